@@ -1,0 +1,81 @@
+"""The one compile decorator, and the cache behind it."""
+
+import ast
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numba.core import event
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+Record: TypeAlias = Any
+"""One element of a structured array. Compiled code reads and writes its fields in place."""
+
+_ROOT = Path(__file__).parent.parent
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function. It releases the GIL, and can neither allocate nor return an array."""
+    return _compile(function, forceinline=False)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a kernel that is so small or so hot that it should melt into its callers."""
+    return _compile(function, forceinline=True)
+
+
+@contextmanager
+def on_compile(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` once, if a kernel inside the block is not found in the cache."""
+
+    class FirstCompile(event.Listener):  # type: ignore[misc]
+        notified = False
+
+        def on_start(self, _: event.Event) -> None:
+            if not self.notified:
+                self.notified = True
+                notify()
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    with event.install_listener("numba:compile", FirstCompile()):
+        yield
+
+
+def _compile(function: Function, *, forceinline: bool) -> Function:
+    dispatcher = numba.njit(
+        nogil=True,
+        error_model="numpy",
+        forceinline=forceinline,
+        no_cfunc_wrapper=True,
+        # Without numba's runtime, passing arrays around costs no atomic reference counts.
+        _nrt=False,
+    )(function)
+    with suppress(RuntimeError):  # no cache folder is writable: compile in every process
+        store = FunctionCache(function)
+        # numba stamps a cache with one file, and so misses a change to a callee in another.
+        stamp = _digest(Path(function.__code__.co_filename)), numba.config.BOUNDSCHECK
+        store._cache_file._source_stamp = stamp
+        dispatcher._cache = store
+    return cast(Function, dispatcher)
+
+
+@cache
+def _digest(path: Path) -> str:
+    """A hash of a source file and of every file of this package that it imports from."""
+    source = path.read_bytes()
+    digest = hashlib.sha256(source)
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("evofuzzy"):
+            module = _ROOT.joinpath(*str(node.module).split("."))
+            for imported in [module, *(module / alias.name for alias in node.names)]:
+                if imported.with_suffix(".py").is_file():
+                    digest.update(_digest(imported.with_suffix(".py")).encode())
+    return digest.hexdigest()

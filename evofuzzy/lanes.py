@@ -1,0 +1,162 @@
+"""Vector arithmetic for kernels: a value that holds a block of 64 rows in registers.
+
+A kernel loads a block, combines it with `+ - * /` as if it were one number, and stores or sums the
+result. LLVM splits each operation over the vector registers that the processor has. A loop over
+rows that is left to the auto-vectoriser must instead go through memory once for every condition.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+LANES = 64
+CACHE_LINE = 64
+
+Lanes: TypeAlias = Any
+Blocks: TypeAlias = NDArray[Any]
+"""Rows laid out as `[..., block, lane]`."""
+
+
+def empty_blocks(*shape: int, dtype: DTypeLike = np.float32) -> Blocks:
+    """Zeroed blocks that start on a cache line: a load across two lines costs double."""
+    size = int(np.prod(shape)) * LANES * np.dtype(dtype).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(*shape, LANES)
+
+
+def to_blocks(values: ArrayLike, dtype: DTypeLike = np.float32) -> Blocks:
+    """Cut the last axis into blocks, and pad the last block with zeros."""
+    *outer, n_rows = np.shape(values)
+    n_blocks = -(-n_rows // LANES)
+    blocks = empty_blocks(*outer, n_blocks, dtype=dtype)
+    blocks.reshape(*outer, n_blocks * LANES)[..., :n_rows] = values
+    return blocks
+
+
+class LanesType(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: types.Float) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(LanesType)  # type: ignore[untyped-decorator]
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: LanesType) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, LANES))
+
+
+_intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
+
+
+@_intrinsic
+def load(_: Any, block: Any) -> Any:
+    """`load(column[block])`: the values of one block."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, block, args[0]), align=4)
+
+    return LanesType(block.dtype)(block), emit
+
+
+@_intrinsic
+def store(_: Any, block: Any, lanes: Any) -> Any:
+    """`store(column[block], lanes)`: overwrite one block."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[1], _address(context, builder, block, args[0]), align=4)
+
+    return types.void(block, LanesType(block.dtype)), emit
+
+
+@_intrinsic
+def spread(_: Any, value: Any) -> Any:
+    """`spread(number)`: that number in every lane, at its own precision."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _as_lanes(context, builder, args[0], value, signature.return_type)
+
+    return LanesType(value)(value), emit
+
+
+@_intrinsic
+def total(_: Any, lanes: Any) -> Any:
+    """`total(lanes)`: the sum of all lanes as a float64, added pairwise in a fixed order."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = args[0]
+        while (half := vector.type.count // 2) > 0:
+            low, high = (_pick(builder, vector, range(at, at + half)) for at in (0, half))
+            vector = builder.fadd(low, high)
+        first = builder.extract_element(vector, cgutils.int32_t(0))
+        return context.cast(builder, first, lanes.dtype, types.float64)
+
+    return types.float64(lanes), emit
+
+
+def minimum(a: Lanes, b: Lanes) -> Lanes:
+    return np.minimum(a, b)
+
+
+def maximum(a: Lanes, b: Lanes) -> Lanes:
+    return np.maximum(a, b)
+
+
+def _address(context: Any, builder: Any, block: Any, value: Any) -> Any:
+    data = context.make_array(block)(context, builder, value).data
+    return builder.bitcast(data, context.get_value_type(LanesType(block.dtype)).as_pointer())
+
+
+def _pick(builder: Any, vector: Any, positions: Any) -> Any:
+    mask = ir.Constant(ir.VectorType(cgutils.int32_t, len(positions)), list(positions))
+    return builder.shuffle_vector(vector, vector, mask)
+
+
+def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, lanes: LanesType) -> Any:
+    if kind == lanes:
+        return value
+    single = ir.Constant(ir.VectorType(context.get_value_type(lanes.dtype), 1), ir.Undefined)
+    number = context.cast(builder, value, kind, lanes.dtype)
+    return _pick(builder, builder.insert_element(single, number, cgutils.int32_t(0)), [0] * LANES)
+
+
+def _define(operation: Any, instruction: Callable[[Any, Any, Any], Any]) -> None:
+    """Teach numba an operation on two blocks, or on a block and a number."""
+
+    def result_type(a: Any, b: Any) -> LanesType | None:
+        return next((kind for kind in (a, b) if isinstance(kind, LanesType)), None)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        a, b = (
+            _as_lanes(context, builder, value, kind, signature.return_type)
+            for value, kind in zip(args, signature.args, strict=True)
+        )
+        return instruction(builder, a, b)
+
+    type_callable(operation)(lambda _: result_type)
+    for operands in (LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType):
+        lower_builtin(operation, *operands)(emit)
+
+
+def _arithmetic(name: str) -> Callable[[Any, Any, Any], Any]:
+    # "contract" allows fused multiply-adds, and leaves the order of sums alone.
+    return lambda builder, a, b: getattr(builder, f"f{name}")(a, b, flags=["contract"])
+
+
+def _keep_if(comparison: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, a, b: builder.select(builder.fcmp_ordered(comparison, a, b), a, b)
+
+
+for _name, _operator in ("add", "add"), ("sub", "sub"), ("mul", "mul"), ("div", "truediv"):
+    _define(getattr(operator, _operator), _arithmetic(_name))
+    _define(getattr(operator, f"i{_operator}"), _arithmetic(_name))
+_define(minimum, _keep_if("<"))
+_define(maximum, _keep_if(">"))
