@@ -1,0 +1,1 @@
+"""What a rule system is: sets, variables, rules, inference and text."""

@@ -1,0 +1,96 @@
+"""Rule systems that trade error against complexity."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self, overload
+
+import numpy as np
+import pandas as pd
+
+from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.system import RuleSystem
+
+
+@dataclass(frozen=True)
+class Training:
+    """Each system's error on all training rows, and that of the best constant prediction."""
+
+    errors: tuple[float, ...]
+    constant_error: float
+    measure: Literal["half_mse"] = "half_mse"
+
+
+@dataclass(frozen=True, repr=False)
+class Front(Sequence[RuleSystem]):
+    """A sequence of rule systems, simplest first, of which one is selected."""
+
+    systems: tuple[RuleSystem, ...]
+    selected_index: int = 0
+    training: Training | None = None
+
+    def __post_init__(self) -> None:
+        if not self.systems:
+            raise InputError("a front needs at least one model")
+        if not 0 <= self.selected_index < len(self):
+            raise InputError(
+                f"there is no model {self.selected_index}: the front has 0 to {len(self) - 1}"
+            )
+        if self.training and len(self.training.errors) != len(self):
+            raise InputError("a front needs one training error for each model")
+
+    @property
+    def selected(self) -> RuleSystem:
+        return self.systems[self.selected_index]
+
+    def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
+        """The same front with another model selected.
+
+        That is the model at `index` (negative counts from the end), or else the one with the lowest
+        training error, among those of at most `max_complexity` if that is given.
+        """
+        if index is not None and max_complexity is not None:
+            raise InputError("choose a model by its index or by a complexity limit, not by both")
+        if index is None:
+            index = self._most_accurate(max_complexity)
+        return replace(self, selected_index=index % len(self) if -len(self) <= index < 0 else index)
+
+    def to_frame(self) -> pd.DataFrame:
+        measure = self.training.measure if self.training else "half_mse"
+        return pd.DataFrame(
+            {
+                "complexity": [system.complexity for system in self],
+                "rules": [system.n_rules for system in self],
+                f"train_{measure}": self.training.errors if self.training else np.nan,
+                "selected": np.arange(len(self)) == self.selected_index,
+            }
+        )
+
+    def summary(self) -> pd.DataFrame:
+        """`to_frame` with the measures that people know: RMSE and R²."""
+        frame = self.to_frame()
+        if self.training:
+            errors = frame["train_half_mse"]
+            frame.insert(3, "train_rmse", np.sqrt(2 * errors))
+            frame.insert(4, "train_r2", 1 - errors / self.training.constant_error)
+        return frame
+
+    @overload
+    def __getitem__(self, index: int) -> RuleSystem: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[RuleSystem]: ...
+    def __getitem__(self, index: int | slice) -> RuleSystem | Sequence[RuleSystem]:
+        return self.systems[index]
+
+    def __len__(self) -> int:
+        return len(self.systems)
+
+    def __repr__(self) -> str:
+        return str(self.summary().to_string())
+
+    def _most_accurate(self, max_complexity: int | None) -> int:
+        limit = np.inf if max_complexity is None else max_complexity
+        allowed = [index for index, system in enumerate(self) if system.complexity <= limit]
+        if not allowed:
+            simplest = min(system.complexity for system in self)
+            raise InputError(f"no model is as simple as {limit}: the simplest has {simplest}")
+        return min(allowed, key=self.training.errors.__getitem__) if self.training else allowed[-1]

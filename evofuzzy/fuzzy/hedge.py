@@ -1,0 +1,68 @@
+"""The hedge algebra: 17 ordered words whose values follow from two parameters.
+
+The words form a binary search tree with "medium" at the root, "low" and "high" below it, and a
+hedge (very or little) added at each further level. A word is stored as its rank in that order.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.jit import inlined, kernel
+
+WORDS = (
+    "minimal",
+    "extremely low",
+    "very low",
+    "quite low",
+    "low",
+    "fairly low",
+    "slightly low",
+    "barely low",
+    "medium",
+    "barely high",
+    "slightly high",
+    "fairly high",
+    "high",
+    "quite high",
+    "very high",
+    "extremely high",
+    "maximal",
+)
+N_WORDS = len(WORDS)
+MINIMAL, MEDIUM, MAXIMAL = 0, 8, 16
+LONGEST = 3
+
+
+@inlined
+def word_step(k: int) -> int:
+    """The gap in rank between neighbouring words of length at most `k`."""
+    return MEDIUM >> k
+
+
+@inlined
+def shorten(word: int, k: int) -> int:
+    """Strip a word's outer hedges until its length is at most `k`: its ancestor in the tree."""
+    step = word_step(k)
+    return word if word & (step - 1) == 0 else word & -(2 * step) | step
+
+
+@kernel
+def place_words(theta: float, alpha: float, values: NDArray[np.floating]) -> None:
+    """Write each word's value in [0, 1], given theta = fm(low) and alpha = mu(little)."""
+    values[MINIMAL], values[MEDIUM], values[MAXIMAL] = 0.0, theta, 1.0
+    for sign in (-1, 1):
+        generator = MEDIUM + 4 * sign
+        measure = theta if sign < 0 else 1 - theta
+        values[generator] = theta + sign * alpha * measure
+        _place_hedged(values, generator, 2, sign, measure, alpha)
+        _place_hedged(values, generator + 2 * sign, 1, sign, (1 - alpha) * measure, alpha)
+        _place_hedged(values, generator - 2 * sign, 1, -sign, alpha * measure, alpha)
+
+
+@inlined
+def _place_hedged(
+    values: NDArray[np.floating], word: int, reach: int, sign: int, measure: float, alpha: float
+) -> None:
+    """Place "very word" and "little word", which lie `reach` ranks to either side of it."""
+    values[word + sign * reach] = values[word] + sign * alpha * (1 - alpha) * measure
+    values[word - sign * reach] = values[word] - sign * alpha * alpha * measure

@@ -1,0 +1,114 @@
+"""Running rules over a user's rows, a block at a time, so that working memory stays constant."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire
+from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.variables import Variable
+from evofuzzy.jit import inlined, kernel
+from evofuzzy.lanes import LANES, Blocks, spread, store
+
+Matrix: TypeAlias = NDArray[np.float64]
+"""Encoded rows: numbers, positions of nominal levels, and NaN for a missing cell."""
+
+SOURCE = np.dtype([("column", "u8"), ("fill", "f8")])
+
+
+class Program(NamedTuple):
+    """A system's rules in arrays. A condition's variable is a position in `sources`."""
+
+    sources: NDArray[Any]
+    rules: NDArray[Any]
+    conditions: NDArray[Any]
+
+    def workspace(self) -> Blocks:
+        """One block for each source, and a last one for results."""
+        return np.empty((len(self.sources) + 1, 1, LANES))
+
+
+def assemble(
+    inputs: Sequence[Variable], used: Sequence[int], rules: Sequence[Rule], values: Sequence[float]
+) -> Program:
+    sources = np.array([(column, inputs[column].encoded_fill) for column in used], SOURCE)
+    slots = {inputs[column].name: (slot, inputs[column]) for slot, column in enumerate(used)}
+    table = empty_table(len(rules), sum(len(rule.conditions) for rule in rules), np.float64)
+    first = 0
+    for index, (rule, value) in enumerate(zip(rules, values, strict=True)):
+        table.rules[index] = first, first + len(rule.conditions), rule.weight, value
+        for condition in rule.conditions:
+            slot, variable = slots[condition.variable]
+            shape = variable.set_of(condition.word)
+            rise = 0.0 if shape.left is None else STEEPER_64 / (shape.core - shape.left)
+            fall = 0.0 if shape.right is None else STEEPER_64 / (shape.right - shape.core)
+            table.conditions[first] = slot, shape.core, rise, fall
+            first += 1
+    return Program(sources, *table)
+
+
+@kernel
+def firing_strengths(
+    rows: Matrix,
+    sources: NDArray[Any],
+    rules: NDArray[Any],
+    conditions: NDArray[Any],
+    workspace: Blocks,
+    strengths: Matrix,
+) -> bool:
+    """Fill `strengths[rule, row]`. Returns whether all cells that were read are finite."""
+    finite = True
+    for start in range(0, len(rows), LANES):
+        finite &= _gather(rows, start, sources, workspace)
+        for index in range(len(rules)):
+            store(workspace[-1, 0], fire(workspace, 0, conditions, rules[index]))
+            _scatter(workspace[-1, 0], start, strengths[index])
+    return finite
+
+
+@kernel
+def weighted_means(
+    rows: Matrix,
+    sources: NDArray[Any],
+    rules: NDArray[Any],
+    conditions: NDArray[Any],
+    workspace: Blocks,
+    else_value: float,
+    else_weight: float,
+    means: NDArray[np.float64],
+) -> bool:
+    """Fill in each row's firing-weighted mean of the rules' values. Returns as above."""
+    finite = True
+    for start in range(0, len(rows), LANES):
+        finite &= _gather(rows, start, sources, workspace)
+        # Summing offsets from the ELSE value returns it exactly where no rule fires.
+        weighted, weights = spread(0.0), spread(else_weight)
+        for index in range(len(rules)):
+            firing = fire(workspace, 0, conditions, rules[index])
+            weighted += firing * (rules[index].value - else_value)
+            weights += firing
+        store(workspace[-1, 0], else_value + weighted / weights)
+        _scatter(workspace[-1, 0], start, means)
+    return finite
+
+
+@inlined
+def _gather(rows: Matrix, start: int, sources: NDArray[Any], workspace: Blocks) -> bool:
+    finite = True
+    block = rows[start : start + LANES]
+    for slot in range(len(sources)):
+        column, fill = sources[slot].column, sources[slot].fill
+        for lane in range(len(block)):
+            cell = block[lane, column]
+            finite &= abs(cell) != np.inf
+            workspace[slot, 0, lane] = fill if np.isnan(cell) else cell
+    return finite
+
+
+@inlined
+def _scatter(block: Blocks, start: int, results: NDArray[np.float64]) -> None:
+    part = results[start : start + LANES]
+    for lane in range(len(part)):
+        part[lane] = block[lane]
