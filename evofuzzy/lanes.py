@@ -47,7 +47,7 @@ class LanesType(types.Type):  # type: ignore[misc]
         super().__init__(f"Lanes({dtype})")
 
 
-@register_model(LanesType)  # type: ignore[untyped-decorator]
+@register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, lanes: LanesType) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()

@@ -1,0 +1,120 @@
+"""KEEL's `.dat` format: a header that declares each column, then comma-separated rows."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from evofuzzy.data.table import Table, mistake
+from evofuzzy.errors import InputError
+
+MISSING = ["?", "<null>"]
+
+_KEYWORD = re.compile(r"@([a-z]+)\s*(.*)", re.IGNORECASE)
+_ATTRIBUTE = re.compile(
+    r"""(?P<name>'[^']+'|"[^"]+"|[^{]*?[^\s{])
+        (?: \s*\{(?P<levels>.*)\} | \s+(?:real|integer|numeric)\s*(?:\[[^\]]*\])? )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CELL = re.compile(r"""\s*('[^']*'|"[^"]*"|[^,]*?)\s*(?:,|$)""")
+
+
+@dataclass
+class _Header:
+    levels: dict[str, list[str] | None] = field(default_factory=dict)
+    """For each column its levels, or None if it is numeric."""
+    inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+
+
+def parse_keel(text: str, source: str) -> Table:
+    stripped = (line.strip() for line in io.StringIO(text, newline=None))
+    lines = ((n, line) for n, line in enumerate(stripped, 1) if line and line[0] != "%")
+    header = _Header()
+    for number, line in lines:
+        if line.lower() == "@data":
+            frame = _parse_rows(dict(lines), header, source)
+            return Table(source, frame, header.inputs, header.outputs)
+        try:
+            _declare(line, header)
+        except InputError as error:
+            raise mistake(source, number, str(error)) from None
+    cause = "ends before its @data line" if text.strip() else "is empty"
+    raise InputError(f"{source}: the file {cause}")
+
+
+def _declare(line: str, header: _Header) -> None:
+    keyword, rest = found.groups() if (found := _KEYWORD.fullmatch(line)) else ("", "")
+    match keyword.lower():
+        case "relation":
+            pass
+        case "attribute":
+            _declare_attribute(rest, header)
+        case "input" | "inputs":
+            header.inputs = _declared(rest, header)
+        case "output" | "outputs":
+            header.outputs = _declared(rest, header)
+        case _:
+            raise InputError(f"expected @attribute, @inputs, @outputs or @data, not {line[:40]!r}")
+
+
+def _declare_attribute(declaration: str, header: _Header) -> None:
+    if not (found := _ATTRIBUTE.fullmatch(declaration)):
+        raise InputError(f"expected a name, then real, integer or {{levels}}: {declaration[:60]!r}")
+    name = found["name"].strip("'\"")
+    if name in header.levels:
+        raise InputError(f"column {name!r} is declared twice")
+    header.levels[name] = None if found["levels"] is None else _items(found["levels"])
+
+
+def _declared(names: str, header: _Header) -> tuple[str, ...]:
+    for name in _items(names):
+        if name not in header.levels:
+            raise InputError(f"no @attribute line declares {name!r}")
+    return tuple(_items(names))
+
+
+def _items(text: str) -> list[str]:
+    return list(dict.fromkeys(cell.strip("'\"") for cell in _CELL.findall(text) if cell))
+
+
+def _parse_rows(lines: dict[int, str], header: _Header, source: str) -> pd.DataFrame:
+    width = len(header.levels)
+    if not lines or not width:
+        raise InputError(f"{source}: the file has no {'rows' if width else '@attribute lines'}")
+    for number, line in lines.items():
+        if (count := line.count(",") + 1) != width:
+            raise mistake(source, number, f"{count} values, where the header declares {width}")
+    frame = pd.read_csv(
+        io.StringIO("\n".join(lines.values())),
+        names=list(header.levels),
+        dtype={name: str for name, levels in header.levels.items() if levels is not None},
+        na_values=MISSING,
+        keep_default_na=False,
+        skipinitialspace=True,
+        quoting=csv.QUOTE_NONE,
+        float_precision="round_trip",
+        low_memory=False,
+    ).set_axis(list(lines))
+    return pd.DataFrame(
+        {name: _typed(frame[name], levels, source) for name, levels in header.levels.items()}
+    )
+
+
+def _typed(cells: pd.Series, levels: list[str] | None, source: str) -> pd.Series:
+    if levels is not None or cells.dtype.kind not in "fiu":
+        cells = cells.astype("string").str.strip(" \t'\"")
+        cells = cells.mask(cells.isin(MISSING))
+    if levels is None:
+        values = pd.to_numeric(cells, errors="coerce").astype(float)
+        valid, expected = np.isfinite(values), "a finite number"
+    else:
+        valid, expected = cells.isin(levels), "one of its declared levels"
+        values = cells.where(valid).astype(object).astype(pd.CategoricalDtype(levels))
+    if len(wrong := cells[cells.notna() & ~valid]):
+        cause = f"{str(wrong.iloc[0])[:40]!r} in column {cells.name!r} is not {expected}"
+        raise mistake(source, wrong.index[0], cause)
+    return values
