@@ -102,6 +102,27 @@ def total(_: Any, lanes: Any) -> Any:
     return types.float64(lanes), emit
 
 
+@_intrinsic
+def positive(_: Any, lanes: Any) -> Any:
+    """`positive(lanes)`: an integer with a bit set for each lane that is above 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        above = builder.fcmp_ordered(">", args[0], ir.Constant(args[0].type, None))
+        return builder.bitcast(above, ir.IntType(LANES))
+
+    return types.int64(lanes), emit
+
+
+@_intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """`lowest_bit(bits)`: the position of the lowest bit that is set."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.true_bit)
+
+    return types.int64(types.int64), emit
+
+
 def minimum(a: Lanes, b: Lanes) -> Lanes:
     return np.minimum(a, b)
 

@@ -30,9 +30,15 @@ def empty_table(n_rules: int, n_conditions: int, real: DTypeLike) -> RuleTable:
 
 @inlined
 def membership(x: Lanes, condition: Record) -> Lanes:
-    """A triangle, without a branch. A slope of 0 makes that side a shoulder."""
-    offset = x - condition.core
-    return maximum(minimum(1 + offset * condition.rise, 1 - offset * condition.fall), 0)
+    return maximum(lower_side(x, x, condition), 0)
+
+
+@inlined
+def lower_side(rising_at: Lanes, falling_at: Lanes, condition: Record) -> Lanes:
+    """The lower of a triangle's two sides, without a branch. A slope of 0 makes a shoulder."""
+    rising = 1 + (rising_at - condition.core) * condition.rise
+    falling = 1 - (falling_at - condition.core) * condition.fall
+    return minimum(rising, falling)
 
 
 @inlined

@@ -1,0 +1,1 @@
+"""What all estimators share: input checks, selection from a front, and progress."""

@@ -1,0 +1,80 @@
+"""The scikit-learn contract, for any learner whose result is a front."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator.training import TrainingSet, training_set
+from evofuzzy.fuzzy.columns import Rows, has_names
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.system import RuleSystem
+
+
+class FrontEstimator(BaseEstimator):  # type: ignore[misc]
+    front_: Front
+
+    @property
+    def system_(self) -> RuleSystem:
+        """The selected member of `front_`, which `predict` uses."""
+        check_is_fitted(self)
+        return self.front_.selected
+
+    def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
+        """Predict with another member of the front, chosen as in `Front.select`."""
+        check_is_fitted(self)
+        self.front_ = self.front_.select(index, max_complexity=max_complexity)
+        return self
+
+    def predict(self, X: Rows) -> NDArray[Any]:
+        system = self.system_
+        if not isinstance(X, pd.DataFrame):
+            X = _as_array(X)
+            if X.shape[1] != self.n_features_in_:
+                raise InputError(
+                    f"X has {X.shape[1]} features, but {type(self).__name__} is expecting "
+                    f"{self.n_features_in_} features as input"
+                )
+        elif has_names(X) and not hasattr(self, "feature_names_in_"):
+            X = X if system.inputs[0].name in map(str, X.columns) else X.to_numpy()
+        return system.predict(X)
+
+    def __str__(self) -> str:
+        return f"{self!r}\n{self.front_!r}" if hasattr(self, "front_") else repr(self)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "front_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _frame(self, X: Rows) -> pd.DataFrame:
+        """The training inputs with text for column names: `x0`, `x1`, ... if they had none."""
+        frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_as_array(X), copy=False)
+        named = has_names(frame)
+        names = [str(label) if named else f"x{label}" for label in frame.columns]
+        self.n_features_in_ = len(names)
+        vars(self).pop("feature_names_in_", None)
+        if named:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        return frame.set_axis(names, axis=1)
+
+
+class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
+    def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
+        return training_set(self._frame(X), y, sample_weight)
+
+
+def _as_array(X: Rows) -> NDArray[Any]:
+    if type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size:
+        return X  # scikit-learn's check takes ten times as long as predicting a row
+    # As objects, the numbers in a list of mixed rows stay numbers.
+    kind = object if isinstance(X, list | tuple) else None
+    checked: NDArray[Any] = check_array(X, dtype=kind, ensure_all_finite=False)
+    return checked

@@ -1,0 +1,1 @@
+"""Search that knows no fuzzy set: random numbers, the Pareto archive and budgets."""

@@ -1,0 +1,55 @@
+"""The error of a whole rule table on a sample."""
+
+import numpy as np
+
+from evofuzzy.fuzzy.firing import RuleTable, fire
+from evofuzzy.jit import inlined, kernel
+from evofuzzy.lanes import LANES, Blocks, empty_blocks, load, lowest_bit, spread, store, total
+from evofuzzy.mamdani.sample import Sample, live_blocks, n_blocks, n_tiles
+
+WEIGHTED, WEIGHTS = 0, 1
+"""The two totals of a row: the sum of firing × value, and the sum of firing."""
+
+
+def empty_totals(blocks: int = LANES) -> Blocks:
+    return empty_blocks(blocks, 2)
+
+
+@kernel
+def mean_squared_error(
+    sample: Sample, table: RuleTable, n_rules: int, else_weight: float, totals: Blocks
+) -> float:
+    """`totals` is scratch space for one tile."""
+    error = 0.0
+    for tile in range(n_tiles(sample)):
+        clear_totals(totals, n_blocks(sample, tile), else_weight)
+        for index in range(n_rules):
+            rule = table.rules[index]
+            live = live_blocks(sample, tile, table.conditions, rule)
+            while live:
+                block = lowest_bit(live)
+                live &= live - 1
+                firing = fire(sample.columns, tile * LANES + block, table.conditions, rule)
+                store(totals[block, WEIGHTED], load(totals[block, WEIGHTED]) + firing * rule.value)
+                store(totals[block, WEIGHTS], load(totals[block, WEIGHTS]) + firing)
+        error += _tile_error(sample, tile, totals)
+    return error
+
+
+@inlined
+def clear_totals(totals: Blocks, blocks: int, else_weight: float) -> None:
+    """Leave only the ELSE rule, which concludes 0."""
+    for block in range(blocks):
+        store(totals[block, WEIGHTED], spread(np.float32(0)))
+        store(totals[block, WEIGHTS], spread(np.float32(else_weight)))
+
+
+@inlined
+def _tile_error(sample: Sample, tile: int, totals: Blocks) -> float:
+    squares = spread(np.float32(0))
+    for block in range(n_blocks(sample, tile)):
+        prediction = load(totals[block, WEIGHTED]) / load(totals[block, WEIGHTS])
+        target = load(sample.columns[-1, tile * LANES + block])
+        residual = (target - prediction) * load(sample.root_weight[tile * LANES + block])
+        squares += residual * residual
+    return total(squares)  # type: ignore[no-any-return]

@@ -1,0 +1,106 @@
+"""Between the user's units and a search's: rows go in as a sample, chromosomes come out as rules."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.hedge import N_WORDS, WORDS, place_words, word_step
+from evofuzzy.fuzzy.outputs import WordOutput
+from evofuzzy.fuzzy.rules import Condition, Rule
+from evofuzzy.fuzzy.sets import partition
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import Nominal, Numeric
+from evofuzzy.jit import Record
+from evofuzzy.mamdani.axes import Axis, input_axis, output_axis, varies
+from evofuzzy.mamdani.chromosome import Chromosome, Space
+from evofuzzy.mamdani.sample import Sample, lay_out
+
+
+class Limits(NamedTuple):
+    min_rules: int = 1
+    max_rules: int = 30
+    max_conditions: int = 5
+    max_k: int = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: TrainingSet
+    axes: tuple[Axis, ...]
+    sample: Sample
+    space: Space
+    else_weight: float
+
+    @property
+    def has_pattern(self) -> bool:
+        """Whether any rule could do better than the mean."""
+        return len(self.space.usable) > 0 and varies(self.data.output)
+
+    def half_mse(self, search_error: float) -> float:
+        return search_error * self.axes[-1].unit ** 2 / 2
+
+    def constant_system(self) -> RuleSystem:
+        return RuleSystem(self.data.inputs, (), self._output(self.data.output))
+
+    def system(self, chromosome: Chromosome) -> RuleSystem:
+        inputs = list(self.data.inputs)
+        genes = [
+            (list(zip(variables[:length].tolist(), words.tolist(), strict=False)), output)
+            for length, output, variables, words in chromosome.rules[
+                : chromosome.n_rules[0]
+            ].tolist()
+        ]
+        for index in {variable for conditions, _ in genes for variable, _ in conditions}:
+            if isinstance(variable := inputs[index], Numeric):
+                inputs[index] = _worded(variable, self.axes[index], chromosome.partitions[index])
+        names = [each.levels if isinstance(each, Nominal) else WORDS for each in inputs]
+        rules = tuple(
+            Rule(
+                tuple(Condition(inputs[v].name, names[v][w]) for v, w in conditions), WORDS[output]
+            )
+            for conditions, output in sorted(genes, key=lambda gene: gene[::-1])
+        )
+        target = _worded(self.data.output, self.axes[-1], chromosome.partitions[-1])
+        return RuleSystem(tuple(inputs), rules, self._output(target))
+
+    def _output(self, variable: Numeric) -> WordOutput:
+        return WordOutput(variable, self.data.mean, self.else_weight)
+
+
+def pose(
+    data: TrainingSet,
+    limits: Limits,
+    scale: str,
+    else_weight: float,
+    seed: np.random.Generator,
+    max_rows: int | None = None,
+) -> Problem:
+    rows = seed.permutation(len(data.y))[:max_rows]
+    values = [*(column[rows] for column in data.X.T), data.y[rows]]
+    axes = (
+        *(input_axis(v, column, scale) for v, column in zip(data.inputs, values, strict=False)),
+        output_axis(data.output, values[-1], scale, data.mean),
+    )
+    columns = np.array([a.scaled(v) for a, v in zip(axes, values, strict=True)], np.float32)
+    usable = np.flatnonzero([varies(variable) for variable in data.inputs])
+    space = Space(
+        np.array([axis.scaled(axis.knots) for axis in axes], np.float32),
+        np.array([len(v.levels) if isinstance(v, Nominal) else 0 for v in (*data.inputs, None)]),
+        usable,
+        *limits._replace(max_conditions=min(limits.max_conditions, len(usable))),
+    )
+    return Problem(data, axes, lay_out(columns, data.weight[rows]), space, else_weight)
+
+
+def too_few_rules(space: Space) -> InputError:
+    return InputError(f"this data gives no {space.min_rules} different rules: lower min_rules")
+
+
+def _worded(variable: Numeric, axis: Axis, genes: Record) -> Numeric:
+    shares = np.empty(N_WORDS)
+    place_words(genes["theta"], genes["alpha"], shares)
+    step = word_step(int(genes["k"]))
+    return replace(variable, sets=partition(WORDS[::step], axis.at(shares[::step]).tolist()))
