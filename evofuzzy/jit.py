@@ -1,4 +1,4 @@
-"""The one compile decorator, and the cache behind it."""
+"""The compile decorators, and the cache behind them."""
 
 import ast
 import hashlib
@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,14 +21,31 @@ Record: TypeAlias = Any
 _ROOT = Path(__file__).parent.parent
 
 
+# Without numba's runtime, passing arrays around costs no atomic reference counts. In return,
+# compiled code can neither allocate nor return a new array.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
 def kernel(function: Function) -> Function:
-    """Compile a function. It releases the GIL, and can neither allocate nor return an array."""
-    return _compile(function, forceinline=False)
+    """Compile a function that Python calls. It is cached on disk, and releases the GIL."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no cache folder is writable: compile in every process
+        store = FunctionCache(function)
+        # numba stamps a cache with one file, and so misses a change to a callee in another.
+        stamp = _digest(Path(function.__code__.co_filename)), numba.config.BOUNDSCHECK
+        store._cache_file._source_stamp = stamp
+        dispatcher._cache = store
+    return cast(Function, dispatcher)
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function that only kernels call. With no entry from Python, it compiles sooner."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
-    """Compile a kernel that is so small or so hot that it should melt into its callers."""
-    return _compile(function, forceinline=True)
+    """As `compiled`, for a function so small or so hot that it should melt into its callers."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 @contextmanager
@@ -47,24 +65,6 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", FirstCompile()):
         yield
-
-
-def _compile(function: Function, *, forceinline: bool) -> Function:
-    dispatcher = numba.njit(
-        nogil=True,
-        error_model="numpy",
-        forceinline=forceinline,
-        no_cfunc_wrapper=True,
-        # Without numba's runtime, passing arrays around costs no atomic reference counts.
-        _nrt=False,
-    )(function)
-    with suppress(RuntimeError):  # no cache folder is writable: compile in every process
-        store = FunctionCache(function)
-        # numba stamps a cache with one file, and so misses a change to a callee in another.
-        stamp = _digest(Path(function.__code__.co_filename)), numba.config.BOUNDSCHECK
-        store._cache_file._source_stamp = stamp
-        dispatcher._cache = store
-    return cast(Function, dispatcher)
 
 
 @cache

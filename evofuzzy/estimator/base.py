@@ -60,7 +60,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         named = has_names(frame)
         names = [str(label) if named else f"x{label}" for label in frame.columns]
         self.n_features_in_ = len(names)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if named:
             self.feature_names_in_ = np.array(names, dtype=object)
         return frame.set_axis(names, axis=1)

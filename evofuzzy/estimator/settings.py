@@ -5,6 +5,7 @@ from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
+import joblib
 import numpy as np
 
 from evofuzzy.errors import InputError
@@ -18,12 +19,25 @@ def whole(name: str, value: Any, lowest: int, highest: float = math.inf) -> int:
     return int(value)
 
 
-def positive(name: str, value: Any, highest: float = math.inf) -> float:
-    is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
-    if not is_number or not 0 < value <= highest:
-        limit = "" if highest == math.inf else f" and at most {highest:g}"
-        raise InputError(f"{name} must be a number above 0{limit}, not {value!r}")
+def number(name: str, value: Any, lowest: float, highest: float) -> float:
+    if not _is_real(value) or not lowest <= value <= highest:
+        raise InputError(f"{name} must be a number from {lowest:g} to {highest:g}, not {value!r}")
     return float(value)
+
+
+def positive(name: str, value: Any) -> float:
+    if not _is_real(value) or not 0 < value < math.inf:
+        raise InputError(f"{name} must be a number above 0, not {value!r}")
+    return float(value)
+
+
+def threads(n_jobs: Any) -> int:
+    """As in scikit-learn: None is one, -1 is all cores, -2 all but one."""
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise InputError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}")
+    return int(n_jobs) if int(n_jobs) > 0 else max(1, int(joblib.cpu_count() + 1 + n_jobs))
 
 
 def one_of(name: str, value: Any, choices: Collection[str]) -> str:
@@ -39,3 +53,7 @@ def generator(random_state: Any) -> np.random.Generator:
     if not isinstance(random_state, np.random.Generator | None):
         random_state = whole("random_state", random_state, 0)
     return np.random.default_rng(random_state)
+
+
+def _is_real(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)

@@ -12,7 +12,6 @@ from sklearn.utils.validation import column_or_1d
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.columns import column_of, encode, level_name, numbers
 from evofuzzy.fuzzy.inference import Matrix
-from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 
 MAX_INPUTS = 10_000
@@ -35,18 +34,24 @@ class TrainingSet:
         return self.output.low + float(self.weight @ (self.y - self.output.low))
 
     @cached_property
-    def n_distinct(self) -> float:
-        """How many independent rows the data is worth: copies of a row count once."""
-        rows = pd.DataFrame(self.X, copy=False).assign(target=self.y)
-        groups, _ = pd.factorize(pd.util.hash_pandas_object(rows, index=False))
-        weights = pd.Series(self.weight).groupby(groups).max().to_numpy()
+    def distinct(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+        """The first of each set of identical rows, and the weight of that whole set."""
+        first = np.flatnonzero(~self._copy_of.duplicated())
+        return first, np.bincount(self._copy_of, self.weight).astype(np.float64)
+
+    @cached_property
+    def n_independent(self) -> float:
+        """Kish's effective number of rows, where copies of a row count once."""
+        weights = pd.Series(self.weight).groupby(self._copy_of).max().to_numpy()
         return float(weights.sum() ** 2 / (weights @ weights))
+
+    @cached_property
+    def _copy_of(self) -> pd.Series:
+        rows = pd.DataFrame(self.X, copy=False).assign(target=self.y)
+        return pd.Series(pd.factorize(pd.util.hash_pandas_object(rows, index=False))[0])
 
     def half_mse(self, predictions: NDArray[np.float64] | float) -> float:
         return float(self.weight @ np.square(self.y - predictions)) / 2
-
-    def predictions(self, system: RuleSystem) -> NDArray[np.float64]:
-        return system.predict_encoded(self.X)
 
 
 def training_set(frame: pd.DataFrame, y: Any, sample_weight: Any) -> TrainingSet:
@@ -90,7 +95,7 @@ def _weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
         raise InputError(f"sample_weight, row {valid.argmin()}: it must be finite and at least 0")
     if not weight.any():
         raise InputError("every sample_weight is zero, so there is no row to learn from")
-    return weight / float(weight.max())
+    return np.asarray(weight / weight.max())
 
 
 def _variable(cells: pd.Series) -> Variable:

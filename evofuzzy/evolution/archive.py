@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.evolution.chance import Random, below
-from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.jit import Record, compiled, inlined
 
 ENTRY = np.dtype([("cost", "f8"), ("error", "f8"), ("slot", "i8")])
 GRID = 8
@@ -40,7 +40,7 @@ def draw(archive: Archive, random: Random) -> int:
     return int(archive.entries[below(random, archive.size[0])].slot)
 
 
-@kernel
+@compiled
 def admit(archive: Archive, cost: float, error: float, random: Random) -> int:
     """Offer a solution. Returns the slot to keep it in, or REFUSED.
 

@@ -1,8 +1,10 @@
-"""Spending a search's budget in slices short enough for progress bars and Ctrl-C."""
+"""Spending a budget on searches, in slices short enough for progress bars and Ctrl-C."""
 
+import math
+import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
 FIRST_SLICE = 64
@@ -13,7 +15,7 @@ class Search(Protocol):
     """About how many evaluations take a tenth of a second, judged from the size of the job."""
 
     def advance(self, evaluations: int, start: float, stop: float) -> None:
-        """Make exactly this many evaluations, which span these shares of the whole budget."""
+        """Make exactly this many evaluations, which span these shares of the search's budget."""
 
     def lowest_error(self) -> float: ...
 
@@ -21,31 +23,75 @@ class Search(Protocol):
 class Milestone(NamedTuple):
     evaluations: int
     seconds: float
-    error: float
+    train_half_mse: float
 
 
-@dataclass
 class Budget:
-    """Either limit may be infinite. Without a time limit, slices never depend on the clock."""
+    """Either limit may be infinite. Without a time limit, nothing depends on clock or threads."""
 
-    max_evaluations: float
-    max_time: float
-    history: list[Milestone] = field(default_factory=list)
+    def __init__(
+        self,
+        max_evaluations: float,
+        max_time: float = math.inf,
+        n_jobs: int = 1,
+    ) -> None:
+        self.max_evaluations, self.max_time = max_evaluations, max_time
+        self.history: list[Milestone] = []
+        self.report: Callable[[float], None] = lambda done: None
+        self._n_jobs = n_jobs
+        self._allotted = self._done = 0.0
+        self._began: float | None = None
+        self._stopped, self._lock = threading.Event(), threading.Lock()
 
-    def spend(self, search: Search, report: Callable[[float], None]) -> None:
-        search.advance(0, 0.0, 0.0)  # compiling is not charged to the budget
+    def spend(self, searches: Sequence[tuple[Search, float]]) -> None:
+        """Run searches side by side, each on its share of the whole budget."""
+        searches[0][0].advance(0, 0.0, 0.0)  # compiling is not charged to the budget
+        self._began = self._began or time.perf_counter()
+        evaluations = [self._allot(share) for _, share in searches]
+        deadline = self._began + self.max_time * self._allotted
+        workers = min(self._n_jobs, len(searches))
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                runs = [
+                    pool.submit(self._run, search, share, count, share * workers, deadline)
+                    for (search, share), count in zip(searches, evaluations, strict=True)
+                ]
+                for run in runs:
+                    run.result()
+            except BaseException:
+                self._stopped.set()
+                raise
+
+    def _allot(self, share: float) -> float:
+        """Rounded so that all shares add up to the exact limit. The first gets at least one."""
+        before, self._allotted = self._allotted, round(self._allotted + share, 12)
+        if self.max_evaluations == math.inf:
+            return math.inf
+        after = min(self._allotted, 1.0)
+        return math.ceil(after * self.max_evaluations) - math.ceil(before * self.max_evaluations)
+
+    def _run(
+        self, search: Search, share: float, limit: float, time_share: float, deadline: float
+    ) -> None:
         began = time.perf_counter()
+        max_seconds = max(min(self.max_time * time_share, deadline - began), 1e-9)
         evaluations, seconds, done = 0, 0.0, 0.0
-        while done < 1:
+        while done < 1 and evaluations < limit and not self._stopped.is_set():
             # Slices grow from small ones, so that the history shows the quick early gains.
-            size = min(max(FIRST_SLICE, evaluations // 4), search.longest_slice)
-            size = int(min(size, self.max_evaluations - evaluations))
+            size = max(FIRST_SLICE, evaluations // 4)
+            size = int(min(size, search.longest_slice, limit - evaluations))
             expected_seconds = seconds * (1 + size / max(evaluations, 1))
-            search.advance(size, done, self._share(evaluations + size, expected_seconds))
+            stop = min(1.0, max((evaluations + size) / limit, expected_seconds / max_seconds))
+            search.advance(size, done, stop)
             evaluations, seconds = evaluations + size, time.perf_counter() - began
-            self.history.append(Milestone(evaluations, seconds, search.lowest_error()))
-            done = self._share(evaluations, seconds)
-            report(done)
+            before, done = done, min(1.0, max(evaluations / limit, seconds / max_seconds))
+            self._record(size, search.lowest_error(), share * (done - before))
 
-    def _share(self, evaluations: int, seconds: float) -> float:
-        return min(1.0, max(evaluations / self.max_evaluations, seconds / self.max_time))
+    def _record(self, evaluations: int, error: float, progress: float) -> None:
+        with self._lock:
+            last = self.history[-1] if self.history else Milestone(0, 0.0, math.inf)
+            seconds = time.perf_counter() - (self._began or 0.0)
+            error = min(error, last.train_half_mse)
+            self.history.append(Milestone(last.evaluations + evaluations, seconds, error))
+            self._done += progress
+            self.report(self._done)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.fuzzy.firing import STEEPER_32, RuleTable, empty_table
 from evofuzzy.fuzzy.hedge import MAXIMAL, MINIMAL, N_WORDS, place_words, word_step
-from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.jit import Record, compiled, inlined, kernel
 
 MAX_CONDITIONS = 15
 LEAST_GENE, GREATEST_GENE = 0.2, 0.8
@@ -75,7 +75,7 @@ def member(population: Population, slot: int) -> Chromosome:
     return Chromosome(population.partitions[slot], population.rules[slot], population.n_rules[slot])
 
 
-@kernel
+@compiled
 def copy_chromosome(source: Chromosome, target: Chromosome) -> None:
     for variable in range(len(source.partitions)):
         target.partitions[variable] = source.partitions[variable]
@@ -92,7 +92,7 @@ def complexity(chromosome: Chromosome) -> int:
     return conditions
 
 
-@kernel
+@compiled
 def place_cores(partition: Record, knots: NDArray[np.float32]) -> None:
     core = partition.core
     place_words(partition.theta, partition.alpha, core)
@@ -101,6 +101,12 @@ def place_cores(partition: Record, knots: NDArray[np.float32]) -> None:
         knot = int(position)
         core[word] = knots[knot] + (position - knot) * (knots[knot + 1] - knots[knot])
     core[MAXIMAL] = knots[-1]
+
+
+@kernel
+def place_all_cores(partitions: NDArray[Any], knots: NDArray[np.float32]) -> None:
+    for variable in range(len(partitions)):
+        place_cores(partitions[variable], knots[variable])
 
 
 @inlined
@@ -112,7 +118,7 @@ def nearest_word(partition: Record, value: float) -> int:
     return word
 
 
-@kernel
+@compiled
 def decode(chromosome: Chromosome, space: Space, table: RuleTable) -> None:
     for index in range(chromosome.n_rules[0]):
         decode_rule(chromosome.rules[index], chromosome.partitions, space, table, index)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from evofuzzy.evolution.archive import REFUSED, Archive, admit, empty_archive
 from evofuzzy.evolution.chance import Random
 from evofuzzy.jit import inlined
@@ -22,6 +24,18 @@ class Elite(NamedTuple):
     def chromosomes(self) -> list[Chromosome]:
         """Simplest first."""
         return [self.population.copy_of(slot) for slot in self.archive.members["slot"]]
+
+    def best(self, price: float) -> tuple[float, Chromosome]:
+        """The lowest value of log(error) + price × cost, and the member that has it."""
+        members = self.archive.members
+        scores = np.log(members["error"] + 1e-300) + price * members["cost"]
+        return float(scores.min()), self.population.copy_of(members["slot"][scores.argmin()])
+
+    def within(self, cost: float) -> Chromosome:
+        """The most accurate member that costs no more, or else the cheapest."""
+        members = self.archive.members
+        place = max(np.count_nonzero(members["cost"] <= cost) - 1, 0)
+        return self.population.copy_of(members["slot"][place])
 
 
 def empty_elite(space: Space, capacity: int) -> Elite:

@@ -3,8 +3,18 @@
 import numpy as np
 
 from evofuzzy.fuzzy.firing import RuleTable, fire
-from evofuzzy.jit import inlined, kernel
-from evofuzzy.lanes import LANES, Blocks, empty_blocks, load, lowest_bit, spread, store, total
+from evofuzzy.jit import compiled, inlined
+from evofuzzy.lanes import (
+    LANES,
+    Blocks,
+    Lanes,
+    empty_blocks,
+    load,
+    lowest_bit,
+    spread,
+    store,
+    total,
+)
 from evofuzzy.mamdani.sample import Sample, live_blocks, n_blocks, n_tiles
 
 WEIGHTED, WEIGHTS = 0, 1
@@ -15,25 +25,37 @@ def empty_totals(blocks: int = LANES) -> Blocks:
     return empty_blocks(blocks, 2)
 
 
-@kernel
+@compiled
 def mean_squared_error(
     sample: Sample, table: RuleTable, n_rules: int, else_weight: float, totals: Blocks
 ) -> float:
     """`totals` is scratch space for one tile."""
     error = 0.0
     for tile in range(n_tiles(sample)):
-        clear_totals(totals, n_blocks(sample, tile), else_weight)
-        for index in range(n_rules):
-            rule = table.rules[index]
-            live = live_blocks(sample, tile, table.conditions, rule)
-            while live:
-                block = lowest_bit(live)
-                live &= live - 1
-                firing = fire(sample.columns, tile * LANES + block, table.conditions, rule)
-                store(totals[block, WEIGHTED], load(totals[block, WEIGHTED]) + firing * rule.value)
-                store(totals[block, WEIGHTS], load(totals[block, WEIGHTS]) + firing)
-        error += _tile_error(sample, tile, totals)
+        error += tile_error(sample, tile, table, n_rules, else_weight, totals)
     return error
+
+
+@compiled
+def tile_error(
+    sample: Sample, tile: int, table: RuleTable, n_rules: int, else_weight: float, totals: Blocks
+) -> float:
+    first = tile * LANES
+    clear_totals(totals, n_blocks(sample, tile), else_weight)
+    for index in range(n_rules):
+        rule = table.rules[index]
+        live = live_blocks(sample, tile, table.conditions, rule)
+        while live:
+            block = lowest_bit(live)
+            live &= live - 1
+            firing = fire(sample.columns, first + block, table.conditions, rule)
+            store(totals[block, WEIGHTED], load(totals[block, WEIGHTED]) + firing * rule.value)
+            store(totals[block, WEIGHTS], load(totals[block, WEIGHTS]) + firing)
+    squares = spread(np.float32(0))
+    for block in range(n_blocks(sample, tile)):
+        residual = residuals(sample, first + block, totals[block])
+        squares += residual * residual
+    return total(squares)  # type: ignore[no-any-return]
 
 
 @inlined
@@ -45,11 +67,7 @@ def clear_totals(totals: Blocks, blocks: int, else_weight: float) -> None:
 
 
 @inlined
-def _tile_error(sample: Sample, tile: int, totals: Blocks) -> float:
-    squares = spread(np.float32(0))
-    for block in range(n_blocks(sample, tile)):
-        prediction = load(totals[block, WEIGHTED]) / load(totals[block, WEIGHTS])
-        target = load(sample.columns[-1, tile * LANES + block])
-        residual = (target - prediction) * load(sample.root_weight[tile * LANES + block])
-        squares += residual * residual
-    return total(squares)  # type: ignore[no-any-return]
+def residuals(sample: Sample, block: int, totals: Blocks) -> Lanes:
+    """Target less prediction, scaled so that the squares sum to the weighted mean."""
+    prediction = load(totals[WEIGHTED]) / load(totals[WEIGHTS])
+    return (load(sample.columns[-1, block]) - prediction) * load(sample.root_weight[block])

@@ -4,9 +4,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from evofuzzy.evolution.chance import Random, below, between, uniform
+from evofuzzy.evolution.chance import Random, below, between, either_way, uniform
 from evofuzzy.fuzzy.hedge import MAXIMAL, word_step
-from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.jit import Record, compiled, inlined
 from evofuzzy.mamdani.chromosome import GREATEST_GENE, LEAST_GENE, Space, nearest_word
 from evofuzzy.mamdani.sample import Sample, cell
 
@@ -31,6 +31,15 @@ def random_word(partition: Record, n_levels: int, random: Random) -> int:
 
 
 @inlined
+def step_length(partition: Record, space: Space, random: Random) -> None:
+    """Move k by one. At a limit it turns back."""
+    step = either_way(random)
+    if not 1 <= partition.k + step <= space.max_k:
+        step = -step
+    partition.k = min(max(partition.k + step, 1), space.max_k)
+
+
+@inlined
 def word_for(value: float, partition: Record, n_levels: int) -> int:
     return int(value) if n_levels else nearest_word(partition, value)
 
@@ -44,7 +53,7 @@ def place_of(rule: Record, variable: int) -> int:
     return ABSENT
 
 
-@kernel
+@compiled
 def add_condition(rule: Record, variable: int, word: int) -> None:
     place = rule.length
     while place > 0 and rule.variable[place - 1] > variable:
@@ -54,7 +63,7 @@ def add_condition(rule: Record, variable: int, word: int) -> None:
     rule.length += 1
 
 
-@kernel
+@compiled
 def drop_condition(rule: Record, place: int) -> None:
     rule.length -= 1
     for later in range(place, rule.length):
@@ -76,7 +85,7 @@ def same_conditions(rule: Record, other: Record) -> bool:
     return True
 
 
-@kernel
+@compiled
 def describe_row(
     rule: Record,
     length: int,

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from evofuzzy.evolution.chance import Random, below, between, chance, either_way
-from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.evolution.chance import Random, below, between, chance
+from evofuzzy.jit import Record, compiled, inlined
 from evofuzzy.mamdani.chromosome import Chromosome, Space, place_cores
 from evofuzzy.mamdani.genes import (
     ABSENT,
@@ -14,6 +14,7 @@ from evofuzzy.mamdani.genes import (
     random_gene,
     random_input,
     random_word,
+    step_length,
 )
 from evofuzzy.mamdani.sample import Sample
 
@@ -33,7 +34,7 @@ class Rates(NamedTuple):
     mutate_rules: float = 0.1
 
 
-@kernel
+@compiled
 def randomise(chromosome: Chromosome, sample: Sample, space: Space, random: Random) -> None:
     for variable in range(len(chromosome.partitions)):
         partition = chromosome.partitions[variable]
@@ -44,7 +45,7 @@ def randomise(chromosome: Chromosome, sample: Sample, space: Space, random: Rand
     add_rules(chromosome, between(random, space.min_rules, space.max_rules), sample, space, random)
 
 
-@kernel
+@compiled
 def cross(a: Chromosome, b: Chromosome, space: Space, rates: Rates, random: Random) -> bool:
     """Cross two children in place, each part on its own. Returns whether the rules were."""
     if chance(random, rates.cross_shapes):
@@ -57,7 +58,7 @@ def cross(a: Chromosome, b: Chromosome, space: Space, rates: Rates, random: Rand
     return rules_crossed
 
 
-@kernel
+@compiled
 def mutate(
     child: Chromosome,
     rules_crossed: bool,
@@ -79,22 +80,13 @@ def mutate(
                 _change_gene(child, space, random)
 
 
-@kernel
+@compiled
 def add_rules(child: Chromosome, count: int, sample: Sample, space: Space, random: Random) -> None:
     first, stop = child.n_rules[0], min(child.n_rules[0] + count, space.max_rules)
     for index in range(first, stop):
         length, row = between(random, 1, space.max_conditions), below(random, sample.n_rows)
         describe_row(child.rules[index], length, row, child.partitions, sample, space, random)
     child.n_rules[0] = stop
-
-
-@inlined
-def step_length(partition: Record, space: Space, random: Random) -> None:
-    """Move k by one. At a limit it turns back."""
-    step = either_way(random)
-    if not 1 <= partition.k + step <= space.max_k:
-        step = -step
-    partition.k = min(max(partition.k + step, 1), space.max_k)
 
 
 @inlined

@@ -1,13 +1,16 @@
-"""Between the user's units and a search's: rows go in as a sample, chromosomes come out as rules."""
+"""Between a user's units and a search's: rows go in as a sample, chromosomes come out as rules."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.hedge import N_WORDS, WORDS, place_words, word_step
+from evofuzzy.fuzzy.inference import Matrix
 from evofuzzy.fuzzy.outputs import WordOutput
 from evofuzzy.fuzzy.rules import Condition, Rule
 from evofuzzy.fuzzy.sets import partition
@@ -26,13 +29,33 @@ class Limits(NamedTuple):
     max_k: int = 3
 
 
+class Draw(NamedTuple):
+    """Rows in random order and the user's units, with the target as the last column."""
+
+    cells: Matrix
+    weight: NDArray[np.float64]
+
+    def part(self, n_rows: int, seed: np.random.Generator) -> "Draw":
+        rows = seed.permutation(len(self.weight))[:n_rows]
+        return Draw(self.cells[rows], self.weight[rows])
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     data: TrainingSet
+    draw: Draw
+    """The distinct training rows, or as many of them as the search takes."""
     axes: tuple[Axis, ...]
-    sample: Sample
     space: Space
     else_weight: float
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.sample_of(self.draw)
+
+    def sample_of(self, draw: Draw) -> Sample:
+        scaled = [axis.scaled(cells) for axis, cells in zip(self.axes, draw.cells.T, strict=True)]
+        return lay_out(np.array(scaled, np.float32), draw.weight)
 
     @property
     def has_pattern(self) -> bool:
@@ -78,13 +101,14 @@ def pose(
     seed: np.random.Generator,
     max_rows: int | None = None,
 ) -> Problem:
-    rows = seed.permutation(len(data.y))[:max_rows]
-    values = [*(column[rows] for column in data.X.T), data.y[rows]]
+    distinct, weight = data.distinct
+    drawn = seed.permutation(len(distinct))[:max_rows]
+    draw = Draw(np.column_stack([data.X[distinct[drawn]], data.y[distinct[drawn]]]), weight[drawn])
+    *inputs, target = draw.cells.T
     axes = (
-        *(input_axis(v, column, scale) for v, column in zip(data.inputs, values, strict=False)),
-        output_axis(data.output, values[-1], scale, data.mean),
+        *(input_axis(v, values, scale) for v, values in zip(data.inputs, inputs, strict=True)),
+        output_axis(data.output, target, scale, data.mean),
     )
-    columns = np.array([a.scaled(v) for a, v in zip(axes, values, strict=True)], np.float32)
     usable = np.flatnonzero([varies(variable) for variable in data.inputs])
     space = Space(
         np.array([axis.scaled(axis.knots) for axis in axes], np.float32),
@@ -92,11 +116,11 @@ def pose(
         usable,
         *limits._replace(max_conditions=min(limits.max_conditions, len(usable))),
     )
-    return Problem(data, axes, lay_out(columns, data.weight[rows]), space, else_weight)
+    return Problem(data, draw, axes, space, else_weight)
 
 
 def too_few_rules(space: Space) -> InputError:
-    return InputError(f"this data gives no {space.min_rules} different rules: lower min_rules")
+    return InputError(f"the search found no {space.min_rules} different rules: lower min_rules")
 
 
 def _worded(variable: Numeric, axis: Axis, genes: Record) -> Numeric:

@@ -5,12 +5,12 @@ from typing import Any
 from numpy.typing import NDArray
 
 from evofuzzy.fuzzy.hedge import shorten
-from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.jit import Record, compiled, inlined
 from evofuzzy.mamdani.chromosome import Chromosome, Space
 from evofuzzy.mamdani.genes import same_conditions
 
 
-@kernel
+@compiled
 def repair(chromosome: Chromosome, space: Space) -> bool:
     """Shorten words, and drop empty and repeated rules. Returns whether enough rules are left."""
     rules, kept = chromosome.rules, 0

@@ -1,0 +1,51 @@
+"""Chromosomes for a search to begin from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.variables import Nominal, Variable
+from evofuzzy.jit import kernel
+from evofuzzy.mamdani.chromosome import Chromosome, Space, empty_population, place_all_cores
+from evofuzzy.mamdani.problem import Problem
+from evofuzzy.mamdani.repair import repair
+
+
+def carried_over(
+    earlier: Sequence[Chromosome], inputs: Sequence[Variable], problem: Problem
+) -> list[Chromosome]:
+    """An earlier fit's chromosomes, cut to this problem's limits and placed on its axes."""
+    if list(map(_signature, inputs)) != list(map(_signature, problem.data.inputs)):
+        raise InputError("warm_start needs the same columns and levels as the last fit")
+    fitted = (fit_into(chromosome, problem.space) for chromosome in earlier)
+    return [chromosome for chromosome in fitted if chromosome is not None]
+
+
+def fit_into(given: Chromosome, space: Space) -> Chromosome | None:
+    """A valid copy without the rules that `space` forbids, or None if too few are left."""
+    rules = given.rules[: given.n_rules[0]]
+    allowed = [
+        rule["length"] <= space.max_conditions
+        and np.isin(rule["variable"][: rule["length"]], space.usable).all()
+        for rule in rules
+    ]
+    rules = rules[np.array(allowed, bool)][: space.max_rules]
+    copy = empty_population(space, 1).copy_of(0)
+    copy.partitions[:], copy.rules[: len(rules)], copy.n_rules[0] = (
+        given.partitions,
+        rules,
+        len(rules),
+    )
+    copy.partitions["k"] = np.minimum(copy.partitions["k"], space.max_k)
+    place_all_cores(copy.partitions, space.knots)
+    return copy if _repair(copy, space) else None
+
+
+@kernel
+def _repair(chromosome: Chromosome, space: Space) -> bool:
+    return repair(chromosome, space)
+
+
+def _signature(variable: Variable) -> tuple[str, ...]:
+    return (variable.name, *(variable.levels if isinstance(variable, Nominal) else ()))
