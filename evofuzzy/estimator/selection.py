@@ -1,39 +1,43 @@
 """From a search's candidates to a front with one model selected, on training rows only."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import norm
 
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.fuzzy.system import RuleSystem
 
+STANDARD_ERRORS = 2.0
+_MOST_COMPARED_ROWS = 65_536
 _CHUNK = 4096
 
 
-def front_of(candidates: Iterable[RuleSystem], data: TrainingSet, price: float) -> Front:
-    """Score in float64 on all rows, and keep the systems that no other dominates.
+class _Candidate(NamedTuple):
+    system: RuleSystem
+    error: float
+    losses: NDArray[np.float64]
+    """The weighted squared errors of the rows on which systems are compared."""
 
-    The selected one has the lowest log(capped error) + price × complexity / independent rows.
-    """
-    scored = []
-    for system in candidates:
-        squares = np.square(data.y - system.predict_encoded(data.X))
-        error = float(data.weight @ squares) / 2
-        penalty = price * system.complexity / data.n_independent
-        scored.append(
-            (system.complexity, error, _log_capped_error(squares, data) + penalty, system)
-        )
-    kept = []
-    for candidate in sorted(scored, key=lambda each: each[:2]):
-        if not kept or candidate[1] < kept[-1][1]:
+
+def front_of(systems: Iterable[RuleSystem], data: TrainingSet, price: float) -> Front:
+    """Score in float64 on all rows, keep the systems that no other dominates, and select one."""
+    kept: list[_Candidate] = []
+    candidates = (_score(system, data) for system in systems)
+    for candidate in sorted(candidates, key=lambda each: (each.system.complexity, each.error)):
+        if not kept or candidate.error < kept[-1].error:
             kept.append(candidate)
-    _, errors, criteria, systems = zip(*kept, strict=True)
-    return Front(systems, int(np.argmin(criteria)), Training(errors, data.half_mse(data.mean)))
+    return Front(
+        tuple(each.system for each in kept),
+        _choose(kept, price / data.n_independent),
+        Training(tuple(each.error for each in kept), data.half_mse(data.mean)),
+    )
 
 
 def without_silent_rules(system: RuleSystem, data: TrainingSet) -> RuleSystem:
@@ -46,5 +50,20 @@ def without_silent_rules(system: RuleSystem, data: TrainingSet) -> RuleSystem:
     return replace(system, rules=tuple(compress(system.rules, fires)))
 
 
-def _log_capped_error(squares: NDArray[np.float64], data: TrainingSet) -> float:
-    return math.log(float(data.weight @ squares) + 1e-300)
+def _score(system: RuleSystem, data: TrainingSet) -> _Candidate:
+    predictions = system.predict_encoded(data.X)
+    rows, weight = (part[:: 1 + len(part) // _MOST_COMPARED_ROWS] for part in data.distinct)
+    losses = weight * np.square(data.y[rows] - predictions[rows])
+    return _Candidate(system, data.half_mse(predictions), losses)
+
+
+def _choose(front: Sequence[_Candidate], price: float) -> int:
+    """The simplest that is not clearly worse than the best by log(error) + price × complexity.
+
+    The second test catches what the price misses: a large gain that comes from a few wild rows.
+    """
+    best = min(
+        front, key=lambda each: math.log(each.error + 1e-300) + price * each.system.complexity
+    )
+    gaps = (each.losses - best.losses for each in front)
+    return next(i for i, gap in enumerate(gaps) if gap.sum() <= STANDARD_ERRORS * norm(gap))

@@ -82,7 +82,7 @@ def _robust_knots(values: NDArray[np.float64]) -> NDArray[np.float64]:
         distinct, counts = distinct[tame], counts[tame]
     rank = np.cumsum(counts) - counts / 2
     shares = _RANK_SHARE * _to_unit(rank) + (1 - _RANK_SHARE) * _to_unit(distinct)
-    return np.interp(_SHARES, shares, distinct)
+    return np.asarray(np.interp(_SHARES, shares, distinct))
 
 
 def _to_unit(rising: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -34,7 +34,7 @@ class Elite(NamedTuple):
     def within(self, cost: float) -> Chromosome:
         """The most accurate member that costs no more, or else the cheapest."""
         members = self.archive.members
-        place = max(np.count_nonzero(members["cost"] <= cost) - 1, 0)
+        place = max(int(np.count_nonzero(members["cost"] <= cost)) - 1, 0)
         return self.population.copy_of(members["slot"][place])
 
 

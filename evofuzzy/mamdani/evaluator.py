@@ -32,28 +32,25 @@ def mean_squared_error(
     """`totals` is scratch space for one tile."""
     error = 0.0
     for tile in range(n_tiles(sample)):
-        error += tile_error(sample, tile, table, n_rules, else_weight, totals)
+        clear_totals(totals, n_blocks(sample, tile), else_weight)
+        for index in range(n_rules):
+            rule = table.rules[index]
+            live = live_blocks(sample, tile, table.conditions, rule)
+            while live:
+                block = lowest_bit(live)
+                live &= live - 1
+                firing = fire(sample.columns, tile * LANES + block, table.conditions, rule)
+                store(totals[block, WEIGHTED], load(totals[block, WEIGHTED]) + firing * rule.value)
+                store(totals[block, WEIGHTS], load(totals[block, WEIGHTS]) + firing)
+        error += tile_error(sample, tile, totals)
     return error
 
 
-@compiled
-def tile_error(
-    sample: Sample, tile: int, table: RuleTable, n_rules: int, else_weight: float, totals: Blocks
-) -> float:
-    first = tile * LANES
-    clear_totals(totals, n_blocks(sample, tile), else_weight)
-    for index in range(n_rules):
-        rule = table.rules[index]
-        live = live_blocks(sample, tile, table.conditions, rule)
-        while live:
-            block = lowest_bit(live)
-            live &= live - 1
-            firing = fire(sample.columns, first + block, table.conditions, rule)
-            store(totals[block, WEIGHTED], load(totals[block, WEIGHTED]) + firing * rule.value)
-            store(totals[block, WEIGHTS], load(totals[block, WEIGHTS]) + firing)
+@inlined
+def tile_error(sample: Sample, tile: int, totals: Blocks) -> float:
     squares = spread(np.float32(0))
     for block in range(n_blocks(sample, tile)):
-        residual = residuals(sample, first + block, totals[block])
+        residual = residuals(sample, tile * LANES + block, totals[block])
         squares += residual * residual
     return total(squares)  # type: ignore[no-any-return]
 

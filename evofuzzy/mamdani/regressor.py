@@ -47,7 +47,7 @@ class _Recipe:
 
 
 _RECIPES = {
-    "memetic": _Recipe(Memetic, 3_000_000, "robust", 1e-2, 256, MAX_ROWS, 3.0, True),
+    "memetic": _Recipe(Memetic, 3_000_000, "robust", 1e-2, 256, MAX_ROWS, 4.0, True),
     "paes": _Recipe(Paes),
 }
 

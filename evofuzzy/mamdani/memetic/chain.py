@@ -28,6 +28,7 @@ QUENCH_AT, SHED_AT = 0.85, 0.89
 QUENCH = 0.1
 HEAT_GAIN, PRICE_GAIN = 0.005, 0.002
 DEAREST = 1.0
+MOVES_A_REBUILD = 20_000
 
 _CONTROLS = np.dtype([("temperature", "f8"), ("price", "f8"), ("settled_complexity", "f8")])
 
@@ -52,7 +53,7 @@ class Chain:
     ) -> None:
         space = problem.space
         self.elite = empty_elite(space, archive_size)
-        self.longest_slice = 8 * evaluations_a_slice(sample, space)
+        self.longest_slice = min(8 * evaluations_a_slice(sample, space), MOVES_A_REBUILD)
         self._problem, self._goal = problem, Goal(*map(float, goal))
         self._scorer = new_scorer(sample, space, problem.else_weight)
         self._controls = np.array([(FIRST_TEMPERATURE, goal.price, 0.0)], _CONTROLS)
@@ -60,6 +61,7 @@ class Chain:
             Chromosome(*map(np.copy, start)),
             empty_population(space, 1).copy_of(0),
             empty_ledger(sample, space.max_rules, problem.else_weight),
+            np.zeros(space.max_rules, bool),
             new_random(seed),
         )
 

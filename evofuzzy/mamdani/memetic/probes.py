@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from evofuzzy.fuzzy.inference import Matrix
@@ -37,7 +38,9 @@ def with_probes(draw: Draw, committee: Sequence[RuleSystem], seed: np.random.Gen
     return Draw(np.vstack([draw.cells, labelled]), weight).part(len(weight), seed)
 
 
-def _neighbours(rows: Matrix, committee: Sequence[RuleSystem], seed: np.random.Generator) -> Matrix:
+def _neighbours(
+    rows: Matrix, committee: Sequence[RuleSystem], seed: np.random.Generator
+) -> NDArray[np.intp]:
     """For each row one of its nearest, in the inputs that the committee uses most."""
     position = {variable.name: index for index, variable in enumerate(committee[0].inputs)}
     uses = Counter(
@@ -49,5 +52,5 @@ def _neighbours(rows: Matrix, committee: Sequence[RuleSystem], seed: np.random.G
     points = rows[:, [index for index, _ in uses.most_common(MOST_INPUTS)]]
     points = (points - points.mean(axis=0)) / (points.std(axis=0) + 1e-300)
     count = min(NEIGHBOURS, len(rows) - 1)
-    nearest = KDTree(points).query(points, range(2, count + 2))[1]
+    nearest: NDArray[np.intp] = KDTree(points).query(points, range(2, count + 2))[1]
     return nearest[np.arange(len(rows)), seed.integers(count, size=len(rows))]

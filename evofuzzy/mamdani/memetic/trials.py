@@ -3,9 +3,11 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from evofuzzy.evolution.chance import Random, below, chance
 from evofuzzy.jit import Record, compiled, inlined
-from evofuzzy.lanes import LANES
 from evofuzzy.mamdani.chromosome import (
     Chromosome,
     complexity,
@@ -15,12 +17,18 @@ from evofuzzy.mamdani.chromosome import (
     nearest_word,
     place_cores,
 )
-from evofuzzy.mamdani.evaluator import tile_error
-from evofuzzy.mamdani.genes import step_length
-from evofuzzy.mamdani.memetic.ledger import Ledger, foresee, loss, post, rebuild
+from evofuzzy.mamdani.genes import ABSENT, place_of, same_conditions, step_length
+from evofuzzy.mamdani.memetic.ledger import (
+    Ledger,
+    foresee,
+    foresee_several,
+    post,
+    rebuild,
+    settle_all,
+)
 from evofuzzy.mamdani.memetic.moves import ADD, IMPOSSIBLE, NUDGE, nudge, propose_rule, used_input
-from evofuzzy.mamdani.repair import is_among, repair
-from evofuzzy.mamdani.sample import Sample, n_blocks, n_tiles
+from evofuzzy.mamdani.repair import repair
+from evofuzzy.mamdani.sample import Sample, n_tiles
 from evofuzzy.mamdani.scoring import Scorer
 
 REJECTED, ACCEPTED = 0, 1
@@ -37,6 +45,7 @@ class State(NamedTuple):
     model: Chromosome
     draft: Chromosome
     ledger: Ledger
+    changed: NDArray[np.bool_]
     random: Random
 
 
@@ -81,15 +90,7 @@ def try_rule(move: int, state: State, scorer: Scorer, terms: Terms) -> int:
         return REJECTED
     if rule.length == 0:
         _drop(index, state, scorer)
-    elif (
-        is_among(rule, model.rules[:index])
-        or is_among(rule, model.rules[index + 1 : n_rules])
-        or (
-            index < n_rules
-            and is_among(rule, model.rules[index : index + 1])
-            and rule.output == model.rules[index].output
-        )
-    ):
+    elif _is_known(rule, index, model):
         return REJECTED
     else:
         model.n_rules[0] = max(n_rules, index + 1)
@@ -115,17 +116,33 @@ def try_partition(move: int, state: State, scorer: Scorer, terms: Terms) -> int:
             return IMPOSSIBLE
         finer = 0 if on_output else partition.k - model.partitions[variable].k
         growth = complexity(draft) - complexity(model) + FINER_PRICE * finer
-    decode(draft, space, scorer.table)
     sample, allowance, change = scorer.sample, _allowance(terms, growth), 0.0
+    changed = state.changed[: model.n_rules[0]]
+    _decode_changes(variable, draft, scorer, changed)
     for tile in range(n_tiles(sample)):
-        change += tile_error(
-            sample, tile, scorer.table, draft.n_rules[0], scorer.else_weight, scorer.totals
-        ) - loss(state.ledger, tile * LANES, n_blocks(sample, tile))
+        change += foresee_several(state.ledger, changed, sample, tile, scorer.table, scorer.totals)
         if _is_hopeless(change, allowance, tile, sample, terms):
             return REJECTED
     copy_chromosome(draft, model)
-    refresh(state, scorer)
+    for index in range(len(changed)):
+        if changed[index]:
+            post(state.ledger, index, sample, scorer.table, False)
+    settle_all(state.ledger, sample)
     return ACCEPTED
+
+
+@inlined
+def _decode_changes(
+    variable: int, draft: Chromosome, scorer: Scorer, changed: NDArray[np.bool_]
+) -> None:
+    """Decode the draft's rules that a variable's partition affects, and mark them."""
+    every_rule = variable < 0 or draft.n_rules[0] < len(changed)  # merged rules shift the others
+    for index in range(len(changed)):
+        rule = draft.rules[index]
+        changed[index] = every_rule or place_of(rule, variable) != ABSENT
+        if changed[index]:
+            decode_rule(rule, draft.partitions, scorer.space, scorer.table, index)
+            scorer.table.rules[index].weight = index < draft.n_rules[0]
 
 
 @inlined
@@ -147,6 +164,15 @@ def _conclude(
         if _is_hopeless(change, allowance, tile, sample, terms):
             return False
     return bool(rule.length == 0 or curvature * sample.n_rows > FAINT)
+
+
+@inlined
+def _is_known(rule: Record, index: int, model: Chromosome) -> bool:
+    """Whether another rule has the same conditions, or the rule at `index` is just this."""
+    for other in range(model.n_rules[0]):
+        if same_conditions(rule, model.rules[other]):
+            return bool(other != index or rule.output == model.rules[other].output)
+    return False
 
 
 @inlined
