@@ -26,8 +26,11 @@ class _Candidate(NamedTuple):
     """The weighted squared errors of the rows on which systems are compared."""
 
 
-def front_of(systems: Iterable[RuleSystem], data: TrainingSet, price: float) -> Front:
-    """Score in float64 on all rows, keep the systems that no other dominates, and select one."""
+def front_of(systems: Iterable[RuleSystem], data: TrainingSet, trusted: float = math.inf) -> Front:
+    """Score in float64 on all rows, keep the systems that no other dominates, and select one.
+
+    The selected one is no more complex than `trusted`.
+    """
     kept: list[_Candidate] = []
     candidates = (_score(system, data) for system in systems)
     for candidate in sorted(candidates, key=lambda each: (each.system.complexity, each.error)):
@@ -35,7 +38,7 @@ def front_of(systems: Iterable[RuleSystem], data: TrainingSet, price: float) -> 
             kept.append(candidate)
     return Front(
         tuple(each.system for each in kept),
-        _choose(kept, price / data.n_independent),
+        _choose([each for each in kept if each.system.complexity <= trusted] or kept[:1], data),
         Training(tuple(each.error for each in kept), data.half_mse(data.mean)),
     )
 
@@ -52,18 +55,25 @@ def without_silent_rules(system: RuleSystem, data: TrainingSet) -> RuleSystem:
 
 def _score(system: RuleSystem, data: TrainingSet) -> _Candidate:
     predictions = system.predict_encoded(data.X)
-    rows, weight = (part[:: 1 + len(part) // _MOST_COMPARED_ROWS] for part in data.distinct)
+    rows, weight = data.distinct
+    stride = 1 + len(rows) // _MOST_COMPARED_ROWS
+    rows, weight = rows[::stride], weight[::stride]
     losses = weight * np.square(data.y[rows] - predictions[rows])
     return _Candidate(system, data.half_mse(predictions), losses)
 
 
-def _choose(front: Sequence[_Candidate], price: float) -> int:
-    """The simplest that is not clearly worse than the best by log(error) + price × complexity.
+def _choose(front: Sequence[_Candidate], data: TrainingSet) -> int:
+    """The simplest that is not clearly worse than the best by generalised cross-validation.
 
-    The second test catches what the price misses: a large gain that comes from a few wild rows.
+    The second test catches what the first misses: a large gain that comes from a few wild rows.
     """
-    best = min(
-        front, key=lambda each: math.log(each.error + 1e-300) + price * each.system.complexity
-    )
+    # A condition is chosen among all inputs, and so uses up more than one degree of freedom.
+    freedom = 1 + math.log(len(data.inputs)) / 2
+
+    def expected_error(each: _Candidate) -> float:
+        left = 1 - freedom * each.system.complexity / data.n_independent
+        return each.error / left**2 if left > 0 else math.inf
+
+    best = min(front, key=expected_error)
     gaps = (each.losses - best.losses for each in front)
     return next(i for i, gap in enumerate(gaps) if gap.sum() <= STANDARD_ERRORS * norm(gap))

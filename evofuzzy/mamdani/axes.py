@@ -92,4 +92,4 @@ def _to_unit(rising: NDArray[np.float64]) -> NDArray[np.float64]:
 def _distinct_in_float32(knots: NDArray[np.float64], origin: float) -> NDArray[np.float64]:
     """Push apart any knots so close that two cores between them would round to one number."""
     least = 1e-4 * np.abs(knots - origin) + 1e-13 * np.abs(knots) + 1e-20 * np.ptp(knots)
-    return knots + np.cumsum([0.0, *np.maximum(least[1:] - np.diff(knots), 0)])
+    return np.asarray(knots + np.cumsum([0.0, *np.maximum(least[1:] - np.diff(knots), 0)]))

@@ -84,7 +84,7 @@ def copy_chromosome(source: Chromosome, target: Chromosome) -> None:
     target.n_rules[0] = source.n_rules[0]
 
 
-@inlined
+@kernel
 def complexity(chromosome: Chromosome) -> int:
     conditions = 0
     for index in range(chromosome.n_rules[0]):

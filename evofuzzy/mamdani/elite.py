@@ -6,7 +6,7 @@ import numpy as np
 
 from evofuzzy.evolution.archive import REFUSED, Archive, admit, empty_archive
 from evofuzzy.evolution.chance import Random
-from evofuzzy.jit import inlined
+from evofuzzy.jit import kernel
 from evofuzzy.mamdani.chromosome import (
     Chromosome,
     Population,
@@ -43,8 +43,8 @@ def empty_elite(space: Space, capacity: int) -> Elite:
     return Elite(archive, empty_population(space, len(archive.entries)))
 
 
-@inlined
+@kernel
 def offer(elite: Elite, chromosome: Chromosome, cost: float, error: float, random: Random) -> None:
-    slot = admit(elite.archive, float(cost), error, random)
+    slot = admit(elite.archive, cost, error, random)
     if slot != REFUSED:
         copy_chromosome(chromosome, member(elite.population, slot))

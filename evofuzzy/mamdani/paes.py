@@ -1,5 +1,6 @@
 """(2+2)M-PAES: two parents from the archive make two children, which the archive may admit."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,12 +21,14 @@ from evofuzzy.mamdani.elite import Elite, empty_elite, offer
 from evofuzzy.mamdani.operators import Rates, cross, mutate, randomise
 from evofuzzy.mamdani.problem import Problem, too_few_rules
 from evofuzzy.mamdani.repair import repair
-from evofuzzy.mamdani.scoring import Scorer, enter, error_of, evaluations_a_slice, new_scorer
+from evofuzzy.mamdani.scoring import Scorer, enter, evaluations_a_slice, new_scorer, score
 
 MOST_FAILURES = 10_000
 
 
 class Paes:
+    trusted_complexity = math.inf
+
     def __init__(
         self,
         problem: Problem,
@@ -85,6 +88,6 @@ def _evolve(
                 mutate(child, rules_crossed, sample, space, rates, random)
             failures += 1
             if repair(child, space):
-                offer(elite, child, complexity(child), error_of(child, scorer), random)
+                offer(elite, child, complexity(child), score(child, scorer), random)
                 evaluations, failures = evaluations - 1, 0
     return evaluations == 0

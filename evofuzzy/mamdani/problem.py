@@ -36,7 +36,9 @@ class Draw(NamedTuple):
     weight: NDArray[np.float64]
 
     def part(self, n_rows: int, seed: np.random.Generator) -> "Draw":
-        rows = seed.permutation(len(self.weight))[:n_rows]
+        return self.take(seed.permutation(len(self.weight))[:n_rows])
+
+    def take(self, rows: NDArray[np.intp]) -> "Draw":
         return Draw(self.cells[rows], self.weight[rows])
 
 

@@ -28,6 +28,9 @@ MAX_RULES = 1_000
 
 
 class Searcher(Protocol):
+    trusted_complexity: float
+    """No more complex model is selected."""
+
     def run(self, budget: Budget) -> None: ...
     def chromosomes(self) -> list[Chromosome]: ...
 
@@ -42,12 +45,11 @@ class _Recipe:
     else_weight: float = 1e-5
     archive_size: int = 64
     max_rows: int | None = None
-    selection_price: float = 6.0
     drops_silent_rules: bool = False
 
 
 _RECIPES = {
-    "memetic": _Recipe(Memetic, 3_000_000, "robust", 1e-2, 256, MAX_ROWS, 4.0, True),
+    "memetic": _Recipe(Memetic, 3_000_000, "robust", 1e-2, 256, MAX_ROWS, drops_silent_rules=True),
     "paes": _Recipe(Paes),
 }
 
@@ -124,19 +126,22 @@ class HedgeRegressor(FrontRegressor):
             if found := search.chromosomes():
                 self._keep(found, problem, recipe, budget)
             raise
-        self._keep(search.chromosomes(), problem, recipe, budget)
+        self._keep(search.chromosomes(), problem, recipe, budget, search.trusted_complexity)
         return self
 
     def _keep(
-        self, found: list[Chromosome], problem: Problem, recipe: _Recipe, budget: Budget
+        self,
+        found: list[Chromosome],
+        problem: Problem,
+        recipe: _Recipe,
+        budget: Budget,
+        trusted: float = math.inf,
     ) -> None:
         systems: list[RuleSystem] = [problem.system(chromosome) for chromosome in found]
         if recipe.drops_silent_rules:
             systems = [without_silent_rules(system, problem.data) for system in systems]
             systems = [system for system in systems if system.n_rules >= problem.space.min_rules]
-        self.front_ = front_of(
-            systems or [problem.constant_system()], problem.data, recipe.selection_price
-        )
+        self.front_ = front_of(systems or [problem.constant_system()], problem.data, trusted)
         self.history_ = pd.DataFrame(budget.history, columns=Milestone._fields)
         self._chromosomes = found
 

@@ -68,8 +68,8 @@ def _similar_rows_together(columns: NDArray[np.float32]) -> NDArray[np.intp]:
     """Order each tile as a k-d tree that cuts the inputs which rules are likely to use."""
     relevance = _relevance(columns[:, :TILE_ROWS])
     chosen = np.argsort(-relevance, kind="stable")[:_MAX_SPLIT_INPUTS]
-    points = columns[chosen]
-    points *= (relevance[chosen] ** 0.25 / (points.std(axis=1, dtype=float) + 1e-30))[:, None]
+    points = np.clip(columns[chosen], -2, 2)  # wild values must not decide every cut
+    points *= (relevance[chosen] ** 0.25 / (points.std(axis=1) + 1e-6))[:, None]
 
     def cut(rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
         if len(rows) <= LANES:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random
 from evofuzzy.fuzzy.firing import RuleTable
-from evofuzzy.jit import compiled, kernel
+from evofuzzy.jit import kernel
 from evofuzzy.lanes import Blocks
 from evofuzzy.mamdani.chromosome import Chromosome, Space, complexity, decode, table_for
 from evofuzzy.mamdani.elite import Elite, offer
@@ -36,15 +36,14 @@ def evaluations_a_slice(sample: Sample, space: Space) -> int:
     return max(2, int(_CONDITION_ROWS_A_SLICE / work))
 
 
-@compiled
-def error_of(chromosome: Chromosome, scorer: Scorer) -> float:
+@kernel
+def score(chromosome: Chromosome, scorer: Scorer) -> float:
     decode(chromosome, scorer.space, scorer.table)
     return mean_squared_error(
         scorer.sample, scorer.table, chromosome.n_rules[0], scorer.else_weight, scorer.totals
     )
 
 
-@kernel
 def enter(chromosome: Chromosome, elite: Elite, scorer: Scorer, random: Random) -> None:
     """Score a valid chromosome, and offer it to an archive."""
-    offer(elite, chromosome, complexity(chromosome), error_of(chromosome, scorer), random)
+    offer(elite, chromosome, complexity(chromosome), score(chromosome, scorer), random)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -11,18 +12,20 @@ from evofuzzy.mamdani.chromosome import Chromosome, empty_population, place_all_
 from evofuzzy.mamdani.elite import Elite, empty_elite
 from evofuzzy.mamdani.memetic.chain import Chain, Goal
 from evofuzzy.mamdani.memetic.probes import with_probes
+from evofuzzy.mamdani.memetic.validation import N_FOLDS, split, trusted_complexity
 from evofuzzy.mamdani.problem import Draw, Problem, too_few_rules
 from evofuzzy.mamdani.sample import TILE_ROWS, Sample
 from evofuzzy.mamdani.scoring import enter, new_scorer
 
 MAX_ROWS = 16 * TILE_ROWS
 """Thirty rules learn next to nothing from more."""
+LADDER_ROWS = 2 * TILE_ROWS
 
+SCOUTS_SHARE, LEADERS_SHARE, LADDER_SHARE = 0.24, 0.48, 0.28
 SCOUT_WORD_LENGTHS = (1, 1, 1, 2, 1, 1, 1, 3)
-"""One scout for each. Broad sets nearly always win, and k seldom changes once rules rely on it."""
-LEAST_SCOUT_MOVES = 30_000
-LEAST_COMMITTEE = 4
-SCOUTS_SHARE, LADDER_SHARE = 0.24, 0.28
+"""One for each fold. Broad sets nearly always win, and k seldom changes once rules rely on it."""
+LEAST_SCOUT_MOVES = 10_000
+MOVES_A_SECOND = 1e6
 N_LEADERS = 2
 RUNG_RATIO = 1.4
 
@@ -38,78 +41,83 @@ class Memetic:
         starts: Sequence[Chromosome],
         seed: np.random.Generator,
     ) -> None:
+        self.trusted_complexity = math.inf
         self._problem, self._archive_size = problem, archive_size
         self._starts, self._seed = starts, seed
-        self._chains: list[Chain] = []
-        self._judge = problem.sample
         self._unit_price = 1 / min(problem.data.n_independent, MAX_ROWS)
+        self._chains: list[Chain] = []
+        self._sample = problem.sample
 
     def run(self, budget: Budget) -> None:
-        scouts = self._chains = self._scouts(budget)
-        budget.spend([(scout, SCOUTS_SHARE / len(scouts)) for scout in scouts])
+        draw = self._scout(budget)
         pool = self._merged(self._found())
         if not len(pool.archive.members):
             raise too_few_rules(self._problem.space)
-        draw = self._steadied(scouts)
-        judge = (
-            self._problem.sample if draw is self._problem.draw else self._problem.sample_of(draw)
-        )
-        leaders = [
-            (leader, (1 - SCOUTS_SHARE - LADDER_SHARE) / N_LEADERS)
-            for leader in self._leaders(scouts, judge)
-        ]
-        ladder = self._ladder(pool, self._at_most(2 * TILE_ROWS, draw, judge))
-        successors = [chain for chain, _ in leaders + ladder]
-        self._chains = scouts + successors
-        budget.spend(leaders + ladder)
-        if draw is not self._problem.draw:  # the scouts fit the real rows too closely
-            self._chains, self._judge = successors, judge
+        probed = draw is not self._problem.draw
+        sample = self._problem.sample_of(draw) if probed else self._sample
+        plan = self._leaders(sample) + self._ladder(pool, self._at_most(LADDER_ROWS, draw, sample))
+        successors = [chain for chain, _ in plan]
+        self._chains += successors
+        budget.spend(plan)
+        if probed:  # the scouts fit the real rows too closely to stay
+            self._chains, self._sample = successors, sample
 
     def chromosomes(self) -> list[Chromosome]:
         return [*self._merged(self._found()).chromosomes(), *self._starts]
 
-    def _scouts(self, budget: Budget) -> list[Chain]:
-        """As many as the budget can feed. Half of them may begin at given chromosomes."""
-        moves = min(budget.max_evaluations, budget.max_time * 1e6) * SCOUTS_SHARE
-        count = max(1, int(min(moves / LEAST_SCOUT_MOVES, len(SCOUT_WORD_LENGTHS))))
-        starts = [self._blank(k) for k in SCOUT_WORD_LENGTHS[:count]]
-        starts[::2] = [*self._starts[::-1], *starts[::2]][: len(starts[::2])]
+    def _scout(self, budget: Budget) -> Draw:
+        """Run a scout on each fold, or just one if rows or moves are few.
+
+        Returns the rows for the chains that follow.
+        """
+        problem, draw = self._problem, self._problem.draw
         goal = Goal(SCOUT_PRICE * self._unit_price, math.inf, 1)
-        draw, sample = self._problem.draw, self._problem.sample
-        return [
-            self._chain(self._at_most(TILE_ROWS, draw, sample), start, goal) for start in starts
-        ]
-
-    def _steadied(self, scouts: Sequence[Chain]) -> Draw:
-        draw = self._problem.draw
-        scouts = [scout for scout in scouts if len(scout.elite.archive.members)]
-        if len(scouts) < LEAST_COMMITTEE or len(draw.weight) > TILE_ROWS:
+        starts = [self._blank(k) for k in SCOUT_WORD_LENGTHS]
+        for fold, given in zip(range(0, N_FOLDS, 2), reversed(self._starts), strict=False):
+            starts[fold] = given
+        moves = SCOUTS_SHARE * min(budget.max_evaluations, budget.max_time * MOVES_A_SECOND)
+        if moves < N_FOLDS * LEAST_SCOUT_MOVES or len(draw.weight) < 2 * N_FOLDS:
+            self._chains = [
+                self._chain(self._at_most(TILE_ROWS, draw, self._sample), starts[0], goal)
+            ]
+            budget.spend([(self._chains[0], SCOUTS_SHARE)])
             return draw
-        best = [scout.elite.best(SCOUT_PRICE * self._unit_price)[1] for scout in scouts]
-        return with_probes(draw, [self._problem.system(each) for each in best], self._seed)
+        folds = [split(draw, fold, self._seed) for fold in range(N_FOLDS)]
+        self._chains = [
+            self._chain(problem.sample_of(kept), start, goal)
+            for (kept, _), start in zip(folds, starts, strict=True)
+        ]
+        budget.spend([(scout, SCOUTS_SHARE / N_FOLDS) for scout in self._chains])
+        elites = [scout.elite for scout in self._chains]
+        if not all(len(elite.archive.members) for elite in elites):
+            return draw
+        self.trusted_complexity = trusted_complexity(problem, elites, [held for _, held in folds])
+        if len(draw.weight) > TILE_ROWS:
+            return draw
+        committee = [problem.system(elite.best(goal.price)[1]) for elite in elites]
+        return with_probes(draw, committee, self._seed)
 
-    def _leaders(self, scouts: Sequence[Chain], sample: Sample) -> list[Chain]:
+    def _leaders(self, sample: Sample) -> list[tuple[Chain, float]]:
         """The long chains, which go on from the best scouts."""
-        price = LEADER_PRICE * self._unit_price
-        groups = [*(scout.elite.chromosomes() for scout in scouts), self._starts]
-        ranked = sorted(
-            (self._merged(group).best(price) for group in groups if group), key=lambda each: each[0]
-        )
-        goal = Goal(price, math.inf, 1.5 * self._problem.space.max_rules)
-        return [self._chain(sample, ranked[i % len(ranked)][1], goal) for i in range(N_LEADERS)]
+        goal = Goal(LEADER_PRICE * self._unit_price, math.inf, 1.5 * self._problem.space.max_rules)
+        groups = [*(scout.elite.chromosomes() for scout in self._chains), self._starts]
+        ranked = sorted((self._merged(g).best(goal.price) for g in groups if g), key=itemgetter(0))
+        return [
+            (self._chain(sample, ranked[rank % len(ranked)][1], goal), LEADERS_SHARE / N_LEADERS)
+            for rank in range(N_LEADERS)
+        ]
 
     def _ladder(self, pool: Elite, sample: Sample) -> list[tuple[Chain, float]]:
         """A chain for each of a few complexities, which sheds conditions down to the next."""
         space = self._problem.space
-        top = min(2 * space.max_rules, space.max_rules * space.max_conditions)
+        top = space.max_rules * min(2, space.max_conditions)
         rungs = sorted({max(round(top / RUNG_RATIO**step), space.min_rules) for step in range(25)})
         shares = LADDER_SHARE * np.sqrt(rungs) / np.sqrt(rungs).sum()
-        goals = [
-            Goal(RUNG_PRICE * self._unit_price, rung, below)
-            for rung, below in zip(rungs, [1, *rungs], strict=False)
-        ]
-        chains = [self._chain(sample, pool.within(goal.complexity), goal) for goal in goals]
-        return list(zip(chains, shares.tolist(), strict=True))[::-1]
+        price = RUNG_PRICE * self._unit_price
+        return [
+            (self._chain(sample, pool.within(rung), Goal(price, rung, lower)), share)
+            for rung, lower, share in zip(rungs, [1, *rungs], shares.tolist(), strict=False)
+        ][::-1]
 
     def _chain(self, sample: Sample, start: Chromosome, goal: Goal) -> Chain:
         return Chain(self._problem, sample, start, goal, self._archive_size, self._seed)
@@ -124,21 +132,22 @@ class Memetic:
         space = self._problem.space
         blank = empty_population(space, 1).copy_of(0)
         blank.partitions["theta"] = blank.partitions["alpha"] = 0.5
-        blank.partitions["k"] = [*[min(k, space.max_k)] * (len(space.knots) - 1), space.max_k]
+        blank.partitions["k"] = min(k, space.max_k)
+        blank.partitions["k"][-1] = space.max_k
         place_all_cores(blank.partitions, space.knots)
         return blank
 
     def _found(self) -> list[Chromosome]:
         return [
             *self._starts,
-            *(each for chain in self._chains for each in chain.elite.chromosomes()),
+            *(one for chain in self._chains for one in chain.elite.chromosomes()),
         ]
 
     def _merged(self, chromosomes: Sequence[Chromosome]) -> Elite:
         """Chains score on different rows, so all their models are scored again on the same."""
         problem, random = self._problem, new_random(self._seed)
         elite = empty_elite(problem.space, self._archive_size)
-        scorer = new_scorer(self._judge, problem.space, problem.else_weight)
+        scorer = new_scorer(self._sample, problem.space, problem.else_weight)
         for chromosome in chromosomes:
             enter(chromosome, elite, scorer, random)
         return elite
