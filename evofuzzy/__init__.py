@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from evofuzzy import plot as plot
+    import evofuzzy.plot as plot
     from evofuzzy.data.dataset import Dataset as Dataset
     from evofuzzy.data.load import load_dataset as load_dataset
     from evofuzzy.errors import InputError as InputError
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from evofuzzy.fuzzy.front import Front as Front
     from evofuzzy.fuzzy.system import RuleSystem as RuleSystem
     from evofuzzy.mamdani.regressor import HedgeRegressor as HedgeRegressor
+    from evofuzzy.mamdani.rivals import MPAESRegressor as MPAESRegressor
+    from evofuzzy.mamdani.wang_mendel import WangMendelRegressor as WangMendelRegressor
 
 __version__ = "0.1.0"
 
@@ -22,7 +24,9 @@ _HOMES = {
     "Front": "fuzzy.front",
     "HedgeRegressor": "mamdani.regressor",
     "InputError": "errors",
+    "MPAESRegressor": "mamdani.rivals",
     "RuleSystem": "fuzzy.system",
+    "WangMendelRegressor": "mamdani.wang_mendel",
     "load": "formats.model_file",
     "load_dataset": "data.load",
     "save": "formats.model_file",

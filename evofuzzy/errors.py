@@ -1,5 +1,15 @@
 """The exceptions."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 
 class InputError(ValueError):
     """A mistake in a user's data, file or settings. The message is one line and names the cause."""
+
+
+def first_problem(problems: Sequence[Mapping[str, Any]]) -> str:
+    """One line from pydantic's list of what is wrong with a file: the most specific place."""
+    problem = max(problems, key=lambda each: len(each["loc"]))
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}{place and ': '}{problem['msg'].removeprefix('Value error, ')}"

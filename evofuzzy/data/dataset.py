@@ -1,7 +1,8 @@
 """Inputs and a target, with the folds to cross-validate them on."""
 
+import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -11,8 +12,6 @@ from numpy.typing import NDArray
 from evofuzzy.data.table import Table
 from evofuzzy.errors import InputError
 
-N_FOLDS = 5
-
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -21,6 +20,8 @@ class Dataset:
     y: pd.Series = field(repr=False)
     notes: tuple[str, ...] = ()
     """What was left out of the file, and why."""
+    left_out: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    """The columns that are neither inputs nor the target. Folds may be split by one."""
     published_folds: tuple[tuple["Dataset", "Dataset"], ...] = field(default=(), repr=False)
 
     @classmethod
@@ -44,22 +45,50 @@ class Dataset:
         frame = frame.drop(unlabelled).reset_index(drop=True)
         if frame.empty:
             raise InputError(f"{table.source}: the target {target!r} is empty in every row")
-        return cls(name, frame[inputs], frame[target], tuple(notes))
+        return cls(
+            name, frame[inputs], frame[target], tuple(notes), frame.drop(columns=[*inputs, target])
+        )
 
     @property
     def is_classification(self) -> bool:
         return self.y.dtype.kind not in "fiu"
 
-    def folds(self) -> Iterator[tuple["Dataset", "Dataset"]]:
-        """Training and test rows: the published folds, or else five shuffled ones."""
-        if self.published_folds:
-            return iter(self.published_folds)
-        from sklearn.model_selection import KFold
+    def folds(self, split: str | None = None) -> Iterator[tuple["Dataset", "Dataset"]]:
+        """Training and test rows: the published folds, or else five shuffled ones.
 
-        if len(self) < N_FOLDS:
-            raise InputError(f"{self.name}: {len(self)} rows are too few for {N_FOLDS} folds")
-        splits = KFold(N_FOLDS, shuffle=True, random_state=0).split(self.X)
-        return ((self.take(train), self.take(test)) for train, test in splits)
+        `split` may instead be "shuffle", "time" (in row order), "time:COLUMN" or "group:COLUMN".
+        That column is then no input.
+        """
+        if split is None and self.published_folds:
+            return iter(self.published_folds)
+        from evofuzzy.data.splits import fold_rows  # slow to import
+
+        kind, _, column = (split or "shuffle").partition(":")
+        columns = pd.concat([self.X, self.left_out], axis=1)
+        if column and column not in columns:
+            raise InputError(f"{self.name}: there is no column {column!r} to split by")
+        rest = replace(self, X=self.X.drop(columns=column, errors="ignore")) if column else self
+        try:
+            folds = fold_rows(kind, self.y, columns[column] if column else None)
+        except InputError as error:
+            raise InputError(f"{self.name}: {error}") from None
+        return ((rest.take(train), rest.take(test)) for train, test in folds)
+
+    def describe(self) -> list[str]:
+        """What was read, and in which role."""
+        numeric = self.X.select_dtypes("number").columns
+        roles = {"numeric": numeric, "nominal": self.X.columns.difference(numeric, sort=False)}
+        return [
+            f"{self.name}: {len(self):,} rows, target {self.y.name!r}",
+            *(f"{role} inputs: {', '.join(names)}" for role, names in roles.items() if len(names)),
+            *self.notes,
+        ]
+
+    def fingerprint(self) -> str:
+        """A hash of the column names and of every cell, in order."""
+        frame = pd.concat([self.X, self.y], axis=1)
+        cells = pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()
+        return hashlib.sha256(repr(list(frame.columns)).encode() + cells).hexdigest()
 
     def take(self, rows: NDArray[np.intp]) -> "Dataset":
         return Dataset(self.name, self.X.iloc[rows], self.y.iloc[rows])

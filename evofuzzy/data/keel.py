@@ -98,7 +98,7 @@ def _parse_rows(lines: dict[int, str], header: _Header, source: str) -> pd.DataF
         quoting=csv.QUOTE_NONE,
         float_precision="round_trip",
         low_memory=False,
-    ).set_axis(list(lines))
+    ).set_axis(pd.Index(list(lines), name="line"))
     return pd.DataFrame(
         {name: _typed(frame[name], levels, source) for name, levels in header.levels.items()}
     )

@@ -1,5 +1,7 @@
 """What a reader returns, and what readers share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import charset_normalizer
@@ -16,6 +18,14 @@ class Table:
     frame: pd.DataFrame
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name this file in any complaint about its rows."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.source}: {error}") from None
 
 
 def decode(content: bytes, source: str) -> str:

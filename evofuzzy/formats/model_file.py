@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from evofuzzy.errors import InputError
+from evofuzzy.errors import InputError, first_problem
 from evofuzzy.files import PathLike, write_text
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
@@ -31,6 +31,9 @@ class _ModelFile(_Header):
     front: Front
 
 
+_HEADER, _FILE = TypeAdapter(_Header), TypeAdapter(_ModelFile)
+
+
 def save(model: Fitted | Front | RuleSystem, path: PathLike) -> None:
     """Write a fitted estimator's front, a front or one system. A failed write changes nothing."""
     write_text(path, to_json(_front_of(model)))
@@ -45,23 +48,20 @@ def load(path: PathLike) -> Front:
 
 
 def to_json(front: Front) -> str:
-    return TypeAdapter(_ModelFile).dump_json(_ModelFile("evofuzzy", VERSION, front)).decode() + "\n"
+    return _FILE.dump_json(_ModelFile("evofuzzy", VERSION, front)).decode() + "\n"
 
 
 def from_json(text: str | bytes) -> Front:
     try:
-        version = TypeAdapter(_Header).validate_json(text).version
+        version = _HEADER.validate_json(text).version
         if version > VERSION:
             raise InputError(
                 f"the file has format version {version}, and this evofuzzy reads up to {VERSION}: "
                 "upgrade evofuzzy"
             )
-        return TypeAdapter(_ModelFile).validate_json(text).front
+        return _FILE.validate_json(text).front
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        cause = first["msg"].removeprefix("Value error, ")
-        raise InputError(f"not a valid model file: {place}{place and ': '}{cause}") from None
+        raise InputError(f"not a valid model file: {first_problem(error.errors())}") from None
 
 
 def _front_of(model: Fitted | Front | RuleSystem) -> Front:

@@ -67,9 +67,9 @@ def numbers(cells: pd.Series) -> NDArray[np.float64]:
     if not np.isfinite(values).all():
         wrong = np.isinf(values) | (np.isnan(values) & cells.notna().to_numpy())
         if wrong.any():
-            row = int(wrong.argmax())
+            row, unit = int(wrong.argmax()), "line" if cells.index.name == "line" else "row"
             raise InputError(
-                f"column {cells.name!r}, row {cells.index[row]}: "
+                f"column {cells.name!r}, {unit} {cells.index[row]}: "
                 f"{str(cells.iloc[row])!r} is not a finite number"
             )
     return values

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Self, overload
+from typing import Self, overload
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.columns import Rows, as_frame, encode
+from evofuzzy.fuzzy.measures import half_mse
 from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import layout_of
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,6 @@ class Training:
 
     errors: tuple[float, ...]
     constant_error: float
-    measure: Literal["half_mse"] = "half_mse"
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,12 +38,18 @@ class Front(Sequence[RuleSystem]):
             raise InputError(
                 f"there is no model {self.selected_index}: the front has 0 to {len(self) - 1}"
             )
+        if len({tuple(map(layout_of, system.inputs)) for system in self}) > 1:
+            raise InputError("the models of a front must have the same inputs")
         if self.training and len(self.training.errors) != len(self):
             raise InputError("a front needs one training error for each model")
 
     @property
     def selected(self) -> RuleSystem:
         return self.systems[self.selected_index]
+
+    @property
+    def measure(self) -> str:
+        return self.systems[0].output.measure
 
     def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
         """The same front with another model selected.
@@ -54,13 +63,20 @@ class Front(Sequence[RuleSystem]):
             index = self._most_accurate(max_complexity)
         return replace(self, selected_index=index % len(self) if -len(self) <= index < 0 else index)
 
+    def errors(self, X: Rows, y: ArrayLike) -> NDArray[np.float64]:
+        """Each system's half MSE on the given rows."""
+        inputs = self.systems[0].inputs
+        used = {variable.name for system in self for variable in system.used_inputs}
+        needed = [index for index, variable in enumerate(inputs) if variable.name in used]
+        rows = encode(as_frame(X, inputs), inputs, needed)
+        return np.array([half_mse(y, system.predict_encoded(rows)) for system in self])
+
     def to_frame(self) -> pd.DataFrame:
-        measure = self.training.measure if self.training else "half_mse"
         return pd.DataFrame(
             {
                 "complexity": [system.complexity for system in self],
                 "rules": [system.n_rules for system in self],
-                f"train_{measure}": self.training.errors if self.training else np.nan,
+                f"train_{self.measure}": self.training.errors if self.training else np.nan,
                 "selected": np.arange(len(self)) == self.selected_index,
             }
         )

@@ -66,3 +66,11 @@ def _place_hedged(
     """Place "very word" and "little word", which lie `reach` ranks to either side of it."""
     values[word + sign * reach] = values[word] + sign * alpha * (1 - alpha) * measure
     values[word - sign * reach] = values[word] - sign * alpha * alpha * measure
+
+
+def words_for(count: int) -> list[str]:
+    """Names for this many ordered sets, where no algebra places them."""
+    if count > N_WORDS:
+        return [f"level {place + 1} of {count}" for place in range(count)]
+    reach = MEDIUM if count > 3 else 4 * (count > 1)
+    return [WORDS[MEDIUM + round(offset)] for offset in np.linspace(-reach, reach, count)]

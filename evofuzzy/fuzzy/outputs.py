@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ class WordOutput:
 
     The ELSE rule always fires with `else_weight`, so that every row gets a finite value.
     """
+
+    measure: ClassVar[str] = "half_mse"
 
     variable: Numeric
     else_value: float
@@ -51,6 +53,9 @@ class WordOutput:
     def otherwise(self) -> str:
         value = self.variable.show(self.else_value)
         return f"ELSE {self.name} is {value} WITH weight {self.else_weight:g}"
+
+    def worded(self, rules: Sequence[Rule]) -> list[tuple[Numeric, set[str]]]:
+        return [(self.variable, {rule.conclusion for rule in rules})] if rules else []
 
     def vocabulary(self, rules: Sequence[Rule]) -> list[str]:
         used = {rule.conclusion for rule in rules}

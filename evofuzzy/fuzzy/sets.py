@@ -30,6 +30,11 @@ class Triangle:
         at, degree = np.array([corner for corner in corners if corner[0] is not None]).T
         return np.asarray(np.interp(np.asarray(x, dtype=float), at, degree))
 
+    def outline(self, low: float, high: float) -> NDArray[np.float64]:
+        """Points from `low` to `high` through which to draw the set."""
+        corners = [point for point in (self.left, self.core, self.right) if point is not None]
+        return np.unique(np.clip([low, *corners, high], low, high))
+
     def label(self) -> str:
         return f"{self.word} (≈ {numeral(self.core, min(self._widths) / 10)})"
 

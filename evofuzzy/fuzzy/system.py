@@ -14,7 +14,7 @@ from evofuzzy.fuzzy.explanation import Explanation, remarks
 from evofuzzy.fuzzy.inference import Matrix, Program, assemble, firing_strengths
 from evofuzzy.fuzzy.outputs import Output
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.variables import Nominal, Variable
+from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,6 +49,11 @@ class RuleSystem:
     @property
     def used_inputs(self) -> tuple[Variable, ...]:
         return tuple(self.inputs[position] for position in self._used)
+
+    def worded(self) -> list[tuple[Numeric, set[str]]]:
+        """Each variable that has sets in use, the output last, with the words that are used."""
+        inputs = [(v, self._words_used[v.name]) for v in self.used_inputs if isinstance(v, Numeric)]
+        return inputs + self.output.worded(self.rules)
 
     def predict(self, X: Rows) -> NDArray[Any]:
         return self.predict_encoded(self.encode(X))
@@ -96,8 +101,8 @@ class RuleSystem:
                 return rows
         return encode(as_frame(X, self.inputs), self.inputs, self._used)
 
-    def rule_texts(self) -> list[str]:
-        return [self._rule_text(rule) for rule in self.rules]
+    def rule_texts(self, most: int | None = None) -> list[str]:
+        return [self._rule_text(rule) for rule in self.rules[:most]]
 
     def __str__(self) -> str:
         lines = [*self.rule_texts(), self.output.otherwise(), "", "Vocabulary"]

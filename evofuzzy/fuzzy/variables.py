@@ -1,11 +1,14 @@
 """The columns that a rule system knows, and the words that it may say about each."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, TypeVar, cast
+
+import numpy as np
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.hedge import words_for
 from evofuzzy.fuzzy.numerals import numeral
-from evofuzzy.fuzzy.sets import FuzzySet, Triangle
+from evofuzzy.fuzzy.sets import FuzzySet, Triangle, partition
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,17 @@ class Numeric:
     @property
     def encoded_fill(self) -> float:
         return self.fill
+
+    @property
+    def varies(self) -> bool:
+        """Whether it took values that differ by more than rounding noise."""
+        return self.high - self.low > 1e-11 * max(-self.low, self.high)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The training range, widened to take in every core."""
+        cores = [fuzzy_set.core for fuzzy_set in self.sets]
+        return min([self.low, *cores]), max([self.high, *cores])
 
     def set_of(self, word: str) -> FuzzySet:
         return self.sets[_position(self, word)]
@@ -64,6 +78,10 @@ class Nominal:
     def encoded_fill(self) -> float:
         return _position(self, self.fill)
 
+    @property
+    def varies(self) -> bool:
+        return len(self.levels) > 1
+
     def set_of(self, word: str) -> FuzzySet:
         """On whole numbers this triangle is a test for equality, so inference needs no other."""
         code = _position(self, word)
@@ -80,6 +98,20 @@ class Nominal:
 
 
 Variable: TypeAlias = Numeric | Nominal
+_Kind = TypeVar("_Kind", bound=Variable)
+
+
+def with_even_sets(variable: _Kind, count: int) -> _Kind:
+    """Spread triangles evenly over the range, if the variable has one."""
+    if isinstance(variable, Numeric) and variable.varies:
+        cores = np.linspace(variable.low, variable.high, count).tolist()
+        return cast(_Kind, replace(variable, sets=partition(words_for(count), cores)))
+    return variable
+
+
+def layout_of(variable: Variable) -> tuple[str, ...]:
+    """What decides how a column is encoded: its name and its levels."""
+    return (variable.name, *(variable.levels if isinstance(variable, Nominal) else ()))
 
 
 def _position(variable: Variable, word: str) -> int:

@@ -11,7 +11,6 @@ N_KNOTS = 33
 SCALES = ("range", "robust")
 
 _SHARES = np.linspace(0, 1, N_KNOTS)
-_ROUNDING_NOISE = 1e-11
 _FAR = 1e15
 _RANK_SHARE = 0.4
 _FENCE = 2.0
@@ -37,14 +36,8 @@ class Axis:
         return np.clip((values - self.origin) / self.unit, -_FAR, _FAR)
 
 
-def varies(variable: Variable) -> bool:
-    if isinstance(variable, Nominal):
-        return len(variable.levels) > 1
-    return variable.high - variable.low > _ROUNDING_NOISE * max(-variable.low, variable.high)
-
-
 def input_axis(variable: Variable, values: NDArray[np.float64], scale: str) -> Axis:
-    if isinstance(variable, Nominal) or not varies(variable):
+    if isinstance(variable, Nominal) or not variable.varies:
         return Axis(_SHARES, 0.0, 1.0)
     if scale == "range" or np.ptp(values) == 0:  # a subsample may miss a column's few other values
         return _through(np.linspace(variable.low, variable.high, N_KNOTS))
@@ -55,7 +48,7 @@ def output_axis(variable: Numeric, values: NDArray[np.float64], scale: str, mean
     """Its origin is the training mean, so that to a search the ELSE rule concludes 0."""
     axis = input_axis(variable, values, scale)
     knots = axis.knots
-    if scale == "robust" and varies(variable):
+    if scale == "robust" and variable.varies:
         # A weighted mean reaches an extreme only if some word lies beyond it. No word crosses
         # zero where the target never does.
         margin = _OUTPUT_MARGIN * (knots[-1] - knots[0])

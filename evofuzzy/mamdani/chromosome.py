@@ -12,8 +12,10 @@ from evofuzzy.jit import Record, compiled, inlined, kernel
 MAX_CONDITIONS = 15
 LEAST_GENE, GREATEST_GENE = 0.2, 0.8
 
-PARTITION = np.dtype([("theta", "f4"), ("alpha", "f4"), ("k", "i4"), ("core", "f4", N_WORDS)])
-"""`core` follows from theta and alpha: call `place_cores` after changing either."""
+PARTITION = np.dtype(
+    [("theta", "f4"), ("alpha", "f4"), ("k", "i2"), ("last", "i2"), ("core", "f4", N_WORDS)]
+)
+"""Words 0 to `last` have a `core`. Those follow from theta and alpha: call `place_cores`."""
 
 RULE = np.dtype(
     [
@@ -58,9 +60,9 @@ class Population(NamedTuple):
         return Chromosome(*(part[slot].copy() for part in self))
 
 
-def empty_population(space: Space, size: int) -> Population:
+def empty_population(space: Space, size: int, partition: np.dtype[Any] = PARTITION) -> Population:
     return Population(
-        np.zeros((size, len(space.knots)), PARTITION),
+        np.zeros((size, len(space.knots)), partition),
         np.zeros((size, space.max_rules), RULE),
         np.zeros((size, 1), np.int64),
     )
@@ -100,7 +102,7 @@ def place_cores(partition: Record, knots: NDArray[np.float32]) -> None:
         position = core[word] * (len(knots) - 1)
         knot = int(position)
         core[word] = knots[knot] + (position - knot) * (knots[knot + 1] - knots[knot])
-    core[MAXIMAL] = knots[-1]
+    core[MAXIMAL], partition.last = knots[-1], MAXIMAL
 
 
 @kernel
@@ -147,4 +149,6 @@ def _decode_word(partition: Record, word: int, condition: Record) -> None:
     step, core = word_step(partition.k), partition.core
     condition.core = core[word]
     condition.rise = 0.0 if word == MINIMAL else STEEPER_32 / (core[word] - core[word - step])
-    condition.fall = 0.0 if word == MAXIMAL else STEEPER_32 / (core[word + step] - core[word])
+    condition.fall = (
+        0.0 if word == partition.last else STEEPER_32 / (core[word + step] - core[word])
+    )

@@ -1,6 +1,6 @@
 """The Pareto archive together with the chromosomes that it scores."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from evofuzzy.evolution.archive import REFUSED, Archive, admit, empty_archive
 from evofuzzy.evolution.chance import Random
 from evofuzzy.jit import kernel
 from evofuzzy.mamdani.chromosome import (
+    PARTITION,
     Chromosome,
     Population,
     Space,
@@ -25,6 +26,9 @@ class Elite(NamedTuple):
         """Simplest first."""
         return [self.population.copy_of(slot) for slot in self.archive.members["slot"]]
 
+    def lowest_error(self) -> float:
+        return float(self.archive.members["error"].min(initial=np.inf))
+
     def best(self, price: float) -> tuple[float, Chromosome]:
         """The lowest value of log(error) + price × cost, and the member that has it."""
         members = self.archive.members
@@ -38,9 +42,9 @@ class Elite(NamedTuple):
         return self.population.copy_of(members["slot"][place])
 
 
-def empty_elite(space: Space, capacity: int) -> Elite:
+def empty_elite(space: Space, capacity: int, partition: np.dtype[Any] = PARTITION) -> Elite:
     archive = empty_archive(capacity)
-    return Elite(archive, empty_population(space, len(archive.entries)))
+    return Elite(archive, empty_population(space, len(archive.entries), partition))
 
 
 @kernel

@@ -1,14 +1,9 @@
 """Small edits of one rule or one partition, from which every search builds its operators."""
 
-from typing import Any
-
-from numpy.typing import NDArray
-
 from evofuzzy.evolution.chance import Random, below, between, either_way, uniform
 from evofuzzy.fuzzy.hedge import MAXIMAL, word_step
 from evofuzzy.jit import Record, compiled, inlined
 from evofuzzy.mamdani.chromosome import GREATEST_GENE, LEAST_GENE, Space, nearest_word
-from evofuzzy.mamdani.sample import Sample, cell
 
 ABSENT = -1
 
@@ -22,6 +17,12 @@ def random_gene(random: Random) -> float:
 @inlined
 def random_input(space: Space, random: Random) -> int:
     return int(space.usable[below(random, len(space.usable))])
+
+
+@inlined
+def random_variable(space: Space, random: Random) -> int:
+    """An input, or -1 for the output."""
+    return -1 if below(random, len(space.usable) + 1) == 0 else random_input(space, random)
 
 
 @inlined
@@ -85,22 +86,11 @@ def same_conditions(rule: Record, other: Record) -> bool:
     return True
 
 
-@compiled
-def describe_row(
-    rule: Record,
-    length: int,
-    row: int,
-    partitions: NDArray[Any],
-    sample: Sample,
-    space: Space,
-    random: Random,
-) -> None:
-    """Make a rule that states a training row, in the best words for `length` random inputs."""
-    rule.length = 0
+@inlined
+def choose_inputs(rule: Record, space: Space, random: Random) -> None:
+    """Give a rule a random number of conditions on random inputs. Their words are yet to be set."""
+    length, rule.length = between(random, 1, space.max_conditions), 0
     while rule.length < length:
         variable = random_input(space, random)
         if place_of(rule, variable) == ABSENT:
-            value = cell(sample, variable, row)
-            word = word_for(value, partitions[variable], space.n_levels[variable])
-            add_condition(rule, variable, word)
-    rule.output = nearest_word(partitions[-1], cell(sample, -1, row))
+            add_condition(rule, variable, 0)

@@ -1,8 +1,9 @@
 """Between a user's units and a search's: rows go in as a sample, chromosomes come out as rules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +18,13 @@ from evofuzzy.fuzzy.sets import partition
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Numeric
 from evofuzzy.jit import Record
-from evofuzzy.mamdani.axes import Axis, input_axis, output_axis, varies
+from evofuzzy.mamdani.axes import Axis, input_axis, output_axis
 from evofuzzy.mamdani.chromosome import Chromosome, Space
 from evofuzzy.mamdani.sample import Sample, lay_out
+
+Wording: TypeAlias = tuple[dict[int, str], NDArray[np.float64]]
+"""The name of each word of a variable, and where in [0, 1] their cores lie."""
+Lexicon: TypeAlias = Callable[[int], Wording]
 
 
 class Limits(NamedTuple):
@@ -62,7 +67,7 @@ class Problem:
     @property
     def has_pattern(self) -> bool:
         """Whether any rule could do better than the mean."""
-        return len(self.space.usable) > 0 and varies(self.data.output)
+        return len(self.space.usable) > 0 and self.data.output.varies
 
     def half_mse(self, search_error: float) -> float:
         return search_error * self.axes[-1].unit ** 2 / 2
@@ -70,26 +75,34 @@ class Problem:
     def constant_system(self) -> RuleSystem:
         return RuleSystem(self.data.inputs, (), self._output(self.data.output))
 
-    def system(self, chromosome: Chromosome) -> RuleSystem:
-        inputs = list(self.data.inputs)
-        genes = [
-            (list(zip(variables[:length].tolist(), words.tolist(), strict=False)), output)
+    def system(self, chromosome: Chromosome, lexicon: Lexicon | None = None) -> RuleSystem:
+        """Decode in float64. `lexicon` names and places each variable's sets, if hedges do not."""
+        genes = sorted(
+            (output, list(zip(variables[:length].tolist(), words.tolist(), strict=False)))
             for length, output, variables, words in chromosome.rules[
                 : chromosome.n_rules[0]
             ].tolist()
-        ]
-        for index in {variable for conditions, _ in genes for variable, _ in conditions}:
-            if isinstance(variable := inputs[index], Numeric):
-                inputs[index] = _worded(variable, self.axes[index], chromosome.partitions[index])
-        names = [each.levels if isinstance(each, Nominal) else WORDS for each in inputs]
+        )
+        variables = [*self.data.inputs, self.data.output]
+        names = {}
+        for index in {-1, *(variable for _, premise in genes for variable, _ in premise)}:
+            variable = variables[index]
+            if isinstance(variable, Nominal):
+                names[index] = dict(enumerate(variable.levels))
+                continue
+            names[index], shares = (
+                lexicon(index) if lexicon else _hedges(chromosome.partitions[index])
+            )
+            sets = partition(list(names[index].values()), self.axes[index].at(shares).tolist())
+            variables[index] = replace(variable, sets=sets)
         rules = tuple(
             Rule(
-                tuple(Condition(inputs[v].name, names[v][w]) for v, w in conditions), WORDS[output]
+                tuple(Condition(variables[v].name, names[v][w]) for v, w in premise),
+                names[-1][output],
             )
-            for conditions, output in sorted(genes, key=lambda gene: gene[::-1])
+            for output, premise in genes
         )
-        target = _worded(self.data.output, self.axes[-1], chromosome.partitions[-1])
-        return RuleSystem(tuple(inputs), rules, self._output(target))
+        return RuleSystem(tuple(variables[:-1]), rules, self._output(cast(Numeric, variables[-1])))
 
     def _output(self, variable: Numeric) -> WordOutput:
         return WordOutput(variable, self.data.mean, self.else_weight)
@@ -111,7 +124,7 @@ def pose(
         *(input_axis(v, values, scale) for v, values in zip(data.inputs, inputs, strict=True)),
         output_axis(data.output, target, scale, data.mean),
     )
-    usable = np.flatnonzero([varies(variable) for variable in data.inputs])
+    usable = np.flatnonzero([variable.varies for variable in data.inputs])
     space = Space(
         np.array([axis.scaled(axis.knots) for axis in axes], np.float32),
         np.array([len(v.levels) if isinstance(v, Nominal) else 0 for v in (*data.inputs, None)]),
@@ -125,8 +138,8 @@ def too_few_rules(space: Space) -> InputError:
     return InputError(f"the search found no {space.min_rules} different rules: lower min_rules")
 
 
-def _worded(variable: Numeric, axis: Axis, genes: Record) -> Numeric:
+def _hedges(genes: Record) -> Wording:
     shares = np.empty(N_WORDS)
     place_words(genes["theta"], genes["alpha"], shares)
     step = word_step(int(genes["k"]))
-    return replace(variable, sets=partition(WORDS[::step], axis.at(shares[::step]).tolist()))
+    return {word: WORDS[word] for word in range(0, N_WORDS, step)}, shares[::step]

@@ -1,65 +1,49 @@
 """The estimator for hedge-algebra rules."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
-from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.base import FrontRegressor
-from evofuzzy.estimator.progress import progress_bar
-from evofuzzy.estimator.selection import front_of, without_silent_rules
-from evofuzzy.evolution.budget import Budget, Milestone
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import LONGEST
-from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.mamdani.axes import SCALES
-from evofuzzy.mamdani.chromosome import MAX_CONDITIONS, Chromosome
+from evofuzzy.mamdani.base import (
+    PAPER_ARCHIVE,
+    PAPER_ELSE_WEIGHT,
+    PAPER_EVALUATIONS,
+    EvolvedRegressor,
+)
 from evofuzzy.mamdani.memetic.search import MAX_ROWS, Memetic
-from evofuzzy.mamdani.paes import Paes
-from evofuzzy.mamdani.problem import Limits, Problem, pose
+from evofuzzy.mamdani.paes import hedge_paes
+from evofuzzy.mamdani.problem import Problem, pose
+from evofuzzy.mamdani.searcher import Searcher
 from evofuzzy.mamdani.starts import carried_over
 
-MAX_RULES = 1_000
 
-
-class Searcher(Protocol):
-    trusted_complexity: float
-    """No more complex model is selected."""
-
-    def run(self, budget: Budget) -> None: ...
-    def chromosomes(self) -> list[Chromosome]: ...
-
-
-@dataclass(frozen=True)
-class _Recipe:
-    """A search and its defaults."""
-
-    begin: Callable[[Problem, int, Sequence[Chromosome], np.random.Generator], Searcher]
-    max_evaluations: int = 300_000
+class _Defaults(NamedTuple):
+    max_evaluations: int = PAPER_EVALUATIONS
     scale: str = "range"
-    else_weight: float = 1e-5
-    archive_size: int = 64
+    else_weight: float = PAPER_ELSE_WEIGHT
+    archive_size: int = PAPER_ARCHIVE
     max_rows: int | None = None
-    drops_silent_rules: bool = False
 
 
-_RECIPES = {
-    "memetic": _Recipe(Memetic, 3_000_000, "robust", 1e-2, 256, MAX_ROWS, drops_silent_rules=True),
-    "paes": _Recipe(Paes),
+_SEARCHES = {
+    "memetic": _Defaults(2_500_000, "robust", 1e-2, 256, MAX_ROWS),
+    "paes": _Defaults(),
+    "nsga2": _Defaults(),
+    "spea2": _Defaults(),
 }
 
 
-class HedgeRegressor(FrontRegressor):
+class HedgeRegressor(EvolvedRegressor):
     """A Pareto front of Mamdani rule systems over hedge-algebra words.
 
     Parameters
     ----------
-    search : "memetic", or "paes" for HA-(2+2)M-PAES. Settings left at None follow from it.
+    search : "memetic"; "paes" for HA-(2+2)M-PAES; or "nsga2" or "spea2" with its operators.
+        Settings that are left at None take the default of this search.
     min_rules, max_rules, max_conditions : The size of a rule base, and the length of a rule.
     max_word_length : 1, 2 or 3, for at most 5, 9 or 17 words a variable.
     scale : "range" spreads words over a column's range; "robust" follows its distribution too.
@@ -111,74 +95,36 @@ class HedgeRegressor(FrontRegressor):
         self.verbose = verbose
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        recipe, limits, seed = self._recipe(), self._limits(), settings.generator(self.random_state)
-        budget = self._budget(recipe)
-        data = self._training_set(X, y, sample_weight)
-        problem = pose(data, limits, recipe.scale, recipe.else_weight, seed, recipe.max_rows)
-        if not problem.has_pattern:
-            self._keep([], problem, recipe, budget)
-            return self
-        search = recipe.begin(problem, recipe.archive_size, self._starts(problem), seed)
-        try:
-            with progress_bar("Searching", visible=self.verbose) as budget.report:
-                search.run(budget)
-        except KeyboardInterrupt:
-            if found := search.chromosomes():
-                self._keep(found, problem, recipe, budget)
-            raise
-        self._keep(search.chromosomes(), problem, recipe, budget, search.trusted_complexity)
+        defaults, seed = self._defaults(), settings.generator(self.random_state)
+        budget = self._budget(defaults.max_evaluations, settings.threads(self.n_jobs))
+        size = self._archive_size(defaults.archive_size)
+        problem = self._pose(X, y, sample_weight, seed)
+        self._evolve(problem, lambda: self._begin(problem, size, seed), budget)
         return self
 
-    def _keep(
-        self,
-        found: list[Chromosome],
-        problem: Problem,
-        recipe: _Recipe,
-        budget: Budget,
-        trusted: float = math.inf,
-    ) -> None:
-        systems: list[RuleSystem] = [problem.system(chromosome) for chromosome in found]
-        if recipe.drops_silent_rules:
-            systems = [without_silent_rules(system, problem.data) for system in systems]
-            systems = [system for system in systems if system.n_rules >= problem.space.min_rules]
-        self.front_ = front_of(systems or [problem.constant_system()], problem.data, trusted)
-        self.history_ = pd.DataFrame(budget.history, columns=Milestone._fields)
-        self._chromosomes = found
+    def problem(self, X: Rows, y: Any, sample_weight: Any = None) -> Problem:
+        """The data under these settings, for a search of your own: see `mamdani.pymoo`."""
+        return self._pose(X, y, sample_weight, settings.generator(self.random_state))
 
-    def _starts(self, problem: Problem) -> list[Chromosome]:
-        if not (self.warm_start and hasattr(self, "front_")):
-            return []
-        return carried_over(self._chromosomes, self.system_.inputs, problem)
+    def _pose(self, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator) -> Problem:
+        defaults = self._defaults()
+        limits = self._limits(settings.whole("max_word_length", self.max_word_length, 1, LONGEST))
+        scale = settings.one_of("scale", self.scale or defaults.scale, SCALES)
+        else_weight = self._else_weight(defaults.else_weight)
+        data = self._training_set(X, y, sample_weight)
+        return pose(data, limits, scale, else_weight, seed, defaults.max_rows)
 
-    def _recipe(self) -> _Recipe:
-        recipe = _RECIPES[settings.one_of("search", self.search, _RECIPES)]
-        if self.scale is not None:
-            recipe = replace(recipe, scale=settings.one_of("scale", self.scale, SCALES))
-        if self.else_weight is not None:
-            weight = settings.number("else_weight", self.else_weight, 1e-12, 1e3)
-            recipe = replace(recipe, else_weight=weight)
-        if self.archive_size is not None:
-            size = settings.whole("archive_size", self.archive_size, 2, 10_000)
-            recipe = replace(recipe, archive_size=size)
-        return recipe
+    def _begin(self, problem: Problem, archive_size: int, seed: np.random.Generator) -> Searcher:
+        starts = []
+        if self.warm_start and hasattr(self, "front_"):
+            starts = carried_over(self._chromosomes, self.system_.inputs, problem)
+        if self.search == "memetic":
+            return Memetic(problem, archive_size, starts, seed)
+        if self.search == "paes":
+            return hedge_paes(problem, archive_size, starts, seed)
+        from evofuzzy.mamdani.pymoo import PymooSearch  # slow to import
 
-    def _limits(self) -> Limits:
-        max_rules = settings.whole("max_rules", self.max_rules, 1, MAX_RULES)
-        min_rules = settings.whole("min_rules", self.min_rules, 1)
-        if min_rules > max_rules:
-            raise InputError(f"min_rules ({min_rules}) is above max_rules ({max_rules})")
-        return Limits(
-            min_rules,
-            max_rules,
-            settings.whole("max_conditions", self.max_conditions, 1, MAX_CONDITIONS),
-            settings.whole("max_word_length", self.max_word_length, 1, LONGEST),
-        )
+        return PymooSearch(self.search, problem, archive_size, starts, seed)
 
-    def _budget(self, recipe: _Recipe) -> Budget:
-        evaluations: float = recipe.max_evaluations
-        seconds = math.inf
-        if self.max_time is not None:
-            evaluations, seconds = math.inf, settings.positive("max_time", self.max_time)
-        if self.max_evaluations is not None:
-            evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
-        return Budget(evaluations, seconds, settings.threads(self.n_jobs))
+    def _defaults(self) -> _Defaults:
+        return _SEARCHES[settings.one_of("search", self.search, _SEARCHES)]

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.variables import Nominal, Variable
-from evofuzzy.jit import kernel
+from evofuzzy.fuzzy.variables import Variable, layout_of
 from evofuzzy.mamdani.chromosome import Chromosome, Space, empty_population, place_all_cores
 from evofuzzy.mamdani.problem import Problem
 from evofuzzy.mamdani.repair import repair
@@ -16,7 +15,7 @@ def carried_over(
     earlier: Sequence[Chromosome], inputs: Sequence[Variable], problem: Problem
 ) -> list[Chromosome]:
     """An earlier fit's chromosomes, cut to this problem's limits and placed on its axes."""
-    if list(map(_signature, inputs)) != list(map(_signature, problem.data.inputs)):
+    if list(map(layout_of, inputs)) != list(map(layout_of, problem.data.inputs)):
         raise InputError("warm_start needs the same columns and levels as the last fit")
     fitted = (fit_into(chromosome, problem.space) for chromosome in earlier)
     return [chromosome for chromosome in fitted if chromosome is not None]
@@ -39,13 +38,4 @@ def fit_into(given: Chromosome, space: Space) -> Chromosome | None:
     )
     copy.partitions["k"] = np.minimum(copy.partitions["k"], space.max_k)
     place_all_cores(copy.partitions, space.knots)
-    return copy if _repair(copy, space) else None
-
-
-@kernel
-def _repair(chromosome: Chromosome, space: Space) -> bool:
-    return repair(chromosome, space)
-
-
-def _signature(variable: Variable) -> tuple[str, ...]:
-    return (variable.name, *(variable.levels if isinstance(variable, Nominal) else ()))
+    return copy if repair(copy, space) else None

@@ -18,7 +18,7 @@ from evofuzzy.mamdani.memetic.moves import IMPOSSIBLE, MOVES, NUDGE
 from evofuzzy.mamdani.memetic.trials import ACCEPTED, State, Terms, refresh, try_partition, try_rule
 from evofuzzy.mamdani.problem import Problem
 from evofuzzy.mamdani.sample import Sample
-from evofuzzy.mamdani.scoring import Scorer, evaluations_a_slice, new_scorer
+from evofuzzy.mamdani.scoring import Scorer, evaluations_a_slice, new_scorer, score
 
 # The temperature is steered so that the share of moves which go uphill falls between these two.
 # A fixed schedule would suit only one level of noise.
@@ -78,8 +78,11 @@ class Chain:
         )
 
     def lowest_error(self) -> float:
-        """On the chain's own rows, so only an estimate of the training error."""
-        return self._problem.half_mse(self.elite.archive.members["error"].min(initial=np.inf))
+        """The most accurate model's error on the real rows, whichever rows the chain fits."""
+        if not len(self.elite.archive.members):
+            return math.inf
+        scorer = self._scorer._replace(sample=self._problem.sample)
+        return self._problem.half_mse(score(self.elite.within(math.inf), scorer))
 
 
 @kernel

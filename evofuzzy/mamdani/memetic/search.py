@@ -6,8 +6,10 @@ from operator import itemgetter
 
 import numpy as np
 
+from evofuzzy.estimator.selection import front_of, without_silent_rules
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
+from evofuzzy.fuzzy.front import Front
 from evofuzzy.mamdani.chromosome import Chromosome, empty_population, place_all_cores
 from evofuzzy.mamdani.elite import Elite, empty_elite
 from evofuzzy.mamdani.memetic.chain import Chain, Goal
@@ -16,6 +18,7 @@ from evofuzzy.mamdani.memetic.validation import N_FOLDS, split, trusted_complexi
 from evofuzzy.mamdani.problem import Draw, Problem, too_few_rules
 from evofuzzy.mamdani.sample import TILE_ROWS, Sample
 from evofuzzy.mamdani.scoring import enter, new_scorer
+from evofuzzy.mamdani.searcher import Searcher
 
 MAX_ROWS = 16 * TILE_ROWS
 """Thirty rules learn next to nothing from more."""
@@ -33,7 +36,7 @@ RUNG_RATIO = 1.4
 SCOUT_PRICE, LEADER_PRICE, RUNG_PRICE = 1.0, 2.0, 0.3
 
 
-class Memetic:
+class Memetic(Searcher):
     def __init__(
         self,
         problem: Problem,
@@ -41,8 +44,8 @@ class Memetic:
         starts: Sequence[Chromosome],
         seed: np.random.Generator,
     ) -> None:
-        self.trusted_complexity = math.inf
-        self._problem, self._archive_size = problem, archive_size
+        super().__init__(problem)
+        self._archive_size, self._trusted_complexity = archive_size, math.inf
         self._starts, self._seed = starts, seed
         self._unit_price = 1 / min(problem.data.n_independent, MAX_ROWS)
         self._chains: list[Chain] = []
@@ -52,9 +55,9 @@ class Memetic:
         draw = self._scout(budget)
         pool = self._merged(self._found())
         if not len(pool.archive.members):
-            raise too_few_rules(self._problem.space)
-        probed = draw is not self._problem.draw
-        sample = self._problem.sample_of(draw) if probed else self._sample
+            raise too_few_rules(self.problem.space)
+        probed = draw is not self.problem.draw
+        sample = self.problem.sample_of(draw) if probed else self._sample
         plan = self._leaders(sample) + self._ladder(pool, self._at_most(LADDER_ROWS, draw, sample))
         successors = [chain for chain, _ in plan]
         self._chains += successors
@@ -65,12 +68,18 @@ class Memetic:
     def chromosomes(self) -> list[Chromosome]:
         return [*self._merged(self._found()).chromosomes(), *self._starts]
 
+    def front(self, chromosomes: list[Chromosome]) -> Front:
+        data, fewest = self.problem.data, self.problem.space.min_rules
+        systems = [without_silent_rules(self.problem.system(one), data) for one in chromosomes]
+        systems = [system for system in systems if system.n_rules >= fewest]
+        return front_of(systems or [self.problem.constant_system()], data, self._trusted_complexity)
+
     def _scout(self, budget: Budget) -> Draw:
         """Run a scout on each fold, or just one if rows or moves are few.
 
         Returns the rows for the chains that follow.
         """
-        problem, draw = self._problem, self._problem.draw
+        problem, draw = self.problem, self.problem.draw
         goal = Goal(SCOUT_PRICE * self._unit_price, math.inf, 1)
         starts = [self._blank(k) for k in SCOUT_WORD_LENGTHS]
         for fold, given in zip(range(0, N_FOLDS, 2), reversed(self._starts), strict=False):
@@ -91,7 +100,7 @@ class Memetic:
         elites = [scout.elite for scout in self._chains]
         if not all(len(elite.archive.members) for elite in elites):
             return draw
-        self.trusted_complexity = trusted_complexity(problem, elites, [held for _, held in folds])
+        self._trusted_complexity = trusted_complexity(problem, elites, [held for _, held in folds])
         if len(draw.weight) > TILE_ROWS:
             return draw
         committee = [problem.system(elite.best(goal.price)[1]) for elite in elites]
@@ -99,7 +108,7 @@ class Memetic:
 
     def _leaders(self, sample: Sample) -> list[tuple[Chain, float]]:
         """The long chains, which go on from the best scouts."""
-        goal = Goal(LEADER_PRICE * self._unit_price, math.inf, 1.5 * self._problem.space.max_rules)
+        goal = Goal(LEADER_PRICE * self._unit_price, math.inf, 1.5 * self.problem.space.max_rules)
         groups = [*(scout.elite.chromosomes() for scout in self._chains), self._starts]
         ranked = sorted((self._merged(g).best(goal.price) for g in groups if g), key=itemgetter(0))
         return [
@@ -109,7 +118,7 @@ class Memetic:
 
     def _ladder(self, pool: Elite, sample: Sample) -> list[tuple[Chain, float]]:
         """A chain for each of a few complexities, which sheds conditions down to the next."""
-        space = self._problem.space
+        space = self.problem.space
         top = space.max_rules * min(2, space.max_conditions)
         rungs = sorted({max(round(top / RUNG_RATIO**step), space.min_rules) for step in range(25)})
         shares = LADDER_SHARE * np.sqrt(rungs) / np.sqrt(rungs).sum()
@@ -120,16 +129,16 @@ class Memetic:
         ][::-1]
 
     def _chain(self, sample: Sample, start: Chromosome, goal: Goal) -> Chain:
-        return Chain(self._problem, sample, start, goal, self._archive_size, self._seed)
+        return Chain(self.problem, sample, start, goal, self._archive_size, self._seed)
 
     def _at_most(self, n_rows: int, draw: Draw, whole: Sample) -> Sample:
         if len(draw.weight) <= n_rows:
             return whole
-        return self._problem.sample_of(draw.part(n_rows, self._seed))
+        return self.problem.sample_of(draw.part(n_rows, self._seed))
 
     def _blank(self, k: int) -> Chromosome:
         """No rules, and even partitions. The output has all the words that it may."""
-        space = self._problem.space
+        space = self.problem.space
         blank = empty_population(space, 1).copy_of(0)
         blank.partitions["theta"] = blank.partitions["alpha"] = 0.5
         blank.partitions["k"] = min(k, space.max_k)
@@ -145,7 +154,7 @@ class Memetic:
 
     def _merged(self, chromosomes: Sequence[Chromosome]) -> Elite:
         """Chains score on different rows, so all their models are scored again on the same."""
-        problem, random = self._problem, new_random(self._seed)
+        problem, random = self.problem, new_random(self._seed)
         elite = empty_elite(problem.space, self._archive_size)
         scorer = new_scorer(self._sample, problem.space, problem.else_weight)
         for chromosome in chromosomes:

@@ -1,0 +1,47 @@
+"""Talking to the user. Results go to standard output, and everything else to standard error."""
+
+import sys
+import tomllib
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from evofuzzy.errors import InputError
+
+
+def say(message: str) -> None:
+    """One line, with no control character from a user's file left in it."""
+    print("".join(c if c.isprintable() else " " for c in message), file=sys.stderr)
+
+
+def announcing_compilation() -> AbstractContextManager[None]:
+    from evofuzzy.jit import on_compile
+
+    return on_compile(lambda: say("Compiling for this machine. Later runs load the result."))
+
+
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool]
+) -> None:
+    lines = [header, *rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = zip(line, widths, numeric, strict=True)
+        print("  ".join(c.rjust(w) if right else c.ljust(w) for c, w, right in cells).rstrip())
+
+
+def parse_settings(assignments: Sequence[str] | None) -> dict[str, Any]:
+    """`KEY=VALUE`, where a value is as in TOML or Python, or else plain text."""
+    settings = {}
+    for assignment in assignments or ():
+        key, equals, text = map(str.strip, assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set takes KEY=VALUE, not {assignment!r}")
+        words = {"none": None, "true": True, "false": False}
+        try:
+            settings[key] = (
+                words[text.lower()] if text.lower() in words else tomllib.loads(f"v={text}")["v"]
+            )
+        except tomllib.TOMLDecodeError:
+            settings[key] = text
+    return settings

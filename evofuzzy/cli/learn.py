@@ -1,0 +1,139 @@
+"""Commands that fit models."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
+from evofuzzy.cli.options import Data, Settings, Target
+
+if TYPE_CHECKING:
+    from evofuzzy.experiment.results import Results
+
+
+def fit(
+    data: Data,
+    target: Target = None,
+    method: Annotated[str, Option(metavar="NAME", help="The learner.")] = "memetic",
+    settings: Settings = None,
+    seed: Annotated[int, Option(metavar="N", min=0, help="The random seed.")] = 0,
+    out: Annotated[Path | None, Option(metavar="DIR", help="By default runs/DATA-METHOD.")] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace a different run in DIR.")
+    ] = False,
+    holdout: Annotated[bool, Option(help="Fit a second time, for an error on unseen rows.")] = True,
+) -> None:
+    """Learn a front of rule models. Ctrl-C saves those found so far."""
+    from evofuzzy.data.load import load_dataset
+    from evofuzzy.experiment.holdout import hold_out
+    from evofuzzy.experiment.methods import LEARNERS, find
+    from evofuzzy.report import fitted
+
+    learner = find(method, LEARNERS).with_settings(parse_settings(settings)).for_a_terminal()
+    dataset = load_dataset(data, target=target)
+    for line in dataset.describe():
+        say(line)
+    folder = out or Path("runs", re.sub(r"[^\w.-]+", "-", f"{dataset.name}-{method}"))
+    run, model = fitted.describe_run(learner, seed, dataset), learner.build(seed)
+    if not overwrite:
+        fitted.require_free(folder, run, learner)
+    folder.mkdir(parents=True, exist_ok=True)
+    with announcing_compilation():
+        try:
+            model.fit(dataset.X, dataset.y)
+        except KeyboardInterrupt:
+            say(fitted.keep_interrupted(folder, getattr(model, "front_", None), run))
+            raise
+        fitted.write_model(folder, model.front_, run)
+        held = hold_out(learner, seed, dataset) if holdout else None
+        fitted.write_page_of(folder, model.front_, dataset, held)
+    system, table = model.system_, fitted.accuracy_table(model.front_, held)
+    print(
+        *system.rule_texts(50),
+        *["…"] * (system.n_rules > 50),
+        system.output.otherwise(),
+        "",
+        sep="\n",
+    )
+    print_table(table.header, table.rows, table.numeric)
+    say(
+        f"Saved {len(model.front_)} models in {folder}. Open {folder / 'report.html'} to read them."
+    )
+
+
+def experiment(
+    data: Annotated[list[str] | None, Argument(metavar="[DATA]...", help="The sets.")] = None,
+    methods: Annotated[
+        str | None, Option(metavar="A,B", help="The learners and baselines.")
+    ] = None,
+    seeds: Annotated[
+        int | None, Option(metavar="N", help="Runs on each fold; by default 1.")
+    ] = None,
+    target: Target = None,
+    split: Annotated[
+        str | None, Option(metavar="HOW", help="shuffle, time, time:COL or group:COL.")
+    ] = None,
+    settings: Settings = None,
+    jobs: Annotated[int, Option(metavar="N", help="Local processes; -1 for all cores.")] = -1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")
+    ] = None,
+    config: Annotated[
+        Path | None, Option(metavar="FILE", help="A TOML file; flags override it.")
+    ] = None,
+    out: Annotated[Path, Option(metavar="DIR")] = Path("runs/experiment"),
+) -> None:
+    """Cross-validate methods on sets, and write a report. A rerun computes only what is missing."""
+    from evofuzzy.estimator.progress import progress_bar
+    from evofuzzy.estimator.settings import threads
+    from evofuzzy.experiment.config import read_config
+    from evofuzzy.experiment.plan import load_sets, plan_tasks
+    from evofuzzy.experiment.results import Results
+    from evofuzzy.experiment.runner import run_tasks
+    from evofuzzy.experiment.store import Store
+    from evofuzzy.report.study import is_up_to_date
+
+    names = [name.strip() for name in (methods or "").split(",") if name.strip()]
+    flags = {"data": data, "methods": names, "seeds": seeds, "target": target, "split": split}
+    plan = read_config(config, {**flags, "settings": parse_settings(settings)})
+    sets, store, workers = load_sets(plan), Store(out), threads(jobs)
+    tasks = list(plan_tasks(plan, sets))
+    for dataset, _ in sets:
+        for note in dataset.notes:
+            say(f"{dataset.name}: {note}")
+    if aside := store.begin([task.cell for task in tasks]):
+        say(f"{out} held a different experiment. It is now in {aside}.")
+    missing = [task for task in tasks if store.result(task.cell).trial is None]
+    say(f"{len(tasks):,} cells, of which {len(missing):,} to run.")
+    if missing:
+        with announcing_compilation(), progress_bar("Running", visible=True) as progress:
+            run_tasks(missing, store, workers, scheduler, progress)
+    _conclude(Results(out), rewrite=not is_up_to_date(out))
+
+
+def report(
+    folder: Annotated[Path, Argument(metavar="DIR", help="An experiment's folder.")],
+) -> None:
+    """Write an experiment's tables, figures and page again, from its stored cells."""
+    from evofuzzy.experiment.results import Results
+
+    _conclude(Results(folder), rewrite=True)
+
+
+def _conclude(results: "Results", *, rewrite: bool) -> None:
+    from evofuzzy.report.study import summary_table, write_report
+
+    if rewrite:
+        write_report(results)
+    table = summary_table(results, "chosen")
+    print(table.caption)
+    print_table(table.header, table.rows, table.numeric)
+    print(f"Report: {results.store.folder / 'report.html'}")
+    for (dataset, method, cause), cells in results.failures.groupby(
+        ["dataset", "method", "failure"]
+    ):
+        say(f"failed: {len(cells)} cells of {method} on {dataset}: {cause}")
+    if len(results.failures):
+        raise Exit(1)

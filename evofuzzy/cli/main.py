@@ -1,0 +1,40 @@
+"""The `evofuzzy` command. Commands import the library inside, so that `--help` is instant."""
+
+import os
+import sys
+
+import typer
+
+from evofuzzy.cli import learn, use
+from evofuzzy.cli.console import say
+from evofuzzy.errors import InputError
+
+app = typer.Typer(
+    help="Learn readable fuzzy rules from a table: a front from the simplest to the most accurate.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in learn.fit, use.predict, use.show, use.explain, learn.experiment, learn.report:
+    app.command()(command)
+
+
+def main() -> None:
+    """Exit with 0; 1 if part of the work failed; 2 for a user's mistake; 130 after Ctrl-C."""
+    try:
+        status = app(sys.argv[1:] or ["--help"], "evofuzzy", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader of our output has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except (InputError, OSError) as error:
+        path, cause = getattr(error, "filename", None), getattr(error, "strerror", None)
+        say(f"error: {path}: {cause}" if path else f"error: {error}")
+        status = 2
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer does not export its usage error
+            raise
+        say(f"error: {error.format_message()} See --help.")
+        status = 2
+    sys.exit(status)

@@ -1,0 +1,60 @@
+"""Ways to cut rows into training and test parts."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit
+
+from evofuzzy.errors import InputError
+
+N_FOLDS = 5
+
+Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
+
+
+def fold_rows(kind: str, y: pd.Series, by: pd.Series | None) -> Folds:
+    if by is not None and by.isna().any():
+        raise InputError(f"column {by.name!r} has empty cells, so rows cannot be split by it")
+    if kind == "shuffle" and by is None:
+        _require(len(y), N_FOLDS, "rows")
+        return list(KFold(N_FOLDS, shuffle=True, random_state=0).split(y))
+    if kind == "group" and by is not None:
+        _require(by.nunique(), N_FOLDS, "groups")
+        return list(GroupKFold(N_FOLDS).split(y, groups=pd.factorize(by)[0]))
+    if kind == "time":
+        return _past_and_future(np.arange(len(y)) if by is None else _moments(by))
+    raise InputError("the split must be shuffle, time, time:COLUMN or group:COLUMN")
+
+
+def validation_folds(X: pd.DataFrame, n_folds: int) -> Folds:
+    """Shuffled folds in which rows with the same inputs stay on one side."""
+    groups = pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
+    _require(groups.max() + 1, n_folds, "different rows")
+    return list(GroupKFold(n_folds, shuffle=True, random_state=0).split(X, groups=groups))
+
+
+def _past_and_future(moments: NDArray[np.intp]) -> Folds:
+    """Each fold trains on all before its test period. Rows of one moment stay together."""
+    distinct, rank = np.unique(moments, return_inverse=True)
+    _require(len(distinct), N_FOLDS + 1, "points in time")
+    return [
+        (np.flatnonzero(rank < future[0]), np.flatnonzero(np.isin(rank, future)))
+        for _, future in TimeSeriesSplit(N_FOLDS).split(distinct)
+    ]
+
+
+def _moments(column: pd.Series) -> NDArray[np.intp]:
+    if column.dtype.kind not in "fiuM":
+        times = pd.to_datetime(column.astype(str), format="ISO8601", errors="coerce", utc=True)
+        if times.isna().any():
+            raise InputError(
+                f"{column[times.isna()].iloc[0]!r} in column {column.name!r} is neither a number "
+                "nor a date like 2024-01-31: sort the file and use the split 'time'"
+            )
+        column = times
+    return np.asarray(pd.factorize(column, sort=True)[0])
+
+
+def _require(count: int, least: int, what: str) -> None:
+    if count < least:
+        raise InputError(f"{count} {what} are too few to split: it takes {least}")

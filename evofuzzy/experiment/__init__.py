@@ -1,0 +1,1 @@
+"""Methods, held-out evaluation, plans, their runner and store, and statistics."""

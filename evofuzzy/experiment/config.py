@@ -1,0 +1,103 @@
+"""An experiment as a user describes it, in a TOML file or in flags."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from evofuzzy.data.table import decode
+from evofuzzy.errors import InputError, first_problem
+from evofuzzy.experiment.methods import METHODS, Method, find
+
+DEFAULT_METHODS = ("memetic", "ha-paes", "linear", "tree", "boosting")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Source(_Strict):
+    source: str
+    name: str | None = None
+    target: str | None = None
+    split: str | None = None
+
+
+class Variant(_Strict):
+    """A named method or an estimator's dotted path, with settings."""
+
+    estimator: str | None = None
+    settings: dict[str, Any] = {}
+
+
+class Config(_Strict):
+    data: list[str | Source] = []
+    methods: list[str] = []
+    method: dict[str, Variant] = {}
+    settings: dict[str, Any] = {}
+    """`KEY` goes to every method that has it, and `METHOD.KEY` to one."""
+    seeds: int = Field(default=1, ge=1, le=1000)
+    target: str | None = None
+    split: str | None = None
+
+    def sources(self) -> list[Source]:
+        if not self.data:
+            raise InputError("name some data, as arguments or in a --config file")
+        shared = {"target": self.target, "split": self.split}
+        given = (each if isinstance(each, Source) else Source(source=each) for each in self.data)
+        return [
+            Source.model_validate(shared | each.model_dump(exclude_none=True)) for each in given
+        ]
+
+    def chosen_methods(self) -> dict[str, Method]:
+        known = METHODS | {name: _defined(name, variant) for name, variant in self.method.items()}
+        names = self.methods or list(self.method) or DEFAULT_METHODS
+        methods = {name: find(name, known) for name in names}
+        for key, value in self.settings.items():
+            owner, _, setting = key.rpartition(".")
+            takers = (
+                [owner] if owner else [n for n, m in methods.items() if setting in m.parameters]
+            )
+            if not takers:
+                raise InputError(f"none of {', '.join(methods)} has a setting {key!r}")
+            for name in takers:
+                methods[name] = find(name, methods).with_settings({setting: value})
+        return methods
+
+
+def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
+    """Flags that were given take the place of the file's entries. Settings add to the file's."""
+    config = Config()
+    if path is not None:
+        try:
+            config = _checked(tomllib.loads(decode(path.read_bytes(), str(path))), f"{path}: ")
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{path}: {error}") from None
+        config = config.model_copy(update={"data": [_beside(path, each) for each in config.data]})
+    given = {key: value for key, value in flags.items() if value not in (None, [], {})}
+    settings = config.settings | given.get("settings", {})
+    return _checked(dict(config) | given | {"settings": settings}, "")
+
+
+def _checked(entries: Mapping[str, Any], origin: str) -> Config:
+    try:
+        return Config.model_validate(entries)
+    except ValidationError as error:
+        raise InputError(f"{origin}{first_problem(error.errors())}") from None
+
+
+def _beside(config_file: Path, given: str | Source) -> Source:
+    """A path in a file is relative to that file."""
+    entry = given if isinstance(given, Source) else Source(source=given)
+    if entry.source.startswith(("keel:", "example:")):
+        return entry
+    return entry.model_copy(update={"source": str(config_file.parent / entry.source)})
+
+
+def _defined(name: str, variant: Variant) -> Method:
+    base = variant.estimator or name
+    if "." in base:
+        return Method(base, variant.settings)
+    return find(base).with_settings(variant.settings)

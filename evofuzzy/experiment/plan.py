@@ -1,0 +1,79 @@
+"""An experiment as cells: one method on one fold of one set, with one seed."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from evofuzzy import __version__
+from evofuzzy.data.dataset import Dataset
+from evofuzzy.data.load import load_dataset
+from evofuzzy.errors import InputError
+from evofuzzy.experiment.config import Config, Source
+from evofuzzy.experiment.methods import Method
+
+_WITHOUT_EFFECT = ("n_jobs", "verbose")
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    dataset: str
+    method: str
+    fold: int
+    seed: int
+    key: str
+    """A hash of everything that the result depends on."""
+    measure: str = "half_mse"
+
+    @property
+    def random_state(self) -> int:
+        """From the cell's identity alone, so that order, jobs and back end cannot matter."""
+        return int(digest(self.dataset, self.fold, self.seed)[:7], 16)
+
+
+@dataclass(frozen=True)
+class Task:
+    """A cell with all that a worker needs, so that workers share no disk."""
+
+    cell: Cell
+    method: Method
+    train: Dataset
+    test: Dataset
+    data_hash: str
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=repr).encode()).hexdigest()[:24]
+
+
+def method_identity(method: Method) -> list[Any]:
+    settings = {k: v for k, v in method.parameters.items() if k not in _WITHOUT_EFFECT}
+    return [method.estimator, settings, __version__]
+
+
+def load_sets(config: Config) -> list[tuple[Dataset, Source]]:
+    sets = [(load_dataset(each.source, target=each.target), each) for each in config.sources()]
+    names = [source.name or data.name for data, source in sets]
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"two sets are called {name!r}: give each a name in a --config file")
+    return sets
+
+
+def plan_tasks(config: Config, sets: list[tuple[Dataset, Source]]) -> Iterator[Task]:
+    methods = config.chosen_methods()
+    identities = {name: method_identity(method) for name, method in methods.items()}
+    for data, source in sets:
+        name = source.name or data.name
+        if data.is_classification:
+            raise InputError(f"{name}: the target {data.y.name!r} holds classes, not numbers")
+        folds = [
+            (*fold, digest(*(part.fingerprint() for part in fold)))
+            for fold in data.folds(source.split)
+        ]
+        for label, method in methods.items():
+            for fold, (train, test, data_hash) in enumerate(folds, 1):
+                for seed in range(config.seeds):
+                    key = digest(name, label, fold, seed, data_hash, identities[label])
+                    yield Task(Cell(name, label, fold, seed, key), method, train, test, data_hash)

@@ -1,0 +1,130 @@
+"""A stored experiment as tables."""
+
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evofuzzy.experiment.store import Result, Store
+from evofuzzy.files import PathLike
+
+RUN = ["dataset", "method", "fold", "seed"]
+PAIR = ["dataset", "method"]
+PICKS = {
+    "chosen": "the model that the method itself selects",
+    "first": "the model with the lowest training error",
+    "median": "the model in the middle of the front",
+    "last": "the simplest model",
+}
+
+
+class Results:
+    """Averages are taken only over a set and method of which every cell succeeded."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.store = Store(Path(folder))
+        self.results: list[Result] = [self.store.result(cell) for cell in self.store.cells()]
+        cells = [result.cell for result in self.results]
+        self.measures = {cell.dataset: cell.measure for cell in cells}
+        self.datasets = list(self.measures)
+        self.methods = list(dict.fromkeys(cell.method for cell in cells))
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """A row for each cell."""
+        rows = [
+            (
+                *_identity(r),
+                r.failure,
+                *((r.trial.seconds, r.trial.constant_error) if r.trial else ()),
+            )
+            for r in self.results
+        ]
+        columns = [*RUN, "failure", "seconds", "constant_error"]
+        frame = pd.DataFrame(
+            [row + (np.nan,) * (len(columns) - len(row)) for row in rows], columns=columns
+        )
+        return frame.assign(
+            complete=frame["failure"].isna().groupby([frame[c] for c in PAIR]).transform("all")
+        )
+
+    @cached_property
+    def models(self) -> pd.DataFrame:
+        """A row for each model of each cell that succeeded."""
+        rows = [
+            (*_identity(result), s.complexity, s.rules, s.train_error, s.test_error, s.selected)
+            for result in self.results
+            for s in (result.trial.scores if result.trial else ())
+        ]
+        types = dict.fromkeys(["complexity", "rules", "train_error", "test_error"], float)
+        frame = pd.DataFrame(rows, columns=[*RUN, *types, "selected"])
+        return frame.astype(
+            {**types, "selected": bool, "fold": int, "seed": int, "dataset": str, "method": str}
+        )
+
+    @cached_property
+    def complete_models(self) -> pd.DataFrame:
+        runs = self.runs[self.runs["complete"]]
+        return self.models.merge(runs[[*RUN, "seconds", "constant_error"]], on=RUN)
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        return self.runs.dropna(subset="failure")[[*RUN, "failure"]]
+
+    def fronts(self) -> pd.DataFrame:
+        """`models`, with each error under the name of its set's measure."""
+        models = self.models.astype({"complexity": "Int64", "rules": "Int64"})
+        errors = {
+            f"{part}_{measure}": models[f"{part}_error"].where(
+                models["dataset"].map(self.measures) == measure
+            )
+            for measure in dict.fromkeys(self.measures.values())
+            for part in ("train", "test")
+        }
+        return models[[*RUN, "complexity", "rules"]].assign(**errors, selected=models["selected"])
+
+    def picked(self, pick: str) -> pd.DataFrame:
+        """One model from each run. Test errors play no part in the choice."""
+        models = self.complete_models
+        if pick == "chosen":
+            return models[models["selected"]]
+        order = ["complexity", "train_error"] if pick == "last" else ["train_error", "complexity"]
+        ordered = models.sort_values(order, kind="stable")
+        runs = ordered.groupby(RUN, sort=False)
+        place = runs["selected"].transform("size") // 2 if pick == "median" else 0
+        return ordered[runs.cumcount() == place]
+
+    def summary(self, pick: str) -> pd.DataFrame:
+        """The mean and standard deviation over runs, for each set and method."""
+        picked = self.picked(pick)
+        picked = picked.assign(
+            rule_length=picked["complexity"] / picked["rules"].replace(0, np.nan)
+        )
+        quantities = ["train_error", "test_error", "rules", "complexity", "rule_length", "seconds"]
+        spread = picked.groupby(PAIR)[quantities].agg(["mean", "std"])
+        spread.columns = [name if kind == "mean" else f"{name}_sd" for name, kind in spread.columns]
+        failures = self.runs.groupby(PAIR, sort=False)["failure"]
+        return (
+            pd.DataFrame({"runs": failures.size(), "failed": failures.count()})
+            .join(spread)
+            .reset_index()
+        )
+
+    def histories(self, dataset: str, method: str) -> list[NDArray[np.float64]]:
+        """For each run, rows of evaluations, seconds and the lowest training error so far."""
+        return [
+            np.array(result.trial.history, float)
+            for result in self.results
+            if result.trial and _identity(result)[:2] == (dataset, method)
+        ]
+
+    def by_set(self, runs: pd.DataFrame, column: str) -> pd.DataFrame:
+        """Means as a row for each set and a column for each method."""
+        means = runs.groupby(PAIR)[column].mean().unstack()
+        return means.reindex(index=self.datasets, columns=self.methods)
+
+
+def _identity(result: Result) -> tuple[str, str, int, int]:
+    return result.cell.dataset, result.cell.method, result.cell.fold, result.cell.seed

@@ -1,0 +1,28 @@
+"""What fitting a method on some rows and testing it on others comes to."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """One model. A black box has no complexity and no rules."""
+
+    complexity: int | None
+    rules: int | None
+    train_error: float
+    test_error: float
+    selected: bool = True
+
+
+@dataclass(frozen=True)
+class Trial:
+    scores: tuple[Score, ...]
+    constant_error: float
+    """The test error of the best constant prediction for the training rows."""
+    seconds: float
+    history: tuple[tuple[int, float, float], ...] = ()
+    """Evaluations, seconds, and the lowest training error so far."""
+
+    @property
+    def selected(self) -> Score:
+        return next(score for score in self.scores if score.selected)

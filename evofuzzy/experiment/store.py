@@ -1,0 +1,115 @@
+"""An experiment's folder: `plan.json` lists the cells, and `cells/` has a zip for each."""
+
+import io
+import shutil
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from evofuzzy.errors import InputError, first_problem
+from evofuzzy.experiment.plan import Cell
+from evofuzzy.experiment.scores import Trial
+from evofuzzy.files import replacing, write_text
+from evofuzzy.formats.model_file import from_json, to_json
+from evofuzzy.fuzzy.front import Front
+
+VERSION = 1
+PRODUCTS = ("plan.json", "fronts.csv", "report.html", "tables", "figures")
+
+
+@dataclass(frozen=True)
+class Result:
+    """A trial, or why there is none."""
+
+    cell: Cell
+    trial: Trial | None
+    failure: str | None = None
+    estimator: str = ""
+    settings: dict[str, str] | None = None
+    data_hash: str = ""
+    versions: dict[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class _Header:
+    format: Literal["evofuzzy-experiment"]
+    version: int
+
+
+@dataclass(frozen=True)
+class _Plan(_Header):
+    cells: tuple[Cell, ...]
+
+
+_RESULT = TypeAdapter(Result)
+
+
+def pack(result: Result, front: Front | None = None) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("result.json", _RESULT.dump_json(result))
+        if front is not None:
+            archive.writestr("model.json", to_json(front))
+    return content.getvalue()
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def cells(self) -> tuple[Cell, ...]:
+        path = self.folder / "plan.json"
+        if not path.is_file():
+            raise InputError(f"{self.folder}: no experiment is stored here (it has no plan.json)")
+        try:
+            if (version := TypeAdapter(_Header).validate_json(path.read_bytes()).version) > VERSION:
+                raise InputError(f"{path}: format version {version} needs a newer evofuzzy")
+            return TypeAdapter(_Plan).validate_json(path.read_bytes()).cells
+        except ValidationError as error:
+            raise InputError(f"{path}: not a valid plan: {first_problem(error.errors())}") from None
+
+    def begin(self, cells: Sequence[Cell]) -> Path | None:
+        """Store the plan. Results that it would not contain move to a folder, which is returned."""
+        earlier = self.cells() if (self.folder / "plan.json").exists() else None
+        products = [self.folder / name for name in PRODUCTS if (self.folder / name).exists()]
+        aside = None
+        if products and (earlier is None or not set(earlier) <= set(cells)):
+            aside = next(p for n in count(1) if not (p := self.folder / f"earlier-{n}").exists())
+            aside.mkdir()
+            for cell in earlier or ():
+                if self._path(cell).exists():
+                    (aside / "cells").mkdir(exist_ok=True)
+                    shutil.copy(self._path(cell), aside / "cells")
+            for path in reversed(products):
+                path.rename(aside / path.name)
+        if earlier != tuple(cells):
+            plan = _Plan("evofuzzy-experiment", VERSION, tuple(cells))
+            write_text(self.folder / "plan.json", TypeAdapter(_Plan).dump_json(plan).decode())
+        return aside
+
+    def write(self, cell: Cell, packed: bytes) -> None:
+        with replacing(self._path(cell)) as draft:
+            draft.write_bytes(packed)
+
+    def result(self, cell: Cell) -> Result:
+        """A cell that is missing or damaged counts as not yet run."""
+        try:
+            with zipfile.ZipFile(self._path(cell)) as archive:
+                return _RESULT.validate_json(archive.read("result.json"))
+        except (FileNotFoundError, zipfile.BadZipFile, zlib.error, KeyError, ValidationError):
+            return Result(cell, None, "not run yet")
+
+    def front(self, cell: Cell) -> Front | None:
+        """A cell's models, if this package's learner made them."""
+        with zipfile.ZipFile(self._path(cell)) as archive:
+            stored = "model.json" in archive.namelist()
+            return from_json(archive.read("model.json")) if stored else None
+
+    def _path(self, cell: Cell) -> Path:
+        return self.folder / "cells" / f"{Path(cell.key).name}.zip"

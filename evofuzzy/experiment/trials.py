@@ -1,0 +1,98 @@
+"""Fitting one method on training rows, and scoring its models on those and on test rows."""
+
+import time
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import ThreadpoolController
+
+from evofuzzy.data.dataset import Dataset
+from evofuzzy.estimator.base import FrontEstimator
+from evofuzzy.experiment.baselines import members, numbers_only
+from evofuzzy.experiment.methods import Method
+from evofuzzy.experiment.scores import Score, Trial
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.measures import half_mse
+
+MOST_MILESTONES = 60
+
+_warmed_up: set[str] = set()
+
+
+def try_method(
+    method: Method, seed: int, train: Dataset, test: Dataset
+) -> tuple[Trial, Front | None]:
+    """On one thread, so that times compare and sums do not depend on the cores at hand."""
+    warm_up(method)
+    model = method.build(seed)
+    with _thread_pools().limit(limits=1):
+        if isinstance(model, FrontEstimator):
+            seconds = _timed_fit(model, train.X, train.y)
+            scores, front = _own_scores(model.front_, test), model.front_
+        else:
+            (scores, seconds), front = _outside_scores(model, train, test), None
+    if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
+        raise ValueError("a prediction is not a finite number")
+    return Trial(tuple(scores), half_mse(test.y, train.y.mean()), seconds, _history(model)), front
+
+
+def warm_up(method: Method) -> None:
+    """Compile or load a learner's kernels on a toy table, so that no trial's time includes it."""
+    if repr(method) in _warmed_up:
+        return
+    _warmed_up.add(repr(method))
+    if isinstance(model := method.build(0), FrontEstimator):
+        rows = np.random.default_rng(0).random((40, 3))
+        wishes = {"max_evaluations": 200, "verbose": False}
+        brief = {key: value for key, value in wishes.items() if key in model.get_params()}
+        with suppress(ValueError):  # a bad setting is for the trial to report
+            model.set_params(**brief).fit(rows[:, 1:], rows[:, 0])
+
+
+def _own_scores(front: Front, test: Dataset) -> list[Score]:
+    rows = front.to_frame().assign(test=front.errors(test.X, test.y)).itertuples(index=False)
+    return [Score(size, rules, train, test, chosen) for size, rules, train, chosen, test in rows]
+
+
+def _outside_scores(model: Any, train: Dataset, test: Dataset) -> tuple[list[Score], float]:
+    encoder = numbers_only(train.X).fit(train.X)
+    seen, unseen = (
+        pd.DataFrame(encoder.transform(part.X), dtype=float).add_prefix("x")
+        for part in (train, test)
+    )
+    seconds = _timed_fit(model, seen, train.y.to_numpy())
+    return [
+        Score(
+            complexity,
+            rules,
+            half_mse(train.y, np.ravel(member.predict(seen))),
+            half_mse(test.y, np.ravel(member.predict(unseen))),
+            selected,
+        )
+        for member, complexity, rules, selected in members(model)
+    ], seconds
+
+
+def _timed_fit(model: Any, X: Any, y: Any) -> float:
+    began = time.perf_counter()
+    model.fit(X, y)
+    return time.perf_counter() - began
+
+
+def _history(model: Any) -> tuple[tuple[int, float, float], ...]:
+    history = getattr(model, "history_", None)
+    if not isinstance(model, FrontEstimator) or not isinstance(history, pd.DataFrame):
+        return ()
+    finite = history[np.isfinite(history.iloc[:, 2].astype(float))]
+    if finite.empty:
+        return ()
+    kept = np.unique(np.geomspace(1, len(finite), MOST_MILESTONES).round().astype(int)) - 1
+    return tuple(finite.iloc[kept, :3].itertuples(index=False, name=None))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

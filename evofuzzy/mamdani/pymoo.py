@@ -1,0 +1,208 @@
+"""The hedge chromosome as a pymoo problem with its operators, for any pymoo algorithm to search.
+
+A genome is a row of bytes. Each operator, and the evaluation, is one compiled call a generation.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pymoo.core.crossover import Crossover
+from pymoo.core.mutation import Mutation
+from pymoo.core.problem import Problem as PymooProblem
+from pymoo.core.sampling import Sampling
+
+from evofuzzy.estimator.selection import front_of
+from evofuzzy.evolution.budget import Budget
+from evofuzzy.evolution.chance import new_random
+from evofuzzy.evolution.generations import Generations, named_algorithm
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.jit import compiled, kernel
+from evofuzzy.mamdani.chromosome import (
+    Chromosome,
+    Population,
+    complexity,
+    empty_population,
+    member,
+)
+from evofuzzy.mamdani.operators import Kit, cross, mutate, randomise
+from evofuzzy.mamdani.problem import Problem, too_few_rules
+from evofuzzy.mamdani.repair import repair
+from evofuzzy.mamdani.scoring import Scorer, evaluations_a_slice, new_scorer, score
+from evofuzzy.mamdani.searcher import Searcher
+from evofuzzy.mamdani.variation import Rates
+
+Genomes = NDArray[np.uint8]
+
+_ATTEMPTS = 1000
+
+
+class HedgeProblem(PymooProblem):  # type: ignore[misc]
+    """Minimise half MSE and complexity. Make one from `HedgeRegressor(...).problem(X, y)`.
+
+    For more objectives, pass `n_obj` and override `objectives`.
+    """
+
+    def __init__(self, problem: Problem, n_obj: int = 2, rates: Rates = Rates()) -> None:  # noqa: B008
+        self.problem, self.rates = problem, Rates(*map(float, rates))
+        self.scorer = new_scorer(problem.sample, problem.space, problem.else_weight)
+        parts = empty_population(problem.space, 0)._asdict().items()
+        fields = [(name, part.dtype, part.shape[1:]) for name, part in parts]
+        self._genome = np.dtype([*fields, ("rules_crossed", "?")])
+        super().__init__(n_var=self._genome.itemsize, n_obj=n_obj, vtype=np.uint8)
+
+    def objectives(self, genomes: Genomes) -> NDArray[np.float64]:
+        """A row of half MSE and complexity for each genome."""
+        scores = np.empty((len(genomes), 2))
+        _score_all(self.unpack(genomes)[0], self.scorer, scores)
+        return scores * [self.problem.half_mse(1.0), 1.0]
+
+    def systems(self, genomes: Genomes) -> list[RuleSystem]:
+        return [self.problem.system(chromosome) for chromosome in self.chromosomes(genomes)]
+
+    def front(self, genomes: Genomes) -> Front:
+        """The genomes' systems that are non-dominated in error and complexity."""
+        return front_of(self.systems(genomes), self.problem.data)
+
+    def chromosomes(self, genomes: Genomes) -> list[Chromosome]:
+        population = self.unpack(genomes)[0]
+        return [population.copy_of(slot) for slot in range(len(population.rules))]
+
+    def unpack(self, genomes: Genomes) -> tuple[Population, NDArray[np.bool_]]:
+        """Copies of the chromosomes, and whether the rules of each were just crossed."""
+        records = np.ascontiguousarray(genomes, np.uint8).reshape(-1).view(self._genome)
+        parts = (records[name].copy() for name in Population._fields)
+        return Population(*parts), records["rules_crossed"].copy()
+
+    def pack(self, population: Population, rules_crossed: Any = False) -> Genomes:
+        records = np.empty(len(population.rules), self._genome)
+        for name, part in {**population._asdict(), "rules_crossed": rules_crossed}.items():
+            records[name] = part
+        return records.view(np.uint8).reshape(-1, self.n_var)
+
+    def kit(self, random_state: np.random.Generator | None) -> Kit:
+        return Kit(self.scorer, self.rates, new_random(np.random.default_rng(random_state)))
+
+    def _evaluate(self, x: Genomes, out: dict[str, Any], *_: Any, **__: Any) -> None:
+        out["F"] = self.objectives(x)
+
+
+class HedgeSampling(Sampling):  # type: ignore[misc]
+    """Random partitions with rules made from training rows, after any given chromosomes."""
+
+    def __init__(self, starts: Sequence[Chromosome] = ()) -> None:
+        super().__init__()
+        self.starts = starts
+
+    def _do(
+        self, problem: HedgeProblem, n_samples: int, *_: Any, random_state: Any = None, **__: Any
+    ) -> Genomes:
+        population = empty_population(problem.problem.space, n_samples)
+        if not _randomise_all(population, problem.kit(random_state)):
+            raise too_few_rules(problem.problem.space)
+        for slot, start in enumerate(self.starts[-n_samples:]):
+            for part, given in zip(population, start, strict=True):
+                part[slot] = given
+        return problem.pack(population)
+
+
+class HedgeCrossover(Crossover):  # type: ignore[misc]
+    """One-point crossover of each part. `HedgeMutation` must follow it, and repairs."""
+
+    def __init__(self) -> None:
+        super().__init__(n_parents=2, n_offsprings=2, prob=1.0)
+
+    def _do(
+        self, problem: HedgeProblem, X: Genomes, *_: Any, random_state: Any = None, **__: Any
+    ) -> Genomes:
+        population, rules_crossed = problem.unpack(X)
+        _cross_all(population, rules_crossed, problem.kit(random_state))
+        return problem.pack(population, rules_crossed).reshape(X.shape)
+
+
+class HedgeMutation(Mutation):  # type: ignore[misc]
+    """Mutation of each part, then repair."""
+
+    def _do(
+        self, problem: HedgeProblem, X: Genomes, *_: Any, random_state: Any = None, **__: Any
+    ) -> Genomes:
+        population, rules_crossed = problem.unpack(X)
+        if not _mutate_all(population, rules_crossed, problem.kit(random_state)):
+            raise too_few_rules(problem.problem.space)
+        return problem.pack(population)
+
+
+class PymooSearch(Searcher):
+    def __init__(
+        self,
+        name: str,
+        problem: Problem,
+        size: int,
+        starts: Sequence[Chromosome],
+        seed: np.random.Generator,
+    ) -> None:
+        super().__init__(problem)
+        self._hedges = HedgeProblem(problem)
+        algorithm = named_algorithm(
+            name,
+            pop_size=size,
+            sampling=HedgeSampling(starts),
+            crossover=HedgeCrossover(),
+            mutation=HedgeMutation(),
+            eliminate_duplicates=False,
+        )
+        longest = min(1000, evaluations_a_slice(problem.sample, problem.space))
+        self._generations = Generations(algorithm, self._hedges, int(seed.integers(2**31)), longest)
+
+    def run(self, budget: Budget) -> None:
+        budget.spend([(self._generations, 1.0)])
+
+    def chromosomes(self) -> list[Chromosome]:
+        population = self._generations.algorithm.pop
+        return [] if population is None else self._hedges.chromosomes(population.get("X"))
+
+
+@kernel
+def _score_all(population: Population, scorer: Scorer, scores: NDArray[np.float64]) -> None:
+    for slot in range(len(scores)):
+        scores[slot, 0] = score(member(population, slot), scorer)
+        scores[slot, 1] = complexity(member(population, slot))
+
+
+@kernel
+def _randomise_all(population: Population, kit: Kit) -> bool:
+    valid = True
+    for slot in range(len(population.rules)):
+        valid = valid and _found(member(population, slot), kit)
+    return valid
+
+
+@kernel
+def _cross_all(population: Population, rules_crossed: NDArray[np.bool_], kit: Kit) -> None:
+    """The first half mates with the second."""
+    half = len(rules_crossed) // 2
+    for slot in range(half):
+        crossed = cross(member(population, slot), member(population, half + slot), kit)
+        rules_crossed[slot] = rules_crossed[half + slot] = crossed
+
+
+@kernel
+def _mutate_all(population: Population, rules_crossed: NDArray[np.bool_], kit: Kit) -> bool:
+    valid = True
+    for slot in range(len(rules_crossed)):
+        child = member(population, slot)
+        mutate(child, rules_crossed[slot], kit)
+        valid = valid and (repair(child, kit.scorer.space) or _found(child, kit))
+    return valid
+
+
+@compiled
+def _found(child: Chromosome, kit: Kit) -> bool:
+    """Draw random chromosomes until one is valid."""
+    for _ in range(_ATTEMPTS):
+        randomise(child, kit)
+        if repair(child, kit.scorer.space):
+            return True
+    return False

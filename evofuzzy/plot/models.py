@@ -1,0 +1,99 @@
+"""One rule system: its sets, and how well it predicts."""
+
+import math
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.measures import half_mse
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import Numeric
+from evofuzzy.plot.style import COLOURS, panels, plain, styled
+
+MOST_POINTS = 20_000
+MOST_PANELS = 24
+
+
+def sets(system: RuleSystem, variable: str | None = None, *, ax: Axes | None = None) -> Axes:
+    """A variable's sets, by default the last that has any. Those that no rule uses are grey."""
+    worded = {each.name: (each, words) for each, words in system.worded()}
+    name = variable or next(reversed(worded), "")
+    if name not in worded:
+        raise InputError(f"the rules use no sets of {name!r}; they do of: {', '.join(worded)}")
+    return _draw_sets(*worded[name], styled(ax))
+
+
+def all_sets(system: RuleSystem) -> Figure:
+    """A panel for each variable that the rules use."""
+    worded = system.worded()[-MOST_PANELS:]
+    columns = min(max(len(worded), 1), 2 if len(worded) < 9 else 3)
+    figure, axes = panels(max(math.ceil(len(worded) / columns), 1), columns, (5.0, 2.2))
+    for (variable, words), ax in zip(worded, axes, strict=False):
+        _draw_sets(variable, words, ax)
+    for ax in axes[len(worded) :]:
+        ax.set_visible(False)
+    return figure
+
+
+def predictions(system: RuleSystem, X: Rows, y: ArrayLike, *, ax: Axes | None = None) -> Axes:
+    """Predicted against actual values. The figures count all rows, though few of many are drawn."""
+    actual, predicted = np.asarray(y, float), system.predict(X)
+    drawn = slice(None, None, 1 + len(actual) // MOST_POINTS)
+    ax, name, error = styled(ax), plain(system.output.name), half_mse(actual, predicted)
+    opacity = min(0.7, max(0.1, 20 / math.sqrt(len(actual))))
+    ax.scatter(
+        actual[drawn],
+        predicted[drawn],
+        s=10,
+        color=COLOURS[0],
+        alpha=opacity,
+        linewidths=0,
+        rasterized=True,
+    )
+    ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
+    ax.plot(ends, ends, color="0.3", linewidth=0.8)
+    explained = f"\nR² {1 - 2 * error / actual.var():.3f}" if actual.var() else ""
+    ax.text(
+        0.04, 0.96, f"RMSE {math.sqrt(2 * error):,.4g}{explained}", transform=ax.transAxes, va="top"
+    )
+    ax.set(xlabel=f"Actual {name}", ylabel=f"Predicted {name}", aspect="equal")
+    return ax
+
+
+def _draw_sets(variable: Numeric, used: set[str], ax: Axes) -> Axes:
+    low, high = variable.span
+    margin = (high - low) * 0.03
+    labels: list[tuple[float, str]] = []
+    for place, fuzzy_set in enumerate(variable.sets):
+        x = fuzzy_set.outline(low - margin, high + margin)
+        degree = fuzzy_set.membership(x)
+        if fuzzy_set.word not in used:
+            ax.plot(x, degree, color="0.8", linewidth=0.8, zorder=1)
+            continue
+        colour = colormaps["viridis"](0.88 * place / max(len(variable.sets) - 1, 1))
+        ax.plot(x, degree, color=colour, linewidth=1.4)
+        ax.fill_between(x, degree, color=colour, alpha=0.12, linewidth=0)
+        labels.append((fuzzy_set.core, plain(fuzzy_set.word, 20)))
+    _label_cores(ax, sorted(labels), high - low)
+    ax.set(xlabel=plain(variable.name), ylabel="Membership", yticks=[0, 0.5, 1])
+    ax.set(xlim=(low - margin, high + margin), ylim=(0, 1.03))
+    return ax
+
+
+def _label_cores(ax: Axes, labels: list[tuple[float, str]], width: float) -> None:
+    """Slanted words above their cores, pushed apart where cores crowd."""
+    cores = np.array([core for core, _ in labels])
+    steps = np.arange(len(cores)) * width * 0.05
+    rightwards = np.maximum.accumulate(cores - steps)
+    leftwards = np.minimum.accumulate((cores - steps)[::-1])[::-1]
+    ends = cores[0], max(cores[0], cores[-1] - steps[-1])
+    for (core, word), place in zip(
+        labels, np.clip((rightwards + leftwards) / 2, *ends) + steps, strict=True
+    ):
+        ax.plot([core, place], [1.0, 1.1], color="0.6", linewidth=0.5, clip_on=False)
+        ax.text(place, 1.12, word, rotation=45, rotation_mode="anchor", fontsize=7.5, va="center")

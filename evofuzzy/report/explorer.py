@@ -1,0 +1,57 @@
+"""The data behind the page's clickable fronts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import Numeric
+from evofuzzy.plot.style import MEASURES
+
+MOST_RULES = 100
+MOST_VARIABLES = 24
+
+
+def explorable(
+    label: str, front: Front, test_errors: Sequence[float] = (), most_models: int = 1000
+) -> dict[str, Any]:
+    """A front thinned to `most_models`, with both ends and the selected model kept."""
+    spread = np.linspace(0, len(front) - 1, min(most_models, len(front))).round().astype(int)
+    return {
+        "label": label,
+        "measure": MEASURES[front.measure],
+        "models": [
+            {
+                "index": index,
+                "selected": index == front.selected_index,
+                "train": front.training.errors[index] if front.training else None,
+                "test": test_errors[index] if test_errors else None,
+                **_model(front[index]),
+            }
+            for index in sorted({*spread.tolist(), front.selected_index})
+        ],
+    }
+
+
+def _model(system: RuleSystem) -> dict[str, Any]:
+    hidden = [f"… and {system.n_rules - MOST_RULES:,} more"] if system.n_rules > MOST_RULES else []
+    return {
+        "complexity": system.complexity,
+        "nRules": system.n_rules,
+        "rules": [*system.rule_texts(MOST_RULES), *hidden, system.output.otherwise()],
+        "variables": [_variable(*each) for each in system.worded()[-MOST_VARIABLES:]],
+    }
+
+
+def _variable(variable: Numeric, used: set[str]) -> dict[str, Any]:
+    """Outlines are in thousandths of the axis, which keeps the page small."""
+    low, high = variable.span
+    sets = []
+    for fuzzy_set in variable.sets:
+        if fuzzy_set.word in used:
+            x = fuzzy_set.outline(low, high)
+            points = np.array([(x - low) / ((high - low) or 1), fuzzy_set.membership(x)]).T
+            sets.append([fuzzy_set.label(), (1000 * points).round().astype(int).ravel().tolist()])
+    return {"name": variable.name, "ends": [variable.show(low), variable.show(high)], "sets": sets}
