@@ -16,7 +16,7 @@ from evofuzzy.experiment.statistics import LEVEL, Comparison
 from evofuzzy.plot.style import COLOURS, MEASURES, complexity_axis, error_axis, panels, plain
 
 _MARKERS = "os^Dv<>ph"
-_FAR_COMPLEXITY = 300
+_FAR_COMPLEXITY = 200
 
 
 def mean_fronts(results: Results, dataset: str) -> Figure:
