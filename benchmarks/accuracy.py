@@ -13,7 +13,14 @@ from evofuzzy.experiment.results import RUN, Results
 
 # Cubist 1.2.2 with at most 10 rules, on the same folds. The "cubist" method repeats these.
 CUBIST = pd.Series(
-    {"ele-2": 3427, "wankara": 0.868, "wizmir": 0.675, "autoMPG6": 4.99, "stock": 0.507, "treasury": 0.0229}
+    {
+        "ele-2": 3427,
+        "wankara": 0.868,
+        "wizmir": 0.675,
+        "autoMPG6": 4.99,
+        "stock": 0.507,
+        "treasury": 0.0229,
+    }
 ).add_prefix("keel:")
 
 

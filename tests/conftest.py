@@ -1,5 +1,7 @@
 import os
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import matplotlib
 import pytest
@@ -39,3 +41,26 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Run the command line in this process, in an empty folder."""
+    from evofuzzy.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["evofuzzy", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stopped.value.code or 0, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of an outside program."""
+    return lambda name: shutil.which(name) or pytest.skip(f"{name} is not installed")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from pymoo.algorithms.moo.nsga2 import NSGA2
 from pymoo.algorithms.moo.spea2 import SPEA2, SPEA2Survival
 from pymoo.core.termination import NoTermination
@@ -27,7 +28,8 @@ class Generations:
         while self._credit >= algorithm.pop_size or (self._credit and stop == 1):
             children = algorithm.ask()[: self._credit]
             algorithm.evaluator.eval(algorithm.problem, children)
-            algorithm.tell(children)
+            with np.errstate(invalid="ignore"):  # SPEA2 divides by a range of 0 if all tie
+                algorithm.tell(children)
             self._credit -= len(children)
 
     def lowest_error(self) -> float:

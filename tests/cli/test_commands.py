@@ -1,0 +1,115 @@
+import io
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import evofuzzy as ef
+from tests.samples import table, write_keel
+
+FIT = "fit", "wear.dat", "--set", "max_evaluations=3000", "--out", "out"
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path):
+    return write_keel(tmp_path / "wear.dat", *table(80))
+
+
+def test_fit_predict_show_and_explain(run):
+    done = run(*FIT)
+    assert done.status == 0, done.err
+    assert "80 rows, target 'wear'" in done.err
+    assert "linear model  held out" in done.out
+    assert {"model.json", "front.csv", "front.png", "rules.txt", "report.html"} < {
+        p.name for p in Path("out").iterdir()
+    }
+    front, (X, y) = ef.load("out/model.json"), table(80)
+    assert front == ef.HedgeRegressor(max_evaluations=3000, random_state=0).fit(X, y).front_
+    for options, system in ((), front.selected), (("--index", 0), front[0]):
+        printed = run("predict", "out/model.json", "wear.dat", *options).out
+        assert pd.read_csv(io.StringIO(printed))["prediction"].tolist() == pytest.approx(
+            system.predict(X)
+        )
+    assert Path("out/rules.txt").read_text() in run("show", "out").out
+    assert (
+        run("explain", "out", "wear.dat", "--row", 3).out
+        == f"{front.selected.explain(X.iloc[3])}\n"
+    )
+
+
+def test_a_different_run_is_not_overwritten(run):
+    run(*FIT, "--no-holdout")
+    before = Path("out/model.json").read_text()
+    assert run(*FIT, "--no-holdout").status == 0
+    refused = run(*FIT, "--seed", 1)
+    assert refused.status == 2
+    assert "--overwrite" in refused.err
+    assert Path("out/model.json").read_text() == before
+    assert run(*FIT, "--seed", 1, "--overwrite", "--no-holdout").status == 0
+    assert Path("out/model.json").read_text() != before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["fit", "absent.dat"], "absent.dat: no such file"),
+        (["fit", "wear.dat", "--target", "cost"], "no column 'cost'; it has: speed"),
+        (["fit", "wear.dat", "--method", "magic"], "there are: memetic"),
+        (["fit", "wear.dat", "--set", "rules=3"], "no setting 'rules'"),
+        (["fit", "wear.dat", "--set", "max_rules"], "KEY=VALUE"),
+        (["fit", "wear.dat", "--seed", "x"], "--seed"),
+        (["fit"], "DATA"),
+        (["show", "absent.json"], "absent.json: No such file"),
+        (["show", "wear.dat"], "wear.dat: not a valid model file"),
+        (["report", "."], "no plan.json"),
+        (["experiment"], "name some data"),
+    ],
+)
+def test_a_mistake_exits_2_with_one_line(run, arguments, message):
+    done = run(*arguments)
+    assert (done.status, done.out, done.err.count("\n")) == (2, "", 1)
+    assert message in done.err
+
+
+def imported_by(tmp_path, *arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "evofuzzy", *arguments]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    return {line.split("|")[-1].strip() for line in log.splitlines()}
+
+
+def test_commands_import_only_what_they_need(run, tmp_path):
+    assert imported_by(tmp_path, "--help") & {"typer", "numba", "sklearn", "pandas"} == {"typer"}
+    run(*FIT, "--no-holdout")
+    assert imported_by(tmp_path, "predict", "out", "wear.dat") & {
+        "numba",
+        "sklearn",
+        "matplotlib",
+    } == {"numba"}
+
+
+def test_ctrl_c_saves_the_front_found_so_far(tmp_path):
+    script = (
+        "from evofuzzy.evolution.budget import Budget\nfrom evofuzzy.cli.main import main\n"
+        "record = Budget._record\n"
+        "Budget._record = lambda *a: (record(*a), len(a[0].history) == 20 and print(flush=True))\n"
+        "main()"
+    )
+    command = [
+        sys.executable,
+        "-c",
+        script,
+        "fit",
+        "wear.dat",
+        "--set",
+        "max_time=600",
+        "--out",
+        "out",
+    ]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert len(ef.load(tmp_path / "out/model.json")) > 1

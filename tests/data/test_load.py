@@ -1,0 +1,120 @@
+import functools
+import http.server
+import shutil
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import KFold
+
+import evofuzzy as ef
+from evofuzzy.data import folders
+from tests.samples import table, write_keel
+
+
+@pytest.fixture
+def folds(tmp_path):
+    """A set of 20 rows whose fold k tests on rows k, k + 5, ..."""
+    (folder := tmp_path / "toy").mkdir()
+    X, y = table(20)
+    for fold in range(5):
+        tested = X.index % 5 == fold
+        write_keel(folder / f"toy-5-{fold + 1}tra.dat", X[~tested], y[~tested])
+        write_keel(folder / f"toy-5-{fold + 1}tst.dat", X[tested], y[tested])
+    return folder
+
+
+@pytest.fixture
+def mirror(tmp_path, folds, monkeypatch):
+    (site := tmp_path / "site" / "regression").mkdir(parents=True)
+    (whole := tmp_path / "whole").mkdir()
+    write_keel(whole / "toy.dat", *table(20))
+    shutil.make_archive(site / "toy", "zip", whole)
+    shutil.make_archive(site / "toy-5-fold", "zip", folds)
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.parent)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("EVOFUZZY_KEEL_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        server.site = site
+        yield server
+        server.shutdown()
+
+
+def has_published_folds(data):
+    y = table(20)[1]
+    return [test.y.tolist() for _, test in data.folds()] == [y[k::5].tolist() for k in range(5)]
+
+
+def test_a_folder_or_zip_of_folds(folds):
+    for source in folds, shutil.make_archive(folds, "zip", folds.parent, folds.name):
+        data = ef.load_dataset(source)
+        assert len(data) == 20
+        assert has_published_folds(data)
+
+
+def test_a_missing_fold_is_named(folds):
+    (folds / "toy-5-3tra.dat").unlink()
+    with pytest.raises(ef.InputError, match=r"toy-5-3tra\.dat: this file is missing"):
+        ef.load_dataset(folds)
+
+
+def test_a_zip_past_the_limit_is_refused(folds, monkeypatch):
+    monkeypatch.setattr(folders, "MAX_UNPACKED_BYTES", 100)
+    with pytest.raises(ef.InputError, match="unpacks to over"):
+        ef.load_dataset(shutil.make_archive(folds, "zip", folds))
+
+
+def test_a_download_is_kept_for_use_offline(mirror):
+    assert has_published_folds(ef.load_dataset("keel:toy"))
+    shutil.rmtree(mirror.site)
+    data = ef.load_dataset("keel:toy")
+    assert data.name == "keel:toy"
+    assert has_published_folds(data)
+
+
+def test_a_broken_download_is_not_kept(mirror, tmp_path):
+    (mirror.site / "toy-5-fold.zip").write_text("<html>")
+    with pytest.raises(ef.InputError, match="not a readable zip"):
+        ef.load_dataset("keel:toy")
+    assert not (tmp_path / "evofuzzy-data" / "toy").exists()
+
+
+def test_an_unknown_set(mirror):
+    with pytest.raises(ef.InputError, match="no KEEL set 'other'"):
+        ef.load_dataset("keel:other")
+    with pytest.raises(ef.InputError, match="not the name"):
+        ef.load_dataset("keel:../toy")
+
+
+def test_offline_it_says_which_file_to_put_where(mirror):
+    mirror.shutdown()
+    mirror.server_close()
+    with pytest.raises(ef.InputError, match=r"toy\.zip.*evofuzzy-data/toy/toy\.dat"):
+        ef.load_dataset("keel:toy")
+
+
+def test_without_published_folds_they_are_scikit_learns():
+    data = ef.load_dataset("example:diabetes", target="bmi")
+    expected = KFold(5, shuffle=True, random_state=0).split(data.X)
+    assert data.y.name == "bmi"
+    assert "progression" in data.X
+    for (train, test), (kept, held) in zip(data.folds(), expected, strict=True):
+        assert (train.X.index.tolist(), test.y.index.tolist()) == (kept.tolist(), held.tolist())
+
+
+def test_a_split_by_time_never_trains_on_the_future():
+    day = np.random.default_rng(0).integers(30, size=200)
+    data = ef.Dataset("days", pd.DataFrame({"day": day, "x": 1.0}), pd.Series(day * 1.0))
+    for train, test in data.folds("time:day"):
+        assert train.y.max() < test.y.min()
+        assert list(train.X) == ["x"]
+
+
+def test_a_split_by_group_keeps_groups_whole():
+    site = np.arange(200) % 9
+    data = ef.Dataset("sites", pd.DataFrame({"site": site, "x": 1.0}), pd.Series(site * 1.0))
+    assert all(set(train.y).isdisjoint(test.y) for train, test in data.folds("group:site"))
+    with pytest.raises(ef.InputError, match="1 groups are too few"):
+        data.folds("group:x")

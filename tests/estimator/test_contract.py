@@ -1,0 +1,124 @@
+"""What holds for every regressor of the package."""
+
+import pickle
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import evofuzzy as ef
+from evofuzzy.experiment.methods import LEARNERS
+from tests import naive
+from tests.samples import table
+
+BRIEF = {"memetic": 6000, "ha-nsga2": 1500, "ha-spea2": 1500}
+
+
+def brief(name, **settings):
+    model = LEARNERS[name].build(0)
+    if "max_evaluations" in model.get_params():
+        model.set_params(max_evaluations=BRIEF.get(name, 8000))
+    return model.set_params(**settings)
+
+
+def excuses(model):
+    stochastic = "random_state" in model.get_params()
+    return {"check_sample_weight_equivalence_on_dense_data": "stochastic"} if stochastic else {}
+
+
+@parametrize_with_checks(
+    [brief(name) for name in LEARNERS if name not in ("ha-spea2", "mpaes-c")],
+    expected_failed_checks=excuses,
+)
+def test_scikit_learns_checks(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")
+    check(estimator)
+
+
+@pytest.fixture(params=LEARNERS)
+def model(request):
+    return brief(request.param)
+
+
+def test_it_learns_from_a_table_with_levels_and_gaps(model):
+    X, y = table()
+    X.loc[::31, "load"], X.loc[::37, "month"] = np.nan, None
+    assert model.fit(X, y).score(*table(seed=1)) > 0.6
+    assert any(model.system_ is system for system in model.front_)
+    assert np.isfinite(model.predict(X.assign(month="unseen"))).all()
+
+
+def test_reported_errors_are_those_of_the_printed_models(model):
+    X, y = table(60)
+    front = model.fit(X, y).front_
+    expected = [np.mean((naive.predict(system, X) - y) ** 2) / 2 for system in front]
+    assert front.to_frame()["train_half_mse"].tolist() == pytest.approx(expected, rel=1e-7)
+    assert front.to_frame()["complexity"].is_monotonic_increasing
+
+
+def test_it_is_repeatable_silent_and_leaves_global_generators_alone(model, capfd):
+    before = pickle.dumps([random.getstate(), np.random.get_state()])  # noqa: NPY002
+    first = model.fit(*table()).front_
+    assert model.fit(*table()).front_ == first
+    assert pickle.dumps([random.getstate(), np.random.get_state()]) == before  # noqa: NPY002
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_constant_column_has_no_effect(model):
+    X, y = table()
+    model.fit(X.assign(flat=7.0, empty=np.nan), y)
+    assert (
+        model.predict(X.assign(flat=-1e9, empty=3)) == model.predict(X.assign(flat=7.0, empty=0))
+    ).all()
+
+
+@pytest.mark.parametrize("n_rows", [1, 50])
+def test_a_constant_target(model, n_rows):
+    X, _ = table(n_rows)
+    assert model.fit(X, np.full(n_rows, 0.3)).predict(table()[0]) == pytest.approx(0.3)
+
+
+@pytest.mark.parametrize(("n_rows", "n_columns"), [(2, 1), (3, 8), (40, 130)])
+def test_few_rows(model, n_rows, n_columns):
+    rows = np.random.default_rng(0).normal(size=(2 * n_rows, n_columns + 1))
+    model.fit(rows[:n_rows, 1:], rows[:n_rows, 0])
+    assert np.isfinite(model.predict(rows[:, 1:])).all()
+
+
+def test_units_do_not_matter(model):
+    X, y = table()
+    X = X.assign(speed=X["speed"] * 1e-12, load=X["load"] + 1e9)
+    assert model.fit(X, y * 1e30).score(X, y * 1e30) > 0.6
+
+
+def test_rows_of_weight_zero_are_ignored(model):
+    X, y = table()
+    weighted = model.fit(X, y.mask(X.index >= 200, 1e6), sample_weight=X.index < 200).predict(X)
+    assert (weighted == model.fit(X[:200], y[:200]).predict(X)).all()
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "message"),
+    [
+        ("wear", np.nan, "'wear', row 7"),
+        ("wear", np.inf, "'wear', row 7"),
+        ("load", -np.inf, "'load', row 7"),
+        ("load", "n/a", "'load', row 7: 'n/a'"),
+        ("load", 1e200, "'load' has values beyond"),
+    ],
+)
+def test_a_bad_cell_is_named(column, cell, message):
+    X, y = table()
+    frame = X.assign(wear=y).astype({column: object})
+    frame.loc[7, column] = cell
+    with pytest.raises(ef.InputError, match=message):
+        brief("memetic").fit(frame.drop(columns="wear"), frame["wear"])
+
+
+def test_limits_are_refused_at_once():
+    with pytest.raises(ef.InputError, match="1,001 levels"):
+        brief("memetic").fit(pd.DataFrame({"id": map("n{}".format, range(1001))}), np.arange(1001))
+    with pytest.raises(ef.InputError, match="10001 columns"):
+        brief("memetic").fit(np.zeros((2, 10_001)), [0, 1])

@@ -1,0 +1,253 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LinearRegression
+
+import evofuzzy as ef
+from evofuzzy.experiment.results import Results
+from tests.samples import table, write_keel
+
+BRIEF = "--set", "max_evaluations=1500"
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    return write_keel(tmp_path / "wear.dat", *table(63))
+
+
+@pytest.fixture
+def experiment(run):
+    return lambda *options: run("experiment", "wear.dat", "--out", "out", "--jobs", 1, *options)
+
+
+def define(**estimators):
+    lines = [f'method.{name}.estimator = "{path}"' for name, path in estimators.items()]
+    Path("plan.toml").write_text("\n".join(lines).replace("MISFITS", "tests.experiment.misfits"))
+    return "--config", "plan.toml"
+
+
+def fronts(folder="out"):
+    frame = pd.read_csv(Path(folder, "fronts.csv"))
+    return frame.sort_values(list(frame.columns[:5]), ignore_index=True)
+
+
+def cells(folder="out"):
+    return {path: path.stat().st_mtime_ns for path in Path(folder, "cells").glob("[!.]*")}
+
+
+def wait_until(condition):
+    for _ in range(6000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("waited two minutes")
+
+
+def test_what_an_experiment_writes(run):
+    methods = "ha-paes,linear,tree,forest,cubist"
+    done = run(
+        "experiment", "example:diabetes", "--methods", methods, *BRIEF, "--jobs", 1, "--out", "out"
+    )
+    assert done.status == 0, done.err
+    table = fronts()
+    assert (
+        ",".join(table)
+        == "dataset,method,fold,seed,complexity,rules,train_half_mse,test_half_mse,selected"
+    )
+    assert table.groupby(["method", "fold"])["selected"].sum().tolist() == [1] * 25
+    by_method = dict(list(table[table["fold"] == 1].groupby("method")))
+    train, test = next(ef.load_dataset("example:diabetes").folds())
+    linear = LinearRegression().fit(train.X, train.y).predict(test.X)
+    assert by_method["linear"][["complexity", "test_half_mse"]].iloc[0].tolist() == pytest.approx(
+        [10, np.mean((linear - test.y) ** 2) / 2]
+    )
+    assert by_method["tree"][["complexity", "rules"]][:2].to_numpy().tolist() == [[2, 2], [5, 3]]
+    assert by_method["forest"]["complexity"].isna().all()
+    store = Results("out").store
+    stored = store.front(store.cells()[0])
+    assert stored.errors(test.X, test.y) == pytest.approx(by_method["ha-paes"]["test_half_mse"])
+    for name in (
+        "figures/example-diabetes-front.png",
+        "tables/first.tex",
+        "tables/last.md",
+        "report.html",
+    ):
+        assert Path("out", name).stat().st_size > 100
+
+
+def test_models_are_picked_by_training_error(experiment):
+    experiment("--methods", "tree")
+    results = Results("out")
+    for fold, run in fronts().groupby("fold"):
+        expected = {
+            "first": run.iloc[-1],
+            "last": run.iloc[0],
+            "median": run.iloc[(len(run) - 1) // 2],
+        }
+        for pick, model in expected.items():
+            assert (
+                results.picked(pick).set_index("fold").at[fold, "complexity"] == model["complexity"]
+            )
+
+
+def test_test_rows_never_influence_a_model(experiment, data):
+    experiment("--methods", "memetic,tree,linear", *BRIEF, "--split", "time")
+    before = fronts()
+    X, y = table(63)
+    write_keel(data, X.assign(speed=X["speed"].mask(X.index > 55, 1e6)), y.mask(X.index > 55, -1e6))
+    experiment("--methods", "memetic,tree,linear", *BRIEF, "--split", "time")
+    assert fronts().drop(columns="test_half_mse").equals(before.drop(columns="test_half_mse"))
+    assert not fronts().equals(before)
+
+
+def test_results_depend_on_neither_order_nor_jobs(experiment):
+    experiment("--methods", "ha-paes,forest", *BRIEF)
+    experiment("--methods", "forest,ha-paes", *BRIEF, "--jobs", 2, "--out", "other")
+    assert fronts().equals(fronts("other"))
+
+
+def test_a_rerun_computes_only_what_is_missing_or_damaged(experiment):
+    experiment("--methods", "linear")
+    before = cells()
+    damaged = next(iter(before))
+    damaged.write_bytes(damaged.read_bytes()[:50])
+    assert "10 cells, of which 6 to run" in experiment("--methods", "linear", "--seeds", 2).err
+    assert [path for path in before if cells()[path] != before[path]] == [damaged]
+    assert not Path("out/earlier-1").exists()
+
+
+def test_a_different_run_reuses_and_overwrites_nothing(experiment, run):
+    experiment("--methods", "tree")
+    before = fronts()
+    done = experiment("--methods", "tree", "--set", "max_leaves=3")
+    assert "5 to run" in done.err
+    assert "earlier-1" in done.err
+    assert fronts()["rules"].max() == 3
+    assert run("report", "out/earlier-1").status == 0
+    assert fronts("out/earlier-1").equals(before)
+
+
+def test_failed_cells_are_reported_and_never_averaged_away(experiment):
+    done = experiment(*define(odd="MISFITS.FailsOnOddRows"), "--methods", "odd,linear")
+    assert done.status == 1
+    assert "2 cells of odd on wear: RuntimeError: an odd number of rows" in done.err
+    summary = pd.read_csv("out/tables/chosen.csv", index_col="method")
+    assert summary["failed"].to_dict() == {"odd": 2, "linear": 0}
+    assert summary["test_error"].isna().to_dict() == {"odd": True, "linear": False}
+    assert "2 of 10 cells failed" in Path("out/report.html").read_text()
+
+
+def test_a_worker_that_dies_fails_only_its_own_cell(experiment):
+    Path("plan.toml").write_text('method.crash.estimator = "tests.experiment.misfits.Crashes"')
+    assert experiment("--config", "plan.toml", "--methods", "crash,linear", "--jobs", 2).status == 1
+    assert fronts()["method"].tolist() == ["linear"] * 5
+
+
+def test_it_resumes_after_a_kill(experiment):
+    options = *define(slow="MISFITS.Slow"), "--seeds", "2"
+    command = [
+        sys.executable,
+        "-m",
+        "evofuzzy",
+        "experiment",
+        "wear.dat",
+        "--out",
+        "out",
+        "--jobs",
+        "1",
+    ]
+    with subprocess.Popen([*command, *options]) as process:
+        wait_until(lambda: len(cells()) >= 2)
+        process.kill()
+    survivors = cells()
+    assert len(survivors) < 10
+    assert experiment(*options).status == 0
+    assert survivors.items() <= cells().items()
+    assert len(fronts()) == 10
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_results(experiment, tmp_path):
+    options = *define(slow="MISFITS.Slow"), "--methods", "slow,ha-paes", "--seeds", "2", *BRIEF
+    experiment(*options, "--out", "local")
+    (elsewhere := tmp_path / "workers").mkdir()
+    loopback = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+    with ExitStack() as stack:
+
+        def start(module, *arguments, cwd=elsewhere):
+            process = stack.enter_context(
+                subprocess.Popen([sys.executable, "-m", module, *arguments], cwd=cwd)
+            )
+            stack.callback(process.kill)
+            return process
+
+        start("dask", "scheduler", *loopback, "--port", "0", "--scheduler-file", "scheduler.json")
+        record = elsewhere / "scheduler.json"
+        wait_until(lambda: record.exists() and record.read_text().endswith("}"))
+        address = json.loads(record.read_text())["address"]
+        workers = [
+            start("dask", "worker", address, *loopback, "--no-nanny", "--nthreads", "1")
+            for _ in range(2)
+        ]
+        arguments = "experiment", "wear.dat", "--out", "out", "--scheduler", address, *options
+        client = start("evofuzzy", *arguments, cwd=tmp_path)
+        wait_until(lambda: len(cells()) >= 3)
+        os.kill(workers[0].pid, signal.SIGKILL)
+        assert len(cells()) < 20
+        assert client.wait(120) == 0
+    assert fronts().equals(fronts("local"))
+
+
+def test_a_config_file_names_data_beside_it_and_any_estimator(run, tmp_path, monkeypatch):
+    Path("plan.toml").write_text(
+        """
+        data = [{ source = "wear.dat", name = "bench", target = "speed" }]
+        [method.small]
+        estimator = "tree"
+        settings = { max_leaves = 2 }
+        [method.near]
+        estimator = "sklearn.neighbors.KNeighborsRegressor"
+        settings = { n_neighbors = 1 }
+        """
+    )
+    monkeypatch.chdir(tmp_path.parent)
+    assert (
+        run(
+            "experiment", "--config", tmp_path / "plan.toml", "--jobs", 1, "--out", tmp_path / "out"
+        ).status
+        == 0
+    )
+    table = fronts(tmp_path / "out").set_index("method")
+    assert set(table["dataset"]) == {"bench"}
+    assert table.loc["near", "train_half_mse"].max() == 0
+    assert set(table.loc["small", "rules"]) == {2}
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ("seeds = 0", "plan.toml: seeds"),
+        ("sedes = 2", "plan.toml: sedes"),
+        ("seeds = ", "plan.toml: Invalid value"),
+        ('methods = ["magic"]', "no method 'magic'"),
+        ('method.x.estimator = "os.getcwd"', "not a scikit-learn estimator"),
+        ("method.tree.settings.depth = 1", "no setting 'depth'"),
+        ('split = "group:site"', "no column 'site'"),
+    ],
+)
+def test_a_mistake_in_the_plan_stops_it_before_any_work(experiment, config, message):
+    Path("plan.toml").write_text(config)
+    done = experiment("--config", "plan.toml")
+    assert (done.status, done.err.count("\n")) == (2, 1)
+    assert message in done.err
+    assert not Path("out").exists()

@@ -1,0 +1,55 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import evofuzzy as ef
+from evofuzzy.formats.model_file import from_json, to_json
+from tests.samples import boiler, random_system, table
+
+VERSION_1 = Path(__file__).with_name("version-1.json")
+
+
+@given(st.integers(0, 10_000))
+def test_a_saved_model_predicts_identically(seed):
+    system, (X, _) = random_system(seed), table(40, seed)
+    loaded = from_json(to_json(ef.Front((system,)))).selected
+    assert loaded == system
+    assert (loaded.predict(X) == system.predict(X)).all()
+
+
+def test_a_fitted_front_survives_whole(tmp_path):
+    model = ef.HedgeRegressor(max_evaluations=3000, random_state=0).fit(*table())
+    ef.save(model, tmp_path / "model.json")
+    assert ef.load(tmp_path / "model.json") == model.front_
+
+
+def test_a_version_1_file_still_opens():
+    assert ef.load(VERSION_1).selected == boiler()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version":1', '"version":99', "version 99"),
+        ('"evofuzzy"', '"other"', "format"),
+        ('"conclusion":"high"', '"conclusion":"hot"', "no word 'hot'"),
+        ('"else_weight":0.01', '"else_weight":0', "else_weight"),
+        ('"else_value":50.0', '"else_value":NaN', "finite"),
+        ('"selected_index":0', '"selected_index":4', "no model 4"),
+        ('"weight"', '"wieght"', "wieght"),
+        ("}}", "", "line"),
+    ],
+)
+def test_a_damaged_file_names_itself_and_the_cause(tmp_path, old, new, message):
+    text = json.dumps(json.loads(VERSION_1.read_text()), separators=(",", ":"))
+    (tmp_path / "bad.json").write_text(text.replace(old, new, 1))
+    with pytest.raises(ef.InputError, match=f"bad.json: .*{message}"):
+        ef.load(tmp_path / "bad.json")
+
+
+def test_an_unfitted_estimator_is_refused(tmp_path):
+    with pytest.raises(ef.InputError, match="fit it first"):
+        ef.save(ef.HedgeRegressor(), tmp_path / "model.json")

@@ -1,0 +1,136 @@
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evofuzzy import Front, InputError
+from evofuzzy.fuzzy.front import Training
+from tests import naive
+from tests.samples import boiler, random_system, rule, table
+
+
+@given(st.integers(0, 10_000), st.sampled_from([1, 17, 64, 65, 130]))
+def test_inference_matches_its_twin(seed, n_rows):
+    system, (X, _) = random_system(seed), table(n_rows, seed)
+    X.loc[::5, "load"], X.loc[1::7, "month"], X.loc[2::9, "month"] = np.nan, None, "unseen"
+    assert system.predict(X) == pytest.approx(naive.predict(system, X), abs=1e-9)
+    expected = [naive.firing(system, row) for row in X.to_dict("records")]
+    assert system.firing(X) == pytest.approx(np.array(expected), abs=1e-12)
+
+
+def test_a_worked_example():
+    assert boiler().predict({"outside": 5, "day": "rest"}) == pytest.approx(
+        (0.25 * 80 + 0.75 * 20 + 0.5) / 1.01
+    )
+
+
+def test_a_row_on_the_edge_of_every_set_gets_exactly_the_else_value():
+    rows = pd.DataFrame({"outside": [10, 30, -10], "day": ["work", "rest", "work"]})
+    assert boiler().predict(rows)[:2].tolist() == [50, 50]
+    assert boiler().coverage(rows) == pytest.approx(1 / 3)
+
+
+def test_end_sets_saturate():
+    far, edge = boiler().predict({"outside": [-1e300, -10], "day": ["work", "work"]})
+    assert far == edge
+
+
+def test_rules_that_share_a_conclusion_both_count_in_either_order():
+    rules = rule("high", outside="low"), rule("high", day="rest"), rule("low", outside="medium")
+    for order in rules, rules[::-1]:
+        predicted = replace(boiler(), rules=order).predict({"outside": 0, "day": "rest"})
+        assert predicted == pytest.approx((1.5 * 80 + 0.5 * 20 + 0.5) / 2.01)
+
+
+def test_one_row_in_any_form_matches_the_batch():
+    system, (X, _) = random_system(1), table(70)
+    row, expected = X.iloc[66], system.predict(X)[66]
+    for form in row, row.to_dict(), row.tolist(), X.iloc[[66]], X.to_numpy()[66]:
+        assert system.predict(form).tolist() == [expected]
+
+
+def test_columns_are_matched_by_name():
+    system, (X, _) = random_system(2), table()
+    assert (system.predict(X.iloc[:, ::-1].assign(extra="x")) == system.predict(X)).all()
+    with pytest.raises(InputError, match="no column 'speed'"):
+        system.predict(X.drop(columns="speed"))
+    with pytest.raises(InputError, match="3 columns, and the model has 4"):
+        system.predict(X.to_numpy()[:, :3])
+
+
+@pytest.mark.parametrize("cell", [np.inf, "fast"])
+def test_a_bad_cell_is_named(cell):
+    rows = pd.DataFrame({"outside": [1, 2, cell], "day": "work"})
+    with pytest.raises(InputError, match=f"'outside', row 2: '{cell}'"):
+        boiler().predict(rows)
+
+
+def test_infinity_in_an_array_is_named():
+    system = replace(boiler(), rules=boiler().rules[:1])
+    with pytest.raises(InputError, match="'outside', row 1"):
+        system.predict(np.array([[0, 0, 0], [np.inf, 0, 0]]))
+
+
+def test_working_memory_does_not_grow_with_rules():
+    system, rows = replace(boiler(), rules=boiler().rules[:1] * 200), np.zeros((100_000, 3))
+    system.predict(rows[:1])
+    tracemalloc.start()
+    system.predict(rows)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * 8 * len(rows)
+
+
+def test_the_text_hides_nothing():
+    assert str(boiler()).splitlines() == [
+        "IF outside is low (≈ -10) THEN power is high (≈ 80)",
+        "IF outside is medium (≈ 10) AND day is rest THEN power is low (≈ 20)",
+        "ELSE power is 50 WITH weight 0.01",
+        "",
+        "Vocabulary",
+        "  outside (if missing: 8)",
+        "    low: 1 up to -10, 0 at 10",
+        "    medium: 0 at -10, 1 at 10, 0 at 30",
+        "  day (if missing: work)",
+        "  power",
+        "    low: 20",
+        "    high: 80",
+    ]
+
+
+@given(st.integers(0, 1000))
+def test_an_explanation_adds_up_to_the_prediction(seed):
+    system, (X, _) = random_system(seed), table(1, seed)
+    votes = system.explain(X).to_frame()
+    assert votes["share"].sum() == pytest.approx(1)
+    assert votes["contribution"].sum() == pytest.approx(naive.predict(system, X)[0])
+
+
+def test_an_explanation_flags_what_is_unusual():
+    text = str(boiler().explain({"outside": 99, "day": None}))
+    for note in "outside the training range, -10 to 30", "filled in with work", "only the ELSE":
+        assert note in text
+
+
+def test_a_rule_must_use_known_words():
+    with pytest.raises(InputError, match="no word 'warm'; it has: low, medium, high"):
+        replace(boiler(), rules=(rule("high", outside="warm"),))
+
+
+def test_choosing_from_a_front():
+    systems = tuple(replace(boiler(), rules=boiler().rules[:count]) for count in range(3))
+    front = Front(systems, 1, Training((9.0, 4.0, 2.0), 9.0))
+    assert front.to_frame().to_dict("list") == {
+        "complexity": [0, 1, 3],
+        "rules": [0, 1, 2],
+        "train_half_mse": [9, 4, 2],
+        "selected": [False, True, False],
+    }
+    assert front.select().selected is front.select(-1).selected is systems[2]
+    assert front.select(max_complexity=2).selected is systems[1]
+    with pytest.raises(InputError, match="no model 3"):
+        front.select(3)

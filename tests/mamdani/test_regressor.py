@@ -1,0 +1,168 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import evofuzzy as ef
+from evofuzzy.mamdani.memetic.chain import Chain
+from tests import naive
+from tests.samples import table
+
+SEARCHES = ["memetic", "paes", "nsga2", "spea2"]
+WITH_SCOUTS = 400_000
+
+
+def fit(X=None, y=None, **settings):
+    data = table() if X is None else (X, y)
+    return ef.HedgeRegressor(**{"max_evaluations": 4000, "random_state": 0, **settings}).fit(*data)
+
+
+def lowest(model):
+    return model.front_.training.errors[-1]
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_the_front_is_non_dominated_within_its_limits_on_an_exact_budget(search):
+    model = fit(search=search, min_rules=2, max_rules=5, max_conditions=2, max_evaluations=1237)
+    points = list(model.front_.to_frame()[["complexity", "train_half_mse"]].itertuples(index=False))
+    assert points == naive.non_dominated(points)
+    assert all(2 <= system.n_rules <= 5 for system in model.front_)
+    assert max(len(rule.conditions) for system in model.front_ for rule in system.rules) <= 2
+    assert model.history_["evaluations"].iloc[-1] == 1237
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_a_budget_of_one(search):
+    assert len(fit(search=search, max_evaluations=1).front_) == 1
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_a_warm_start_goes_on_from_the_last_front(search):
+    model = fit(search=search, warm_start=True)
+    before = lowest(model)
+    assert lowest(model.set_params(max_evaluations=64).fit(*table())) <= before * (1 + 1e-5)
+    assert model.set_params(max_rules=2, max_word_length=1).fit(*table()).front_[-1].n_rules <= 2
+    with pytest.raises(ef.InputError, match="same columns"):
+        model.fit(table()[0].drop(columns="idle"), table()[1])
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"scale": "range"},
+        {"else_weight": 0.5},
+        {"archive_size": 3},
+        {"max_word_length": 1},
+        {"random_state": 1},
+    ],
+)
+def test_each_setting_has_an_effect(setting):
+    assert fit(**setting).front_ != fit().front_
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"min_rules": 9, "max_rules": 3}, r"min_rules \(9\) is above max_rules \(3\)"),
+        ({"max_rules": 0}, "max_rules"),
+        ({"max_rules": 2.5}, "whole number"),
+        ({"search": "tabu"}, "one of memetic, paes"),
+        ({"max_time": -1}, "max_time"),
+        ({"else_weight": 0}, "else_weight"),
+        ({"n_jobs": 0}, "n_jobs"),
+    ],
+)
+def test_a_bad_setting_is_named(settings, message):
+    with pytest.raises(ef.InputError, match=message):
+        fit(**settings)
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+def test_more_rules_than_the_data_has_are_refused(search):
+    X, y = table()
+    with pytest.raises(ef.InputError, match="lower min_rules"):
+        fit(X[["month"]], y, search=search, min_rules=4)
+
+
+def test_a_time_budget_alone():
+    assert fit(max_evaluations=None, max_time=0.3).score(*table()) > 0.8
+
+
+def test_threads_do_not_change_the_result():
+    assert (
+        fit(max_evaluations=WITH_SCOUTS, n_jobs=3).front_ == fit(max_evaluations=WITH_SCOUTS).front_
+    )
+
+
+def test_the_default_front_is_dense_and_has_no_idle_rule():
+    X, y = table(400)
+    model = fit(X, y, max_evaluations=None)
+    sizes = model.front_.to_frame()
+    assert sizes["complexity"].iloc[0] == 1
+    assert sizes["rules"].max() >= 28
+    assert sizes["complexity"][:10].tolist() == list(range(1, 11))
+    assert len(sizes) >= 20
+    for system in model.front_:
+        assert len({rule.conditions for rule in system.rules}) == system.n_rules
+        assert system.firing(X).any(axis=0).all()
+    assert "month is aug" in str(model.system_)
+    assert model.score(*table(seed=1)) > 0.99
+    assert model.select(max_complexity=4).system_.complexity <= 4
+
+
+@pytest.mark.parametrize("copies", [1, 6])
+def test_noise_gets_a_small_model_however_often_its_rows_are_copied(copies):
+    rows = np.random.default_rng(0).normal(size=(150, 9)).repeat(copies, axis=0)
+    assert fit(rows[:, 1:], rows[:, 0], max_evaluations=WITH_SCOUTS).system_.complexity <= 6
+
+
+@pytest.mark.parametrize("trouble", ["outlier", "skew"])
+def test_words_stay_where_the_data_is(trouble):
+    z = np.random.default_rng(0).normal(size=500)
+    x = np.exp(4 * z) if trouble == "skew" else np.append(z[:-1], 1e9)
+    model = fit(pd.DataFrame({"x": x}), np.sin(2 * z), max_evaluations=WITH_SCOUTS)
+    cores = [each.core for each in model.system_.inputs[0].sets]
+    assert np.mean(np.array(cores) < np.quantile(x, 0.95)) >= 0.4
+    assert model.score(pd.DataFrame({"x": x}), np.sin(2 * z)) > 0.9
+
+
+def test_words_of_a_positive_target_are_not_negative():
+    X, y = table()
+    assert fit(X, y - y.min() + 0.1).system_.output.variable.sets[0].core >= 0
+
+
+def test_weights_decide_between_rows_that_disagree():
+    X = np.tile(np.linspace(0, 1, 50), 2)[:, None]
+    y = np.concatenate([X[:50, 0], -X[:50, 0]])
+    model = ef.HedgeRegressor(max_evaluations=20_000, random_state=0)
+    model.fit(X, y, sample_weight=np.repeat([9, 1], 50)).select()
+    assert model.predict([[0.9]]) == pytest.approx(0.72, abs=0.05)
+
+
+def test_on_large_data_errors_count_all_rows():
+    X, y = table(70_000)
+    model = fit(X, y)
+    assert lowest(model) == pytest.approx(np.mean((model.front_[-1].predict(X) - y) ** 2) / 2)
+
+
+def test_ctrl_c_keeps_the_front_found_so_far(monkeypatch):
+    advance = Chain.advance
+
+    def interrupted(self, evaluations, start, stop):
+        if start > 0.5:
+            raise KeyboardInterrupt
+        advance(self, evaluations, start, stop)
+
+    monkeypatch.setattr(Chain, "advance", interrupted)
+    model = ef.HedgeRegressor(random_state=0)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(*table())
+    assert model.score(*table()) > 0.8
+
+
+@pytest.mark.parametrize(("search", "limit"), [("paes", 1.8), ("memetic", 1.15)])
+def test_accuracy_on_a_public_set(keel_folder, search, limit):
+    errors = [
+        fit(train.X, train.y, search=search, max_evaluations=None).front_.errors(test.X, test.y)[-1]
+        for train, test in list(ef.load_dataset("keel:wizmir").folds())[::2]
+    ]
+    assert np.mean(errors) < limit * 0.8  # a ridge regression has 0.80
