@@ -20,7 +20,19 @@ __version__ = "0.1.0"
 
 # Names load on first use: scikit-learn takes a second to import, and prediction does not need it.
 _HOMES = {
+    "ANFISRegressor": "tsk.anfis",
     "Dataset": "data.dataset",
+    "EvolvedTSKRegressor": "tsk.evolved",
+    "FalconRegressor": "falcon.offline",
+    "Forecaster": "forecast.forecaster",
+    "OnlineFalconRegressor": "falcon.online",
+    "SubtractiveRegressor": "tsk.subtractive",
+    "TwoStageRegressor": "tsk.two_stage",
+    "WeightedRuleClassifier": "weights.classifier",
+    "export": "formats.exports",
+    "fuzzy_c_means": "tsk.c_means",
+    "select_rules": "weights.tuner",
+    "tune_weights": "weights.tuner",
     "Front": "fuzzy.front",
     "HedgeRegressor": "mamdani.regressor",
     "InputError": "errors",

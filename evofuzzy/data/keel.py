@@ -96,7 +96,6 @@ def _parse_rows(lines: dict[int, str], header: _Header, source: str) -> pd.DataF
         keep_default_na=False,
         skipinitialspace=True,
         quoting=csv.QUOTE_NONE,
-        float_precision="round_trip",
         low_memory=False,
     ).set_axis(pd.Index(list(lines), name="line"))
     return pd.DataFrame(

@@ -1,5 +1,6 @@
 """The scikit-learn contract, for any learner whose result is a front."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,10 +10,11 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from evofuzzy.errors import InputError
-from evofuzzy.estimator.training import TrainingSet, training_set
-from evofuzzy.fuzzy.columns import Rows, has_names
+from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
+from evofuzzy.fuzzy.columns import Rows, as_frame, has_names
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import Variable
 
 
 class FrontEstimator(BaseEstimator):  # type: ignore[misc]
@@ -32,6 +34,10 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Rows) -> NDArray[Any]:
         system = self.system_
+        return system.predict(self._later_rows(X, system.inputs))
+
+    def _later_rows(self, X: Rows, inputs: Sequence[Variable]) -> Rows:
+        """Rows after the first fit. Where that had no names, names that match none are ignored."""
         if not isinstance(X, pd.DataFrame):
             X = _as_array(X)
             if X.shape[1] != self.n_features_in_:
@@ -40,8 +46,8 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
                     f"{self.n_features_in_} features as input"
                 )
         elif has_names(X) and not hasattr(self, "feature_names_in_"):
-            X = X if system.inputs[0].name in map(str, X.columns) else X.to_numpy()
-        return system.predict(X)
+            X = X if inputs[0].name in map(str, X.columns) else X.to_numpy()
+        return X
 
     def __str__(self) -> str:
         return f"{self!r}\n{self.front_!r}" if hasattr(self, "front_") else repr(self)
@@ -68,7 +74,14 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
 class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
     def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-        return training_set(self._frame(X), y, sample_weight)
+        return training_set(self._frame(X), targets_of(y), sample_weight)
+
+    def _later_set(
+        self, X: Rows, y: Any, sample_weight: Any, inputs: tuple[Variable, ...], *, several: bool = False
+    ) -> TrainingSet:
+        """More rows, encoded as the first were."""
+        frame = as_frame(self._later_rows(X, inputs), inputs)
+        return training_set(frame, targets_of(y, several=several), sample_weight, inputs)
 
 
 def _as_array(X: Rows) -> NDArray[Any]:

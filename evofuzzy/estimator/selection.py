@@ -15,9 +15,9 @@ from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.fuzzy.system import RuleSystem
 
-STANDARD_ERRORS = 2.0
+CLEARLY = 2.0
+"""A difference of this many standard errors."""
 _MOST_COMPARED_ROWS = 65_536
-_CHUNK = 4096
 
 
 class _Candidate(NamedTuple):
@@ -47,33 +47,39 @@ def front_of(
     return Front(
         tuple(each.system for each in kept),
         _choose([each for each in kept if each.system.complexity <= trusted] or kept[:1], data),
-        Training(tuple(each.error for each in kept), data.half_mse(data.mean)),
+        Training(tuple(each.error for each in kept), data.constant_error),
     )
+
+
+def front_as_given(systems: Sequence[RuleSystem], data: TrainingSet, selected: int = 0) -> Front:
+    """For a learner that has made its own choice."""
+    return Front(tuple(systems), selected, Training(tuple(map(data.error_of, systems)), data.constant_error))
 
 
 def without_silent_rules(system: RuleSystem, data: TrainingSet) -> RuleSystem:
     """Drop the rules that fire on no training row."""
+    fired = system.base.by_tiles(lambda _, logs: np.any(logs > -np.inf, axis=1, keepdims=True).T)
     fires = np.zeros(system.n_rules, bool)
-    for start in range(0, len(data.X), _CHUNK):
-        fires |= system.firing_encoded(data.X[start : start + _CHUNK]).any(axis=0)
+    for rows in np.split(data.X, [256, 1024, 4096]):  # the first few rows nearly always settle it
+        fires |= fired(rows).any(axis=0)
         if fires.all():
             return system
     return replace(system, rules=tuple(compress(system.rules, fires)))
 
 
 def _score(system: RuleSystem, cost: float, data: TrainingSet) -> _Candidate:
-    predictions = system.predict_encoded(data.X)
+    losses = data.losses(system.predict_encoded(data.X))
     rows, weight = data.distinct
     stride = 1 + len(rows) // _MOST_COMPARED_ROWS
     rows, weight = rows[::stride], weight[::stride]
-    losses = weight * np.square(data.y[rows] - predictions[rows])
-    return _Candidate(system, cost, data.half_mse(predictions), losses)
+    return _Candidate(system, cost, float(data.weight @ losses), weight * losses[rows])
 
 
 def _choose(front: Sequence[_Candidate], data: TrainingSet) -> int:
-    """The simplest that is not clearly worse than the best by generalised cross-validation.
+    """The simplest within a standard error of the best by generalised cross-validation.
 
-    The second test catches what the first misses: a large gain that comes from a few wild rows.
+    A gain that comes from a few wild rows has a large standard error, however large it is. So the
+    very simplest model stays unless it is clearly beaten.
     """
     # The more inputs a condition is chosen from, the more degrees of freedom it uses up.
     freedom = (1 + math.log(len(data.inputs))) / 2
@@ -84,4 +90,4 @@ def _choose(front: Sequence[_Candidate], data: TrainingSet) -> int:
 
     best = min(front, key=expected_error)
     gaps = (each.losses - best.losses for each in front)
-    return next(i for i, gap in enumerate(gaps) if gap.sum() <= STANDARD_ERRORS * norm(gap))
+    return next(i for i, gap in enumerate(gaps) if gap.sum() <= (1 if i else CLEARLY) * norm(gap))

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import column_or_1d
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.columns import column_of, encode, level_name, numbers
+from evofuzzy.fuzzy.columns import UNSEEN, level_codes, column_of, encode, level_name, numbers
+from evofuzzy.fuzzy import measures
+from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.inference import Matrix
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 
@@ -24,14 +26,35 @@ class TrainingSet:
     """Rows of positive weight. Missing cells are filled, and the weights sum to 1."""
 
     inputs: tuple[Variable, ...]
-    output: Numeric
+    outputs: tuple[Numeric, ...]
     X: Matrix
     y: NDArray[np.float64]
+    """A column for each output if there are several. For classes, positions in `classes`."""
     weight: NDArray[np.float64]
+    total_weight: float
+    classes: NDArray[Any] | None = None
+
+    @property
+    def output(self) -> Numeric:
+        return self.outputs[0]
 
     @cached_property
+    def means(self) -> tuple[float, ...]:
+        low = np.array([output.low for output in self.outputs])
+        return tuple((low + self.weight @ (self.y.reshape(len(self.y), -1) - low)).tolist())
+
+    @property
     def mean(self) -> float:
-        return self.output.low + float(self.weight @ (self.y - self.output.low))
+        return self.means[0]
+
+    @cached_property
+    def majority(self) -> int:
+        return int(np.bincount(self.y.astype(int), self.weight).round(12).argmax())
+
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        rows = pd.concat([pd.DataFrame(self.X, copy=False), pd.DataFrame(self.y)], axis=1)
+        return np.asarray(pd.util.hash_pandas_object(rows, index=False))
 
     @cached_property
     def distinct(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
@@ -46,46 +69,81 @@ class TrainingSet:
         return float(weights.sum() ** 2 / (weights @ weights))
 
     @cached_property
+    def constant_error(self) -> float:
+        if self.classes is not None:
+            return float(self.weight @ (self.y != self.majority))
+        return self.error(np.broadcast_to(np.squeeze(self.means), self.y.shape))
+
+    def losses(self, predictions: NDArray[Any]) -> NDArray[np.float64]:
+        if self.classes is None:
+            return measures.losses("half_mse", self.y, predictions)
+        return measures.losses("error_rate", self.classes[self.y.astype(int)], predictions)
+
+    def error(self, predictions: NDArray[Any]) -> float:
+        return float(self.weight @ self.losses(predictions))
+
+    def error_of(self, system: RuleSystem) -> float:
+        return self.error(system.predict_encoded(self.X))
+
+    @cached_property
     def _copy_of(self) -> pd.Series:
-        rows = pd.DataFrame(self.X, copy=False).assign(target=self.y)
-        return pd.Series(pd.factorize(pd.util.hash_pandas_object(rows, index=False))[0])
-
-    def half_mse(self, predictions: NDArray[np.float64] | float) -> float:
-        return float(self.weight @ np.square(self.y - predictions)) / 2
+        return pd.Series(pd.factorize(self.hashes)[0])
 
 
-def training_set(frame: pd.DataFrame, y: Any, sample_weight: Any) -> TrainingSet:
-    """`frame` has text for column names."""
-    if not 1 <= frame.shape[1] <= MAX_INPUTS:
+def training_set(
+    frame: pd.DataFrame,
+    targets: pd.DataFrame,
+    sample_weight: Any,
+    inputs: tuple[Variable, ...] | None = None,
+    classes: NDArray[Any] | None = None,
+) -> TrainingSet:
+    """`frame` has text for column names. Given `inputs`, it is encoded as those expect."""
+    if inputs is None and not 1 <= frame.shape[1] <= MAX_INPUTS:
         raise InputError(f"X has {frame.shape[1]} columns; it needs 1 to {MAX_INPUTS:,}")
-    if frame.empty:
-        raise InputError("X has no rows")
-    target = _target(y, len(frame))
-    weight = _weights(sample_weight, len(frame))
+    if frame.empty or len(targets) != len(frame):
+        raise InputError(f"X has {len(frame)} rows, and the target has {len(targets)}")
+    weight = checked_weights(sample_weight, len(frame))
     if not (kept := weight > 0).all():
-        frame, target, weight = frame[kept], target[kept], weight[kept]
-    inputs = tuple(_variable(column_of(frame, name)) for name in frame.columns)
+        frame, targets, weight = frame[kept], targets[kept], weight[kept]
+    inputs = inputs or tuple(_variable(column_of(frame, name)) for name in frame.columns)
     X = encode(frame, inputs, range(len(inputs)))
     for column, variable in zip(X.T, inputs, strict=True):
         column[np.isnan(column)] = variable.encoded_fill
-    return TrainingSet(inputs, _numeric(target), X, numbers(target), weight / weight.sum())
+    cells = [column_of(targets, name) for name in targets.columns]
+    cells = cells if classes is None else [_class_codes(cells[0], classes)]
+    y = numbers(cells[0]) if len(cells) == 1 else np.column_stack([*map(numbers, cells)])
+    outputs, whole = tuple(map(_numeric, cells)), float(weight.sum())
+    return TrainingSet(inputs, outputs, X, y, weight / whole, whole, classes)
 
 
-def _target(y: Any, n_rows: int) -> pd.Series:
+def targets_of(y: Any, *, several: bool = False) -> pd.DataFrame:
+    """A named column for each output."""
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None")
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
-    target = y if isinstance(y, pd.Series) else pd.Series(column_or_1d(y, warn=True))
-    target = target.rename("y" if target.name is None else str(target.name))
-    if len(target) != n_rows:
-        raise InputError(f"X has {n_rows} rows, and the target has {len(target)}")
-    if (missing := target.isna()).any():
-        raise InputError(f"target {target.name!r}, row {missing.idxmax()}: it is missing (NaN)")
-    return target
+    if isinstance(y, pd.Series):
+        y = y.to_frame("y" if y.name is None else y.name)
+    elif not isinstance(y, pd.DataFrame):
+        if several and np.ndim(y := np.asarray(y)) == 2 and y.shape[1] > 1:
+            y = pd.DataFrame(y).add_prefix("y")
+        else:
+            y = pd.DataFrame({"y": column_or_1d(y, warn=True)})
+    if y.shape[1] != 1 and not (several and y.shape[1]):
+        raise InputError(f"this method predicts one target, and y has {y.shape[1]} columns")
+    for name, cells in y.items():
+        if (missing := cells.isna()).any():
+            raise InputError(f"target {name!r}, row {missing.idxmax()}: it is missing (NaN)")
+    return y.rename(columns=str)
 
 
-def _weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
+def _class_codes(labels: pd.Series, classes: NDArray[Any]) -> pd.Series:
+    words = [level_name(label) for label in classes]
+    codes = level_codes(labels, words)
+    if (unknown := codes == UNSEEN).any():
+        raise InputError(f"{labels[unknown].iloc[0]!r} is none of the classes {', '.join(words)}")
+    return pd.Series(codes, labels.index, name=labels.name)
+
+
+def checked_weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
     if sample_weight is None:
         return np.ones(n_rows)
     weight = np.asarray(sample_weight, dtype=float)
@@ -95,7 +153,7 @@ def _weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
         raise InputError(f"sample_weight, row {valid.argmin()}: it must be finite and at least 0")
     if not weight.any():
         raise InputError("every sample_weight is zero, so there is no row to learn from")
-    return np.asarray(weight / weight.max())
+    return weight
 
 
 def _variable(cells: pd.Series) -> Variable:

@@ -69,6 +69,10 @@ LEARNERS = {
     "mpaes-c": Method("evofuzzy.MPAESRegressor"),
     "mpaes-i": Method("evofuzzy.MPAESRegressor", {"objective": "interpretability"}),
     "wang-mendel": Method("evofuzzy.WangMendelRegressor"),
+    "subtractive": Method("evofuzzy.SubtractiveRegressor"),
+    "anfis": Method("evofuzzy.ANFISRegressor"),
+    "two-stage": Method("evofuzzy.TwoStageRegressor"),
+    "evolved-tsk": Method("evofuzzy.EvolvedTSKRegressor"),
 }
 BASELINES = {
     "linear": Method("sklearn.linear_model.LinearRegression"),

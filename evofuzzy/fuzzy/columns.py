@@ -46,7 +46,7 @@ def encode(frame: pd.DataFrame, inputs: Sequence[Variable], needed: Iterable[int
         variable = inputs[position]
         cells = column_of(frame, variable.name)
         nominal = variable.levels if isinstance(variable, Nominal) else None
-        matrix[:, position] = numbers(cells) if nominal is None else _codes(cells, nominal)
+        matrix[:, position] = numbers(cells) if nominal is None else level_codes(cells, nominal)
     return matrix
 
 
@@ -80,7 +80,7 @@ def level_name(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float | np.floating) and cell.is_integer() else cell)
 
 
-def _codes(cells: pd.Series, levels: Sequence[str]) -> NDArray[np.float64]:
+def level_codes(cells: pd.Series, levels: Sequence[str]) -> NDArray[np.float64]:
     positions, distinct = pd.factorize(cells)
     known = {level: code for code, level in enumerate(levels)}
     codes = [known.get(level_name(cell), UNSEEN) for cell in distinct]

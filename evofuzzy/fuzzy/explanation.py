@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,20 +14,32 @@ from evofuzzy.fuzzy.columns import UNSEEN
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
 
+class Part(NamedTuple):
+    """How the rules, and last the ELSE rule, share one output or one class's degree."""
+
+    target: str
+    shares: NDArray[np.float64]
+    contributions: NDArray[np.float64] | None
+
+
 @dataclass(frozen=True)
 class Vote:
-    """A rule that fired. Shares add up to 1, and contributions to the prediction."""
+    """A rule that fired. For a number, shares add up to 1 and contributions to the prediction.
 
+    For classes there are the votes of the winner and then of its rival, and no contributions.
+    """
+
+    target: str
     rule: str
     firing: float
     share: float
-    contribution: float
+    contribution: float | None
 
 
 @dataclass(frozen=True)
 class Explanation:
-    target: str
-    prediction: float
+    targets: tuple[str, ...]
+    prediction: Any
     votes: tuple[Vote, ...]
     notes: tuple[str, ...]
 
@@ -32,12 +47,43 @@ class Explanation:
         return pd.DataFrame(map(asdict, self.votes))
 
     def __str__(self) -> str:
-        votes = (
-            f"{vote.share:7.1%} {vote.contribution:+12.6g}  {vote.rule}" for vote in self.votes
+        values = self.prediction if len(self.targets) > 1 else [self.prediction]
+        shown = (f"{value:.6g}" if isinstance(value, float) else value for value in values)
+        lines = [f"{name} = {value}" for name, value in zip(self.targets, shown, strict=True)]
+        for place, (target, votes) in enumerate(groupby(self.votes, attrgetter("target"))):
+            lines += _vote_lines(target, list(votes), is_first=place == 0)
+        return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
+
+    __repr__ = __str__
+
+
+def votes_of(
+    parts: Sequence[Part], texts: Sequence[str], firing: Sequence[float]
+) -> tuple[Vote, ...]:
+    return tuple(
+        Vote(
+            target,
+            texts[rule],
+            firing[rule],
+            float(shares[rule]),
+            None if adds is None else float(adds[rule]),
         )
-        notes = (f"Note: {note}" for note in self.notes)
-        heading = f"{self.target} = {self.prediction:.6g}", f"{'share':>7} {'adds':>12}  rule"
-        return "\n".join([*heading, *votes, *notes])
+        for target, shares, adds in parts
+        for rule in np.argsort(-shares, kind="stable")
+        if shares[rule] > 0
+    )
+
+
+def _vote_lines(target: str, votes: list[Vote], *, is_first: bool) -> list[str]:
+    if votes[0].contribution is None:
+        heading = f"{'Winner' if is_first else 'Rival'}: {target}"
+        return [heading, *(f"{vote.share:7.1%}  {vote.rule}" for vote in votes)]
+    shown = [vote for vote in votes if vote.share >= 5e-4]
+    lines = [f"{vote.share:7.1%} {vote.contribution:+12.6g}  {vote.rule}" for vote in shown]
+    if faint := votes[len(shown) :]:
+        share, adds = sum(v.share for v in faint), sum(v.contribution or 0 for v in faint)
+        lines.append(f"{share:7.1%} {adds:+12.6g}  {len(faint)} more, which fire faintly")
+    return [f"{'share':>7} {'adds':>12}  to {target}", *lines]
 
 
 def remarks(variables: Sequence[Variable], cells: NDArray[np.float64]) -> Iterator[str]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.columns import Rows, as_frame, encode
-from evofuzzy.fuzzy.measures import half_mse
+from evofuzzy.fuzzy.measures import error
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import layout_of
 
@@ -64,12 +64,12 @@ class Front(Sequence[RuleSystem]):
         return replace(self, selected_index=index % len(self) if -len(self) <= index < 0 else index)
 
     def errors(self, X: Rows, y: ArrayLike) -> NDArray[np.float64]:
-        """Each system's half MSE on the given rows."""
+        """Each system's error on the given rows."""
         inputs = self.systems[0].inputs
         used = {variable.name for system in self for variable in system.used_inputs}
         needed = [index for index, variable in enumerate(inputs) if variable.name in used]
         rows = encode(as_frame(X, inputs), inputs, needed)
-        return np.array([half_mse(y, system.predict_encoded(rows)) for system in self])
+        return np.array([error(self.measure, y, system.predict_encoded(rows)) for system in self])
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(
@@ -84,7 +84,7 @@ class Front(Sequence[RuleSystem]):
     def summary(self) -> pd.DataFrame:
         """`to_frame` with the measures that people know: RMSE and R²."""
         frame = self.to_frame()
-        if self.training:
+        if self.training and self.measure == "half_mse":
             errors = frame["train_half_mse"]
             frame.insert(3, "train_rmse", np.sqrt(2 * errors))
             frame.insert(4, "train_r2", 1 - errors / self.training.constant_error)
@@ -102,6 +102,9 @@ class Front(Sequence[RuleSystem]):
 
     def __repr__(self) -> str:
         return str(self.summary().to_string())
+
+    def _repr_html_(self) -> str:
+        return str(self.summary().to_html(max_rows=30))
 
     def _most_accurate(self, max_complexity: int | None) -> int:
         limit = np.inf if max_complexity is None else max_complexity

@@ -1,4 +1,4 @@
-"""Running rules over a user's rows, a block at a time, so that working memory stays constant."""
+"""Running word rules over a user's rows, a block at a time, in constant working memory."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -6,8 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire
 from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.sets import Triangle
 from evofuzzy.fuzzy.variables import Variable
 from evofuzzy.jit import inlined, kernel
 from evofuzzy.lanes import LANES, Blocks, spread, store
@@ -42,30 +44,13 @@ def assemble(
         for condition in rule.conditions:
             slot, variable = slots[condition.variable]
             shape = variable.set_of(condition.word)
+            if not isinstance(shape, Triangle):
+                raise InputError("rules that conclude words take only triangles")
             rise = 0.0 if shape.left is None else STEEPER_64 / (shape.core - shape.left)
             fall = 0.0 if shape.right is None else STEEPER_64 / (shape.right - shape.core)
             table.conditions[first] = slot, shape.core, rise, fall
             first += 1
     return Program(sources, *table)
-
-
-@kernel
-def firing_strengths(
-    rows: Matrix,
-    sources: NDArray[Any],
-    rules: NDArray[Any],
-    conditions: NDArray[Any],
-    workspace: Blocks,
-    strengths: Matrix,
-) -> bool:
-    """Fill `strengths[rule, row]`. Returns whether all cells that were read are finite."""
-    finite = True
-    for start in range(0, len(rows), LANES):
-        finite &= _gather(rows, start, sources, workspace)
-        for index in range(len(rules)):
-            store(workspace[-1, 0], fire(workspace, 0, conditions, rules[index]))
-            _scatter(workspace[-1, 0], start, strengths[index])
-    return finite
 
 
 @kernel
@@ -79,7 +64,7 @@ def weighted_means(
     else_weight: float,
     means: NDArray[np.float64],
 ) -> bool:
-    """Fill in each row's firing-weighted mean of the rules' values. Returns as above."""
+    """Fill in the firing-weighted means of the rules' values. False if a cell is infinite."""
     finite = True
     for start in range(0, len(rows), LANES):
         finite &= _gather(rows, start, sources, workspace)

@@ -1,20 +1,47 @@
 """Named fuzzy sets on a numeric axis, in the user's units."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+from pydantic import Discriminator
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.numerals import numeral
+from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Array, Shape
+
+
+class _Set:
+    __slots__ = ()
+    family: ClassVar[Shape]
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        """The arguments of the family's functions."""
+        raise NotImplementedError
+
+    def membership(self, x: ArrayLike) -> Array:
+        values = np.asarray(x, float)
+        logs = self.family.log_membership(values.reshape(-1), *self.parameters)
+        return np.exp(logs).reshape(values.shape)
+
+    def outline(self, low: float, high: float) -> Array:
+        """Points from `low` to `high` through which to draw the set."""
+        if self.family is TRAPEZOID:
+            return np.unique(np.clip([low, *self.parameters, high], low, high))
+        core, width = self.parameters[:2]
+        near = core + width * np.linspace(-3.5, 3.5, 29)
+        return np.unique(np.clip([*near, *np.linspace(low, high, 15)], low, high))
 
 
 @dataclass(frozen=True, slots=True)
-class Triangle:
+class Triangle(_Set):
     """1 at `core`, falling to 0 at `left` and `right`. A side without an end stays at 1."""
 
+    family: ClassVar[Shape] = TRAPEZOID
     word: str
     left: float | None
     core: float
@@ -22,42 +49,150 @@ class Triangle:
     shape: Literal["triangle"] = "triangle"
 
     def __post_init__(self) -> None:
-        if not all(width > 0 for width in self._widths):
-            raise InputError(f"the set {self.word!r} needs left < core < right")
-
-    def membership(self, x: ArrayLike) -> NDArray[np.float64]:
-        corners = [(self.left, 0.0), (self.core, 1.0), (self.right, 0.0)]
-        at, degree = np.array([corner for corner in corners if corner[0] is not None]).T
-        return np.asarray(np.interp(np.asarray(x, dtype=float), at, degree))
-
-    def outline(self, low: float, high: float) -> NDArray[np.float64]:
-        """Points from `low` to `high` through which to draw the set."""
-        corners = [point for point in (self.left, self.core, self.right) if point is not None]
-        return np.unique(np.clip([low, *corners, high], low, high))
-
-    def label(self) -> str:
-        return f"{self.word} (≈ {numeral(self.core, min(self._widths) / 10)})"
-
-    def describe(self) -> str:
-        left, core, right = (
-            "" if point is None else numeral(point, min(self._widths) / 1000)
-            for point in (self.left, self.core, self.right)
-        )
-        rising = f"0 at {left}, 1 at {core}" if left else f"1 up to {core}"
-        return f"{rising}, 0 at {right}" if right else f"{rising} and above"
+        _require(self.reach > 0, self.word, "left < core < right")
 
     @property
-    def _widths(self) -> tuple[float, float]:
-        return (
-            np.inf if self.left is None else self.core - self.left,
-            np.inf if self.right is None else self.right - self.core,
-        )
+    def parameters(self) -> tuple[float, ...]:
+        return _corners(self.left, self.core, self.core, self.right)
+
+    @property
+    def reach(self) -> float:
+        """About how far from its core the set matters."""
+        return _narrower_side(*self.parameters)
+
+    def with_parameters(self, left: float, start: float, stop: float, right: float) -> Self:
+        return type(self)(self.word, _end(left), start, _end(right))
+
+    def describe(self) -> str:
+        return _describe_corners(self.parameters, self.reach)
 
 
-FuzzySet: TypeAlias = Triangle
+@dataclass(frozen=True, slots=True)
+class Trapezoid(_Set):
+    """As a triangle, but 1 all the way from `start` to `stop`."""
+
+    family: ClassVar[Shape] = TRAPEZOID
+    word: str
+    left: float | None
+    start: float
+    stop: float
+    right: float | None
+    shape: Literal["trapezoid"] = "trapezoid"
+
+    def __post_init__(self) -> None:
+        ordered = self.start <= self.stop and _narrower_side(*self.parameters) > 0
+        _require(ordered, self.word, "left < start <= stop < right")
+
+    @property
+    def core(self) -> float:
+        return (self.start + self.stop) / 2
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        return _corners(self.left, self.start, self.stop, self.right)
+
+    @property
+    def reach(self) -> float:
+        return _narrower_side(*self.parameters) + (self.stop - self.start) / 2
+
+    def with_parameters(self, left: float, start: float, stop: float, right: float) -> Self:
+        return type(self)(self.word, _end(left), start, stop, _end(right))
+
+    def describe(self) -> str:
+        return _describe_corners(self.parameters, self.reach)
+
+
+@dataclass(frozen=True, slots=True)
+class Gaussian(_Set):
+    """exp(-(x - core)² / 2 sigma²)."""
+
+    family: ClassVar[Shape] = GAUSSIAN
+    word: str
+    core: float
+    sigma: float
+    shape: Literal["gaussian"] = "gaussian"
+
+    def __post_init__(self) -> None:
+        _require(self.sigma > 0, self.word, "sigma > 0")
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        return self.core, self.sigma
+
+    @property
+    def reach(self) -> float:
+        return 2 * self.sigma
+
+    def with_parameters(self, core: float, sigma: float) -> Self:
+        return type(self)(self.word, core, sigma)
+
+    def describe(self) -> str:
+        return f"Gaussian at {numeral(self.core, self.sigma / 1e4)}, σ {self.sigma:.5g}"
+
+
+@dataclass(frozen=True, slots=True)
+class Bell(_Set):
+    """1 / (1 + |(x - core) / width| ^ (2 slope))."""
+
+    family: ClassVar[Shape] = BELL
+    word: str
+    core: float
+    width: float
+    slope: float
+    shape: Literal["bell"] = "bell"
+
+    def __post_init__(self) -> None:
+        _require(self.width > 0 and self.slope > 0, self.word, "width > 0 and slope > 0")
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        return self.core, self.width, self.slope
+
+    @property
+    def reach(self) -> float:
+        return 2 * self.width
+
+    def with_parameters(self, core: float, width: float, slope: float) -> Self:
+        return type(self)(self.word, core, width, slope)
+
+    def describe(self) -> str:
+        core = numeral(self.core, self.width / 1e4)
+        return f"bell at {core}, half-width {self.width:.5g}, slope {self.slope:.5g}"
+
+
+FuzzySet: TypeAlias = Annotated[Triangle | Trapezoid | Gaussian | Bell, Discriminator("shape")]
 
 
 def partition(words: Sequence[str], cores: Sequence[float]) -> tuple[Triangle, ...]:
     """Triangles that each end at their neighbours' cores, so that memberships sum to 1."""
     ends = [None, *cores, None]
     return tuple(Triangle(word, ends[i], cores[i], ends[i + 2]) for i, word in enumerate(words))
+
+
+def _corners(
+    left: float | None, start: float, stop: float, right: float | None
+) -> tuple[float, ...]:
+    return -math.inf if left is None else left, start, stop, math.inf if right is None else right
+
+
+def _end(point: float) -> float | None:
+    return None if math.isinf(point) else point
+
+
+def _narrower_side(left: float, start: float, stop: float, right: float) -> float:
+    return min(start - left, right - stop)
+
+
+def _describe_corners(corners: Sequence[float], reach: float) -> str:
+    left, start, stop, right = ("" if math.isinf(c) else numeral(c, reach / 1000) for c in corners)
+    top = f"at {start}" if start == stop else f"from {start} to {stop}"
+    if left and right:
+        return f"0 at {left}, 1 {top}, 0 at {right}"
+    if left or right:
+        return f"0 at {left}, 1 at {start} and above" if left else f"1 up to {stop}, 0 at {right}"
+    return "1 everywhere"
+
+
+def _require(holds: bool, word: str, condition: str) -> None:
+    if not holds:
+        raise InputError(f"the set {word!r} needs {condition}")

@@ -1,9 +1,11 @@
 """The columns that a rule system knows, and the words that it may say about each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias, TypeVar, cast
+from typing import Annotated, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
+from pydantic import Discriminator
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.hedge import words_for
@@ -40,15 +42,23 @@ class Numeric:
 
     @property
     def span(self) -> tuple[float, float]:
-        """The training range, widened to take in every core."""
-        cores = [fuzzy_set.core for fuzzy_set in self.sets]
+        """The training range, widened to take in every core that lies near it."""
+        margin = (self.high - self.low) / 2
+        cores = [
+            each.core for each in self.sets if self.low - margin <= each.core <= self.high + margin
+        ]
         return min([self.low, *cores]), max([self.high, *cores])
 
     def set_of(self, word: str) -> FuzzySet:
         return self.sets[_position(self, word)]
 
     def phrase(self, word: str) -> str:
-        return f"{self.name} is {self.set_of(word).label()}"
+        return f"{self.name} is {self.label(word)}"
+
+    def label(self, word: str) -> str:
+        fuzzy_set = self.set_of(word)
+        reach = min(fuzzy_set.reach, (self.high - self.low) or fuzzy_set.reach)
+        return f"{word} (≈ {numeral(fuzzy_set.core, reach / 10)})"
 
     def show(self, value: float) -> str:
         return numeral(value, (self.high - self.low) / 1e5)
@@ -97,7 +107,7 @@ class Nominal:
         return []
 
 
-Variable: TypeAlias = Numeric | Nominal
+Variable: TypeAlias = Annotated[Numeric | Nominal, Discriminator("kind")]
 _Kind = TypeVar("_Kind", bound=Variable)
 
 
@@ -125,3 +135,26 @@ def _require_distinct(variable: Variable) -> None:
     words = variable.words
     if len(set(words)) < len(words):
         raise InputError(f"{variable.name!r} has the same word twice")
+
+
+def matched(
+    own: Sequence[Variable], used: Sequence[Variable], columns: Sequence[Variable]
+) -> list[Variable]:
+    """The data's `columns`, with the names and sets that a given model uses for them.
+
+    They match by name, or by position if the data came without names.
+    """
+    result = list(columns)
+    unnamed = [column.name for column in columns] == [f"x{i}" for i in range(len(own))]
+    position = {each.name: index for index, each in enumerate(columns)}
+    if unnamed and not all(variable.name in position for variable in used):
+        position = {each.name: index for index, each in enumerate(own)}
+    for variable in used:
+        if variable.name not in position:
+            raise InputError(f"the data has no column {variable.name!r}, which the given model uses")
+        column = columns[position[variable.name]]
+        if column.kind != variable.kind:
+            raise InputError(f"{variable.name!r} is {column.kind} here, but not in the given model")
+        if isinstance(column, Numeric) and isinstance(variable, Numeric):
+            result[position[variable.name]] = replace(column, name=variable.name, sets=variable.sets)
+    return result

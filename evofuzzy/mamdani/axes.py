@@ -32,6 +32,9 @@ class Axis:
     def at(self, shares: ArrayLike) -> NDArray[np.float64]:
         return np.asarray(np.interp(np.asarray(shares), _SHARES, self.knots))
 
+    def share_of(self, values: ArrayLike) -> NDArray[np.float64]:
+        return np.asarray(np.interp(np.asarray(values, float), self.knots, _SHARES))
+
     def scaled(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.clip((values - self.origin) / self.unit, -_FAR, _FAR)
 

@@ -9,7 +9,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.progress import progress_bar
-from evofuzzy.estimator.selection import front_of
+from evofuzzy.estimator.selection import front_as_given
 from evofuzzy.evolution.budget import Budget, Milestone
 from evofuzzy.mamdani.chromosome import MAX_CONDITIONS, Chromosome
 from evofuzzy.mamdani.problem import Limits, Problem
@@ -33,7 +33,7 @@ class EvolvedRegressor(FrontRegressor):
         """Set the fitted attributes. Ctrl-C sets them from what was found, and is raised again."""
         if not problem.has_pattern:
             self._chromosomes: list[Chromosome] = []
-            self.front_ = front_of([problem.constant_system()], problem.data)
+            self.front_ = front_as_given([problem.constant_system()], problem.data)
             self.history_ = pd.DataFrame(columns=Milestone._fields)
             return
         search = begin()

@@ -1,5 +1,6 @@
 """The estimator for hedge-algebra rules."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -18,6 +19,8 @@ from evofuzzy.mamdani.memetic.search import MAX_ROWS, Memetic
 from evofuzzy.mamdani.paes import hedge_paes
 from evofuzzy.mamdani.problem import Problem, pose
 from evofuzzy.mamdani.searcher import Searcher
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.mamdani.seeding import seed_systems, translated
 from evofuzzy.mamdani.starts import carried_over
 
 
@@ -51,6 +54,8 @@ class HedgeRegressor(EvolvedRegressor):
     archive_size : The most models on the front.
     max_evaluations, max_time : The search stops at whichever comes first. With only `max_time`
         (in seconds) it uses all of that time, and the result is no longer repeatable.
+    seed_models : Regressors of this package, which are fitted on the training rows, or ready
+        `RuleSystem`s. Their rules, put into words, are among the first models.
     warm_start : Begin from the last fit's front. The columns must be the same.
     n_jobs : Threads for the memetic search; -1 for all cores. The result does not depend on it.
 
@@ -74,6 +79,7 @@ class HedgeRegressor(EvolvedRegressor):
         archive_size: int | None = None,
         max_evaluations: int | None = None,
         max_time: float | None = None,
+        seed_models: Any = None,
         warm_start: bool = False,
         n_jobs: int | None = None,
         random_state: Any = None,
@@ -89,6 +95,7 @@ class HedgeRegressor(EvolvedRegressor):
         self.archive_size = archive_size
         self.max_evaluations = max_evaluations
         self.max_time = max_time
+        self.seed_models = seed_models
         self.warm_start = warm_start
         self.n_jobs = n_jobs
         self.random_state = random_state
@@ -99,7 +106,8 @@ class HedgeRegressor(EvolvedRegressor):
         budget = self._budget(defaults.max_evaluations, settings.threads(self.n_jobs))
         size = self._archive_size(defaults.archive_size)
         problem = self._pose(X, y, sample_weight, seed)
-        self._evolve(problem, lambda: self._begin(problem, size, seed), budget)
+        given = seed_systems(self.seed_models or [], X, y, sample_weight, seed)
+        self._evolve(problem, lambda: self._begin(problem, size, given, seed), budget)
         return self
 
     def problem(self, X: Rows, y: Any, sample_weight: Any = None) -> Problem:
@@ -114,10 +122,10 @@ class HedgeRegressor(EvolvedRegressor):
         data = self._training_set(X, y, sample_weight)
         return pose(data, limits, scale, else_weight, seed, defaults.max_rows)
 
-    def _begin(self, problem: Problem, archive_size: int, seed: np.random.Generator) -> Searcher:
-        starts = []
+    def _begin(self, problem: Problem, archive_size: int, given: Iterable[RuleSystem], seed: np.random.Generator) -> Searcher:
+        starts = [chromosome for system in given for chromosome in translated(system, problem)]
         if self.warm_start and hasattr(self, "front_"):
-            starts = carried_over(self._chromosomes, self.system_.inputs, problem)
+            starts += carried_over(self._chromosomes, self.system_.inputs, problem)
         if self.search == "memetic":
             return Memetic(problem, archive_size, starts, seed)
         if self.search == "paes":

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.plot.style import COLOURS, MEASURES, complexity_axis, error_axis, styled
+from evofuzzy.fuzzy.measures import MEASURES
+from evofuzzy.plot.style import COLOURS, complexity_axis, error_axis, styled
 
 
 def front(

@@ -44,7 +44,7 @@ def predictions(system: RuleSystem, X: Rows, y: ArrayLike, *, ax: Axes | None = 
     """Predicted against actual values. The figures count all rows, though few of many are drawn."""
     actual, predicted = np.asarray(y, float), system.predict(X)
     drawn = slice(None, None, 1 + len(actual) // MOST_POINTS)
-    ax, name, error = styled(ax), plain(system.output.name), half_mse(actual, predicted)
+    ax, name, error = styled(ax), plain(system.output.names[0]), half_mse(actual, predicted)
     opacity = min(0.7, max(0.1, 20 / math.sqrt(len(actual))))
     ax.scatter(
         actual[drawn],
@@ -78,7 +78,7 @@ def _draw_sets(variable: Numeric, used: set[str], ax: Axes) -> Axes:
         colour = colormaps["viridis"](0.88 * place / max(len(variable.sets) - 1, 1))
         ax.plot(x, degree, color=colour, linewidth=1.4)
         ax.fill_between(x, degree, color=colour, alpha=0.12, linewidth=0)
-        labels.append((fuzzy_set.core, plain(fuzzy_set.word, 20)))
+        labels.append((min(max(fuzzy_set.core, low), high), plain(fuzzy_set.word, 20)))
     _label_cores(ax, sorted(labels), high - low)
     ax.set(xlabel=plain(variable.name), ylabel="Membership", yticks=[0, 0.5, 1])
     ax.set(xlim=(low - margin, high + margin), ylim=(0, 1.03))

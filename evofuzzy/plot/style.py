@@ -11,7 +11,6 @@ from evofuzzy.files import PathLike, replacing
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F7F7F", "#000000")
-MEASURES = {"half_mse": "half MSE", "error_rate": "error rate"}
 COMPLEXITY = "Complexity (conditions)"
 
 

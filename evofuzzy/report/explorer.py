@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
-from evofuzzy.plot.style import MEASURES
 
 MOST_RULES = 100
 MOST_VARIABLES = 24
@@ -53,5 +53,10 @@ def _variable(variable: Numeric, used: set[str]) -> dict[str, Any]:
         if fuzzy_set.word in used:
             x = fuzzy_set.outline(low, high)
             points = np.array([(x - low) / ((high - low) or 1), fuzzy_set.membership(x)]).T
-            sets.append([fuzzy_set.label(), (1000 * points).round().astype(int).ravel().tolist()])
+            sets.append(
+                [
+                    variable.label(fuzzy_set.word),
+                    (1000 * points).round().astype(int).ravel().tolist(),
+                ]
+            )
     return {"name": variable.name, "ends": [variable.show(low), variable.show(high)], "sets": sets}

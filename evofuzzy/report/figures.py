@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.statistics import LEVEL, Comparison
-from evofuzzy.plot.style import COLOURS, MEASURES, complexity_axis, error_axis, panels, plain
+from evofuzzy.fuzzy.measures import MEASURES
+from evofuzzy.plot.style import COLOURS, complexity_axis, error_axis, panels, plain
 
 _MARKERS = "os^Dv<>ph"
 _FAR_COMPLEXITY = 200

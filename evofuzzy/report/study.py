@@ -14,7 +14,8 @@ from evofuzzy.experiment.results import PICKS, Results
 from evofuzzy.experiment.statistics import LEVEL, compare
 from evofuzzy.files import write_text
 from evofuzzy.formats.spreadsheet import to_csv
-from evofuzzy.plot.style import MEASURES, save_figure
+from evofuzzy.fuzzy.measures import MEASURES
+from evofuzzy.plot.style import save_figure
 from evofuzzy.report import figures
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page

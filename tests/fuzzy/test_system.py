@@ -92,6 +92,7 @@ def test_the_text_hides_nothing():
         "ELSE power is 50 WITH weight 0.01",
         "",
         "Vocabulary",
+        "  AND is the product",
         "  outside (if missing: 8)",
         "    low: 1 up to -10, 0 at 10",
         "    medium: 0 at -10, 1 at 10, 0 at 30",

@@ -82,7 +82,8 @@ class Memetic(Searcher):
         problem, draw = self.problem, self.problem.draw
         goal = Goal(SCOUT_PRICE * self._unit_price, math.inf, 1)
         starts = [self._blank(k) for k in SCOUT_WORD_LENGTHS]
-        for fold, given in zip(range(0, N_FOLDS, 2), reversed(self._starts), strict=False):
+        best_given = self._merged(self._starts).chromosomes()[::-1] if self._starts else []
+        for fold, given in zip(range(0, N_FOLDS, 2), best_given, strict=False):
             starts[fold] = given
         moves = SCOUTS_SHARE * min(budget.max_evaluations, budget.max_time * MOVES_A_SECOND)
         if moves < N_FOLDS * LEAST_SCOUT_MOVES or len(draw.weight) < 2 * N_FOLDS:

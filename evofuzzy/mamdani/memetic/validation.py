@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.estimator.selection import STANDARD_ERRORS
+from evofuzzy.estimator.selection import CLEARLY
 from evofuzzy.mamdani.elite import Elite
 from evofuzzy.mamdani.problem import Draw, Problem
 from evofuzzy.mamdani.sample import TILE_ROWS
@@ -30,7 +30,7 @@ def trusted_complexity(
     folds = zip(elites, held_out, strict=True)
     errors = np.array([_curve(problem, elite, held, complexities) for elite, held in folds])
     gaps = errors - errors[:, [errors.mean(axis=0).argmin()]]
-    margins = STANDARD_ERRORS * gaps.std(axis=0, ddof=1) / math.sqrt(len(elites))
+    margins = CLEARLY * gaps.std(axis=0, ddof=1) / math.sqrt(len(elites))
     trusted = complexities[gaps.mean(axis=0) <= margins].max()
     if trusted == complexities[-1]:
         return math.inf

@@ -1,0 +1,153 @@
+"""The IF parts of rules, for sets of any shape: log firing strengths and their gradient."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.shapes import Array, Shape
+from evofuzzy.fuzzy.variables import Variable
+from evofuzzy.jit import kernel
+
+Conjunction: TypeAlias = Literal["product", "min"]
+Indices: TypeAlias = NDArray[np.intp]
+
+_CELLS_A_TILE = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class Premises:
+    """Rules may share a set. `columns` is always `[input, row]`, with missing cells filled."""
+
+    column: Indices
+    """The input of each set."""
+    shapes: tuple[Shape, ...]
+    parameters: Array
+    """`[set, 4]`. A shape reads as many as it has."""
+    members: tuple[tuple[int, ...], ...]
+    """The sets of each rule."""
+    weights: Array
+    conjunction: Conjunction = "product"
+
+    @classmethod
+    def of(
+        cls, inputs: Sequence[Variable], rules: Sequence[Rule], conjunction: Conjunction
+    ) -> Self:
+        """Sets are numbered as `sets_in_use` lists them."""
+        used = sets_in_use(inputs, rules)
+        number = {(inputs[column].name, word): index for index, (column, word) in enumerate(used)}
+        sets = [inputs[column].set_of(word) for column, word in used]
+        return cls(
+            np.array([column for column, _ in used], np.intp),
+            tuple(each.family for each in sets),
+            np.array([(*each.parameters, 0, 0)[:4] for each in sets], float).reshape(-1, 4),
+            tuple(tuple(number[c.variable, c.word] for c in rule.conditions) for rule in rules),
+            np.array([rule.weight for rule in rules], float),
+            conjunction,
+        )
+
+    def with_rules(self, members: Sequence[tuple[int, ...]]) -> Self:
+        """Other rules, of weight 1, over these sets. Repeats and sets that none uses are dropped."""
+        used = sorted({index for rule in members for index in rule})
+        number = {old: new for new, old in enumerate(used)}
+        rules = tuple(dict.fromkeys(tuple(number[index] for index in rule) for rule in members))
+        shapes = tuple(self.shapes[index] for index in used)
+        return type(self)(self.column[used], shapes, self.parameters[used], rules, np.ones(len(rules)), self.conjunction)
+
+    def log_firing(self, columns: Array) -> Array:
+        """`[rule, row]`, with the rules' weights."""
+        return self.combine(self.log_memberships(columns))
+
+    def log_memberships(self, columns: Array) -> Array:
+        logs = np.empty((len(self.column), columns.shape[1]))
+        with np.errstate(over="ignore"):
+            for shape, sets, parameters in self._by_shape:
+                logs[sets] = shape.log_membership(columns[self.column[sets]], *parameters)
+        return logs
+
+    def combine(self, log_memberships: Array) -> Array:
+        logs = np.zeros((len(self.members), log_memberships.shape[1]))
+        _combine(log_memberships, *self._flat, self.conjunction == "min", logs)
+        with np.errstate(divide="ignore"):
+            logs += np.log(self.weights)[:, None]
+        return logs
+
+    def row_gradients(self, columns: Array, by_log_firing: Array) -> Array:
+        """From a quantity's gradient `[rule, row]` to its gradient `[set, parameter, row]`."""
+        by_set = np.zeros((len(self.column), columns.shape[1]))
+        logs = self.log_memberships(columns) if self.conjunction == "min" else by_set
+        scratch = np.empty((2, columns.shape[1]))
+        _pull_back(logs, *self._flat, self.conjunction == "min", by_log_firing, scratch, by_set)
+        most = max((shape.n_parameters for shape, _, _ in self._by_shape), default=0)
+        gradients = np.zeros((len(by_set), most, columns.shape[1]))
+        for shape, sets, parameters in self._by_shape:
+            for place, part in enumerate(
+                shape.log_gradient(columns[self.column[sets]], *parameters)
+            ):
+                gradients[sets, place] = part * by_set[sets]
+        return gradients
+
+    def tiles(self, n_rows: int, width: int = 0) -> Iterator[slice]:
+        """Runs of rows short enough that working memory stays small."""
+        size = max(64, _CELLS_A_TILE // max(len(self.column), len(self.members), width, 1))
+        return (slice(start, start + size) for start in range(0, max(n_rows, 1), size))
+
+    @cached_property
+    def _by_shape(self) -> list[tuple[Shape, Any, Array]]:
+        groups = []
+        for shape in dict.fromkeys(self.shapes):
+            which = np.flatnonzero([each is shape for each in self.shapes])
+            sets: Any = slice(None) if len(which) == len(self.shapes) else which
+            groups.append((shape, sets, self.parameters[sets, : shape.n_parameters].T[:, :, None]))
+        return groups
+
+    @cached_property
+    def _flat(self) -> tuple[Indices, Indices]:
+        sets = np.array([index for rule in self.members for index in rule], np.intp)
+        return sets, np.cumsum([0, *map(len, self.members)])
+
+
+def sets_in_use(inputs: Sequence[Variable], rules: Sequence[Rule]) -> list[tuple[int, str]]:
+    """The input and word of each set that a rule uses."""
+    position = {variable.name: index for index, variable in enumerate(inputs)}
+    return sorted({(position[c.variable], c.word) for rule in rules for c in rule.conditions})
+
+
+@kernel
+def _combine(memberships: Array, sets: Indices, starts: Indices, by_min: bool, logs: Array) -> None:
+    for rule in range(len(logs)):
+        log = logs[rule]
+        for member in range(starts[rule], starts[rule + 1]):
+            membership = memberships[sets[member]]
+            for row in range(len(log)):
+                log[row] = min(log[row], membership[row]) if by_min else log[row] + membership[row]
+
+
+@kernel
+def _pull_back(
+    memberships: Array,
+    sets: Indices,
+    starts: Indices,
+    by_min: bool,
+    by_rule: Array,
+    scratch: Array,
+    by_set: Array,
+) -> None:
+    """Under min, all of a rule's gradient goes to its weakest condition."""
+    lowest, weakest = scratch[0], scratch[1]
+    for rule in range(len(by_rule)):
+        gradient = by_rule[rule]
+        for member in range(starts[rule], starts[rule + 1] if by_min else 0):
+            membership, first = memberships[sets[member]], member == starts[rule]
+            for row in range(len(gradient)):
+                lower = first | (membership[row] < lowest[row])
+                lowest[row] = membership[row] if lower else lowest[row]
+                weakest[row] = member if lower else weakest[row]
+        for member in range(starts[rule], starts[rule + 1]):
+            total = by_set[sets[member]]
+            for row in range(len(gradient)):
+                total[row] += gradient[row] if (not by_min) | (weakest[row] == member) else 0.0

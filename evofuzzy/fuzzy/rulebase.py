@@ -1,0 +1,111 @@
+"""Inputs and rules: all of a system but its kind of output."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.inference import Matrix
+from evofuzzy.fuzzy.premises import Conjunction, Premises
+from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.variables import Variable
+
+Predictor = Callable[[Matrix], NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class RuleBase:
+    inputs: tuple[Variable, ...]
+    rules: tuple[Rule, ...]
+    conjunction: Conjunction
+
+    def __post_init__(self) -> None:
+        if len(self.position) < len(self.inputs):
+            raise InputError("two inputs have the same name")
+        if unknown := self.words_used.keys() - self.position.keys():
+            raise InputError(f"a rule speaks of {min(unknown)!r}, which is not an input")
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        return {variable.name: index for index, variable in enumerate(self.inputs)}
+
+    @cached_property
+    def words_used(self) -> dict[str, set[str]]:
+        """For each input that a condition or a slope uses."""
+        words: dict[str, set[str]] = defaultdict(set)
+        for rule in self.rules:
+            for condition in rule.conditions:
+                words[condition.variable].add(condition.word)
+            for slope in rule.slopes:
+                words.setdefault(slope.variable, set())
+        return dict(words)
+
+    @cached_property
+    def used(self) -> list[int]:
+        return sorted(self.position[name] for name in self.words_used)
+
+    @cached_property
+    def premises(self) -> Premises:
+        """Over the columns that `columns` returns."""
+        return Premises.of([self.inputs[i] for i in self.used], self.rules, self.conjunction)
+
+    def variable(self, name: str) -> Variable:
+        return self.inputs[self.position[name]]
+
+    def columns(self, rows: Matrix) -> Array:
+        """`[used input, row]`, with missing cells filled."""
+        cells = rows.T[self.used]
+        return np.where(np.isnan(cells), self._fills, cells)
+
+    def by_tiles(self, aggregate: Callable[[Array, Array], Any]) -> Predictor:
+        """Make a function of columns and log firing strengths into one of any number of rows."""
+        premises = self.premises
+
+        def run(rows: Matrix) -> NDArray[Any]:
+            parts = []
+            for tile in premises.tiles(len(rows), len(self.used)):
+                if np.isinf(columns := self.columns(rows[tile])).any():
+                    self.refuse_infinity(rows)
+                parts.append(aggregate(columns, premises.log_firing(columns)))
+            return np.concatenate(parts)
+
+        return run
+
+    def refuse_infinity(self, rows: Matrix) -> NoReturn:
+        row, slot = np.argwhere(np.isinf(rows[:, self.used]))[0]
+        name = self.inputs[self.used[slot]].name
+        raise InputError(f"column {name!r}, row {row}: 'inf' is not a finite number")
+
+    @cached_property
+    def _fills(self) -> Array:
+        return np.array([self.inputs[index].encoded_fill for index in self.used], float)[:, None]
+
+
+def relative_firing(log_firing: Array, else_weight: float) -> tuple[Array, Array]:
+    """Strengths over each row's greatest, with ELSE as a last rule, and the log of that greatest.
+
+    An ELSE rule of weight 0 counts only where no other rule fires.
+    """
+    otherwise = np.log(else_weight) if else_weight else -np.finfo(float).max
+    greatest = log_firing.max(axis=0, initial=otherwise)
+    logs = np.vstack([log_firing, np.full_like(greatest, otherwise)])
+    with np.errstate(over="ignore"):
+        logs -= greatest
+    return np.exp(logs, out=logs), greatest
+
+
+def shares_of(log_firing: Array, else_weight: float = 0.0) -> Array:
+    """Strengths that sum to 1 in each row, with ELSE as a last rule."""
+    strengths = relative_firing(log_firing, else_weight)[0]
+    strengths /= strengths.sum(axis=0)
+    return strengths
+
+
+def else_text(conclusion: str, weight: float) -> str:
+    return f"ELSE {conclusion} " + (f"WITH weight {weight:g}" if weight else "if no rule fires")

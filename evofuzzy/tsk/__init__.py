@@ -1,0 +1,1 @@
+"""Learners of rules that conclude linear functions."""

@@ -1,0 +1,140 @@
+"""A front of TSK models: NSGA-II chooses inputs and cluster radii, and gradients finish the job."""
+
+from collections import deque
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from evofuzzy.estimator import settings
+from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.progress import progress_bar
+from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.evolution.genetic import Genetics, Genomes
+from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.premises import Premises
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.tsk.clustering import UnitCube
+from evofuzzy.tsk.network import Regression, everywhere
+from evofuzzy.tsk.optimisers import levenberg_marquardt, tuned_error
+from evofuzzy.tsk.starts import affordable, spread_rules
+
+POPULATION = 24
+SEARCH_ROWS, CLUSTER_ROWS = 2000, 400
+MOST_INPUTS = 24
+"""In one model: the first that its mask names."""
+WIDEST_FACTOR = 2.0
+"""A radius gene spans the default radius divided and multiplied by this."""
+MOST_TUNED = 10
+
+
+class _Tuned(NamedTuple):
+    system: RuleSystem
+    error: float
+
+
+class EvolvedTSKRegressor(FrontRegressor):
+    """A genome has a mask of inputs, a cluster radius for each column, and a rule count.
+
+    The front is non-dominated in complexity and leave-one-out error, and the model that has the
+    lowest such error is selected.
+
+    Parameters
+    ----------
+    max_evaluations : Genomes decoded and validated.
+    max_epochs : Levenberg-Marquardt steps for each model of the last front.
+
+    Attributes
+    ----------
+    validation_errors_ : The leave-one-out half MSE of each model, to first order in its sets.
+    """
+
+    def __init__(
+        self,
+        *,
+        max_rules: int = 10,
+        max_evaluations: int = 360,
+        max_epochs: int = 30,
+        random_state: Any = None,
+        verbose: bool = False,
+    ) -> None:
+        self.max_rules = max_rules
+        self.max_evaluations = max_evaluations
+        self.max_epochs = max_epochs
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        most, epochs = settings.whole("max_rules", self.max_rules, 1), settings.whole("max_epochs", self.max_epochs, 0)
+        evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
+        seed, data = settings.generator(self.random_state), self._training_set(X, y, sample_weight)
+        decoder, tuned = _Decoder(data, most), []
+        with progress_bar("Searching", visible=self.verbose) as report:
+            genetics = Genetics(decoder.score, decoder.is_bit, seed, lambda done: report(done / 2))
+            found = genetics.trade_off(decoder.first_generation(seed), evaluations)
+            finalists = decoder.finalists(found)
+            for place, genome in enumerate(finalists, 1):
+                tuned.append(decoder.tune(genome, epochs))
+                report((1 + place / len(finalists)) / 2)
+        kept: list[_Tuned] = []
+        for each in sorted(tuned, key=lambda each: (each.system.complexity, each.error)):
+            if not kept or each.error < kept[-1].error:
+                kept.append(each)
+        self.validation_errors_ = np.array([each.error for each in kept])
+        self.front_ = front_as_given([each.system for each in kept], data, len(kept) - 1)
+        return self
+
+
+class _Decoder:
+    """Genes: a bit for each input, a radius for each input and the target, and the rule count."""
+
+    def __init__(self, data: TrainingSet, most_rules: int) -> None:
+        self._data, self._most_rules, self._batch = data, most_rules, Batch.of(data)
+        self._sample, self._n_inputs = self._batch.head(SEARCH_ROWS), len(data.inputs)
+        self.is_bit = np.arange(2 * self._n_inputs + 2) < self._n_inputs
+
+    def first_generation(self, seed: np.random.Generator) -> Genomes:
+        """Ever more of the inputs that best foretell the target alone, and all rule counts."""
+        count = self._n_inputs
+        alone = [Regression(self._data, self._sample, [column]).validate(everywhere())[1] for column in range(count)]
+        rank, sizes = np.argsort(np.argsort(alone)), np.linspace(1, 1.5 * min(count, MOST_INPUTS), POPULATION)
+        masks = rank < np.minimum(sizes, MOST_INPUTS)[::-1, None]
+        rule_counts = np.resize([1, 0.7, 0.4, 0], (POPULATION, 1))
+        return np.hstack([masks, seed.uniform(0.3, 0.7, (POPULATION, count + 1)), rule_counts])
+
+    def score(self, genomes: Genomes) -> Genomes:
+        scores = []
+        for genome in genomes:
+            regression, premises = self._decode(genome, self._sample)
+            slopes = len(premises.members) * (regression.features.size - 1)
+            scores.append((regression.validate(premises)[1], slopes + len(premises.column)))
+        return np.array(scores)
+
+    def finalists(self, genomes: list[Genomes]) -> list[Genomes]:
+        """The front thinned out, with the most room for its accurate end, and a full model."""
+        ranked = np.array(genomes)[self.score(np.array(genomes))[:, 0].argsort()]
+        places = np.unique(np.geomspace(1, len(ranked), MOST_TUNED).round().astype(int) - 1)
+        # Tuning gains most where there are most rules, which the untuned error cannot show.
+        full = np.where(self.is_bit, ranked[0], 0.5)
+        full[-1] = 1
+        return [*ranked[places], full]
+
+    def tune(self, genome: Genomes, epochs: int) -> _Tuned:
+        regression, start = self._decode(genome, self._batch)
+        sample = regression.sample_for(start)
+        (network,) = deque(islice(levenberg_marquardt(regression, start, sample, loosen=False), epochs + 1), 1)
+        error = tuned_error(regression, start, network, sample) * regression.unit**2 / 2
+        if sample is not regression.batch:
+            network = regression.fit(network.premises)
+        return _Tuned(regression.system(network), error)
+
+    def _decode(self, genome: Genomes, batch: Batch) -> tuple[Regression, Premises]:
+        among = np.flatnonzero(genome[: self._n_inputs])[:MOST_INPUTS].tolist()
+        regression, cube = Regression(self._data, batch, among), UnitCube(self._data, among)
+        count = affordable(regression, 1 + round(genome[-1] * (self._most_rules - 1)))
+        factors = WIDEST_FACTOR ** (2 * genome[self._n_inputs : -1][[*cube.columns, -1]] - 1)
+        if count == 1:
+            return regression, everywhere()
+        return regression, spread_rules(cube, self._batch.head(CLUSTER_ROWS), factors, count)

@@ -1,0 +1,79 @@
+"""The TSK model of subtractive clustering."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator import settings
+from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.front import Front, Training
+from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.tsk.clustering import UnitCube, cluster_rules
+from evofuzzy.tsk.least_squares import Normal
+from evofuzzy.tsk.network import Regression
+
+
+class SubtractiveRegressor(FrontRegressor):
+    """A rule of Gaussians at each cluster centre, with least-squares linear conclusions.
+
+    Parameters
+    ----------
+    radius : A cluster's reach as a share of each range: one number, or one for each input and then
+        one for the target.
+    max_rules : Stop at this many centres. It also stops at 2,000 coefficients.
+
+    Attributes
+    ----------
+    centres_ : A row for each centre: its inputs, then its target.
+    """
+
+    def __init__(self, *, radius: Any = 0.5, max_rules: int = 50) -> None:
+        self.radius = radius
+        self.max_rules = max_rules
+
+    def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        most = settings.whole("max_rules", self.max_rules, 1)
+        data = self._training_set(X, y, sample_weight)
+        batch, cube = Batch.of(data), UnitCube(data)
+        regression = Regression(data, batch)
+        radius = radii(self.radius, len(data.inputs))[[*cube.columns, -1]]
+        premises, rows = cluster_rules(cube, batch, radius, min(most, regression.most_rules))
+        network = regression.fit(premises)
+        self.centres_ = np.column_stack([batch.columns[:, rows].T, batch.y[rows]])
+        self.front_ = front_as_given([regression.system(network)], data)
+        self._normal = Normal.of(regression.design(premises, batch))
+        self._totals = np.array([1, 0, 2 * data.constant_error]) * data.total_weight
+        self._regression, self._network = regression.without_rows(), network
+        return self
+
+    def partial_fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """The first call places the rules. Later calls update their conclusions.
+
+        This is recursive least squares in information form, so it gives the conclusions of one
+        batch solution over all rows so far, and keeps none of those rows.
+        """
+        if not hasattr(self, "front_"):
+            return self.fit(X, y, sample_weight)
+        regression, (premises, _, ridge) = self._regression, self._network
+        first, new = regression.data, self._later_set(X, y, sample_weight, regression.data.inputs)
+        added = Normal.of(regression.design(premises, Batch.of(new)))
+        self._normal = self._normal.plus(added, new.total_weight / first.total_weight)
+        self._network = regression.solved(premises, self._normal, ridge)
+        self._totals = self._totals + new.total_weight * new.weight @ np.vander(new.y - regression.centre, 3, True)
+        weight, offsets, squares = self._totals
+        error = self._normal.squared_error(self._network.offsets.ravel()) * regression.unit**2
+        constant = float(squares / weight - (offsets / weight) ** 2) / 2
+        training = Training((float(error * first.total_weight / weight / 2),), constant)
+        self.front_ = Front((regression.system(self._network),), 0, training)
+        return self
+
+
+def radii(radius: Any, n_inputs: int) -> Array:
+    given = [settings.number("radius", each, 1e-3, 1e3) for each in np.ravel(radius).tolist()]
+    if len(given) not in (1, n_inputs + 1):
+        raise InputError(f"radius takes 1 number or {n_inputs + 1}, not {len(given)}")
+    return np.broadcast_to(given, n_inputs + 1)

@@ -1,0 +1,103 @@
+"""A small, readable TSK model from two stages of clustering."""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+
+from evofuzzy.estimator import settings
+from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.tuning import Freedom
+from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.premises import Premises
+from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.tsk import simplify
+from evofuzzy.tsk.c_means import fuzzy_c_means
+from evofuzzy.tsk.clustering import MAX_ROWS, UnitCube, subtractive
+from evofuzzy.tsk.network import Network, Regression, everywhere
+from evofuzzy.tsk.optimisers import descent
+
+MOST_CENTRES = 500
+MOST_STEPS = 300
+
+
+class TwoStageRegressor(FrontRegressor):
+    """Subtractive clustering thins the rows, and fuzzy c-means groups its centres into rules.
+
+    Parameters
+    ----------
+    radius : Of the first stage.
+    max_rules : The Xie-Beni index picks a rule count from 2 up to this.
+    similarity : Sets of an input that overlap by more than this are merged.
+    tolerance : How far final tuning may move a core, as a share of its range; a width, as a share
+        of itself; and a coefficient, as a share of the target's range.
+
+    Attributes
+    ----------
+    unmerged_ : The `RuleSystem` before sets were merged.
+    xie_beni_ : The index of each rule count.
+    """
+
+    def __init__(
+        self, *, radius: float = 0.15, max_rules: int = 6, similarity: float = 0.6, tolerance: float = 0.1
+    ) -> None:
+        self.radius = radius
+        self.max_rules = max_rules
+        self.similarity = similarity
+        self.tolerance = tolerance
+
+    def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        radius, most = settings.number("radius", self.radius, 1e-3, 1e3), settings.whole("max_rules", self.max_rules, 1)
+        similarity = settings.number("similarity", self.similarity, 0, 1)
+        tolerance = settings.number("tolerance", self.tolerance, 0, 0.9)
+        data = self._training_set(X, y, sample_weight)
+        regression = Regression(data, Batch.of(data))
+        premises = self._cluster(regression, radius, min(most, regression.most_rules))
+        self.unmerged_ = regression.system(regression.fit(premises))
+        premises = simplify.merge_similar(premises, similarity)
+        premises = simplify.drop_vague_conditions(premises, data.inputs)
+        premises = simplify.drop_point_rules(premises, data.inputs, lambda p: regression.validate(p)[1])
+        network = _tuned_within(tolerance, regression, regression.fit(premises))
+        self.front_ = front_as_given([regression.system(network)], data)
+        return self
+
+    def _cluster(self, regression: Regression, radius: float, most: int) -> Premises:
+        cube, sample = UnitCube(regression.data), regression.batch.head(MAX_ROWS)
+        points = cube.points(sample)
+        rows, potentials = subtractive(points / radius, sample.weight, MOST_CENTRES, exhaust=True)
+        # The index falls to 0 as clusters near points in number.
+        counts = range(2, min(most, max(2, len(rows) // 3), len(rows)) + 1)
+        trials = {c: fuzzy_c_means(points[rows], c, sample_weight=potentials, init=points[rows[:c]]) for c in counts}
+        self.xie_beni_ = {count: clusters.xie_beni for count, clusters in trials.items()}
+        if not trials:
+            return everywhere()
+        best = min(trials.values(), key=lambda clusters: clusters.xie_beni)
+        pulls = np.square(best.memberships(points)).T * sample.weight
+        variances = [pull @ np.square(points - c) / pull.sum() for pull, c in zip(pulls, best.centres, strict=True)]
+        return cube.premises(best.centres, np.sqrt(variances) + 1e-3)
+
+
+def _tuned_within(tolerance: float, regression: Regression, network: Network) -> Network:
+    """Quasi-Newton descent on sets and conclusions, each kept near where it began."""
+    freedom, batch = Freedom(network.premises, regression.data.inputs), regression.sample_for(network.premises)
+    start, error = network.offsets.ravel(), regression.error(network, batch)
+    if not (tolerance and freedom.size and error > 1e-20):
+        return network
+
+    def moved(vector: Array) -> Network:
+        offsets = (start + vector[freedom.size :]).reshape(network.offsets.shape)
+        return Network(freedom.at(vector[: freedom.size]), offsets, network.ridge)
+
+    def objective(vector: Array) -> tuple[float, Array]:
+        direction, squares = descent(regression, trial := moved(vector), freedom, batch)
+        offsets = trial.offsets.ravel()
+        direction[freedom.size :] -= network.ridge * offsets
+        return (squares + network.ridge * offsets @ offsets) / error, -2 * direction / error
+
+    is_width = np.append(~freedom.is_shift, np.zeros(len(start), bool))
+    bounds = Bounds(np.where(is_width, math.log1p(-tolerance), -tolerance), np.where(is_width, math.log1p(tolerance), tolerance))
+    options = {"maxiter": MOST_STEPS, "maxcor": 30}
+    return moved(minimize(objective, np.zeros(len(is_width)), jac=True, bounds=bounds, options=options).x)
