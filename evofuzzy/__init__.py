@@ -8,13 +8,27 @@ if TYPE_CHECKING:
     from evofuzzy.data.dataset import Dataset as Dataset
     from evofuzzy.data.load import load_dataset as load_dataset
     from evofuzzy.errors import InputError as InputError
+    from evofuzzy.falcon.offline import FalconRegressor as FalconRegressor
+    from evofuzzy.falcon.online import OnlineFalconRegressor as OnlineFalconRegressor
+    from evofuzzy.forecast.forecaster import Forecaster as Forecaster
+    from evofuzzy.formats.exports import export as export
     from evofuzzy.formats.model_file import load as load
     from evofuzzy.formats.model_file import save as save
     from evofuzzy.fuzzy.front import Front as Front
+    from evofuzzy.fuzzy.readability import readability as readability
+    from evofuzzy.fuzzy.readability import rule_table as rule_table
     from evofuzzy.fuzzy.system import RuleSystem as RuleSystem
     from evofuzzy.mamdani.regressor import HedgeRegressor as HedgeRegressor
     from evofuzzy.mamdani.rivals import MPAESRegressor as MPAESRegressor
     from evofuzzy.mamdani.wang_mendel import WangMendelRegressor as WangMendelRegressor
+    from evofuzzy.tsk.anfis import ANFISRegressor as ANFISRegressor
+    from evofuzzy.tsk.c_means import fuzzy_c_means as fuzzy_c_means
+    from evofuzzy.tsk.evolved import EvolvedTSKRegressor as EvolvedTSKRegressor
+    from evofuzzy.tsk.subtractive import SubtractiveRegressor as SubtractiveRegressor
+    from evofuzzy.tsk.two_stage import TwoStageRegressor as TwoStageRegressor
+    from evofuzzy.weights.classifier import WeightedRuleClassifier as WeightedRuleClassifier
+    from evofuzzy.weights.tuner import select_rules as select_rules
+    from evofuzzy.weights.tuner import tune_weights as tune_weights
 
 __version__ = "0.1.0"
 
@@ -25,23 +39,25 @@ _HOMES = {
     "EvolvedTSKRegressor": "tsk.evolved",
     "FalconRegressor": "falcon.offline",
     "Forecaster": "forecast.forecaster",
-    "OnlineFalconRegressor": "falcon.online",
-    "SubtractiveRegressor": "tsk.subtractive",
-    "TwoStageRegressor": "tsk.two_stage",
-    "WeightedRuleClassifier": "weights.classifier",
-    "export": "formats.exports",
-    "fuzzy_c_means": "tsk.c_means",
-    "select_rules": "weights.tuner",
-    "tune_weights": "weights.tuner",
     "Front": "fuzzy.front",
     "HedgeRegressor": "mamdani.regressor",
     "InputError": "errors",
     "MPAESRegressor": "mamdani.rivals",
+    "OnlineFalconRegressor": "falcon.online",
     "RuleSystem": "fuzzy.system",
+    "SubtractiveRegressor": "tsk.subtractive",
+    "TwoStageRegressor": "tsk.two_stage",
     "WangMendelRegressor": "mamdani.wang_mendel",
+    "WeightedRuleClassifier": "weights.classifier",
+    "export": "formats.exports",
+    "fuzzy_c_means": "tsk.c_means",
     "load": "formats.model_file",
     "load_dataset": "data.load",
+    "readability": "fuzzy.readability",
+    "rule_table": "fuzzy.readability",
     "save": "formats.model_file",
+    "select_rules": "weights.tuner",
+    "tune_weights": "weights.tuner",
 }
 __all__ = [*_HOMES, "plot"]
 

@@ -10,6 +10,6 @@ class InputError(ValueError):
 
 def first_problem(problems: Sequence[Mapping[str, Any]]) -> str:
     """One line from pydantic's list of what is wrong with a file: the most specific place."""
-    problem = max(problems, key=lambda each: len(each["loc"]))
+    problem = max(problems, key=lambda each: (each["loc"] == ("format",), len(each["loc"])))
     place = ".".join(map(str, problem["loc"]))
     return f"{place}{place and ': '}{problem['msg'].removeprefix('Value error, ')}"

@@ -2,11 +2,14 @@
 
 import sys
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evofuzzy.errors import InputError
+
+if TYPE_CHECKING:
+    from evofuzzy.report.tables import ResultTable
 
 
 def say(message: str) -> None:
@@ -20,14 +23,13 @@ def announcing_compilation() -> AbstractContextManager[None]:
     return on_compile(lambda: say("Compiling for this machine. Later runs load the result."))
 
 
-def print_table(
-    header: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool]
-) -> None:
-    lines = [header, *rows]
+def print_table(table: "ResultTable") -> None:
+    lines, numeric = [table.header, *table.rows], table.numeric
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         cells = zip(line, widths, numeric, strict=True)
         print("  ".join(c.rjust(w) if right else c.ljust(w) for c, w, right in cells).rstrip())
+    print(table.caption)
 
 
 def parse_settings(assignments: Sequence[str] | None) -> dict[str, Any]:

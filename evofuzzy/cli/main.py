@@ -5,8 +5,11 @@ import sys
 
 import typer
 
-from evofuzzy.cli import learn, use
+from evofuzzy.cli import use
 from evofuzzy.cli.console import say
+from evofuzzy.cli.experiment import experiment, report
+from evofuzzy.cli.fit import fit
+from evofuzzy.cli.forecast import forecast
 from evofuzzy.errors import InputError
 
 app = typer.Typer(
@@ -16,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in learn.fit, use.predict, use.show, use.explain, learn.experiment, learn.report:
+for command in fit, use.predict, use.show, use.explain, use.export, forecast, experiment, report:
     app.command()(command)
 
 

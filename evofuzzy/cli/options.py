@@ -1,7 +1,11 @@
 """Arguments and options that several commands share."""
 
+import re
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -27,3 +31,43 @@ Index = Annotated[
 MaxComplexity = Annotated[
     int | None, Option(metavar="N", help="Use the most accurate model with at most N conditions.")
 ]
+Out = Annotated[Path | None, Option(metavar="DIR", help="By default a folder in runs/.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what a different run wrote.")]
+
+_READING = {
+    "sheet": (str, "NAME", "The sheet of a workbook."),
+    "header": (int, "LINE", "The line of the column names, or 0 for none."),
+    "delimiter": (str, "CHAR", "What separates cells; 'tab' for a tab."),
+    "decimal": (str, "MARK", "The decimal mark: . or ,"),
+    "missing": (list[str], "TEXT", "Another spelling of an empty cell. Repeatable."),
+    "nominal": (list[str], "COL", "Read a column as levels. Repeatable."),
+    "drop": (list[str], "COL", "Leave a column out. Repeatable."),
+}
+
+
+def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of `Reading`. It gets those that were used as `**reading`."""
+
+    @wraps(command)
+    def with_flags(**arguments: Any) -> None:
+        if arguments["delimiter"] in ("tab", r"\t"):
+            arguments["delimiter"] = "\t"
+        command(**{k: v for k, v in arguments.items() if k not in _READING or v not in (None, [])})
+
+    own = [p for p in signature(command).parameters.values() if p.kind is not p.VAR_KEYWORD]
+    flags = [
+        Parameter(
+            name,
+            Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[kind | None, Option(metavar=metavar, help=text)],
+        )
+        for name, (kind, metavar, text) in _READING.items()
+    ]
+    with_flags.__signature__ = Signature(own + flags)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {each.name: each.annotation for each in own + flags}
+    return with_flags
+
+
+def run_folder(*names: str) -> Path:
+    return Path("runs", re.sub(r"[^\w.-]+", "-", "-".join(names)))

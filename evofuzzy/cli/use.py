@@ -2,54 +2,99 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
-from evofuzzy.cli.console import announcing_compilation
-from evofuzzy.cli.options import Data, Index, MaxComplexity, Model
+from evofuzzy.cli.console import announcing_compilation, print_table
+from evofuzzy.cli.options import Data, Index, MaxComplexity, Model, Overwrite, reads_tables
 from evofuzzy.errors import InputError
 
 if TYPE_CHECKING:
+    from evofuzzy.data.table import Table
     from evofuzzy.fuzzy.front import Front
+    from evofuzzy.fuzzy.system import RuleSystem
 
 
+@reads_tables
 def predict(
-    model: Model, data: Data, index: Index = None, max_complexity: MaxComplexity = None
+    model: Model,
+    data: Data,
+    index: Index = None,
+    max_complexity: MaxComplexity = None,
+    **reading: Any,
 ) -> None:
     """Print a prediction for each row, as CSV."""
     import pandas as pd
 
-    from evofuzzy.data.load import load_table
     from evofuzzy.formats.spreadsheet import to_csv
 
-    system, table = _load(model, index, max_complexity).selected, load_table(data)
+    system = _load(model, index, max_complexity).selected
+    table, names = _table_for(system, data, reading), system.output.names
     with announcing_compilation(), table.blamed():
         predictions = system.predict(table.frame)
-    sys.stdout.write(to_csv(pd.DataFrame({"prediction": predictions})))
+    columns = [f"prediction_{name}" for name in names] if len(names) > 1 else ["prediction"]
+    sys.stdout.write(to_csv(pd.DataFrame(predictions, columns=columns)))
 
 
-def show(model: Model, index: Index = None, max_complexity: MaxComplexity = None) -> None:
-    """Print the front, and the selected model's rules."""
+@reads_tables
+def show(
+    model: Model,
+    data: Annotated[
+        str | None, Argument(metavar="[DATA]", help="Rows to measure the rules on.")
+    ] = None,
+    index: Index = None,
+    max_complexity: MaxComplexity = None,
+    **reading: Any,
+) -> None:
+    """Print the front and the selected model; or, given rows, its rule table and readability."""
     front = _load(model, index, max_complexity)
-    print(f"{front!r}\n\nModel {front.selected_index}\n{front.selected}")
+    if data is None:
+        print(f"{front!r}\n\nModel {front.selected_index}\n{front.selected}")
+        return
+    from evofuzzy.report.fitted import reading_tables
+
+    system = front.selected
+    table = _table_for(system, data, reading)
+    with announcing_compilation(), table.blamed():
+        tables = reading_tables(system, *table.labelled(system.output.names))
+    for each in tables:
+        print_table(each)
 
 
+@reads_tables
 def explain(
     model: Model,
     data: Data,
     row: Annotated[int, Option(metavar="N", help="The row of data, counted from 0.")] = 0,
     index: Index = None,
     max_complexity: MaxComplexity = None,
+    **reading: Any,
 ) -> None:
     """Print the rules that one row fires, and their shares of its prediction."""
-    from evofuzzy.data.load import load_table
-
-    system, table = _load(model, index, max_complexity).selected, load_table(data)
+    system = _load(model, index, max_complexity).selected
+    table = _table_for(system, data, reading)
     if not 0 <= row < len(table.frame):
         raise InputError(f"{data} has no row {row}: it has 0 to {len(table.frame) - 1}")
     with announcing_compilation(), table.blamed():
         print(system.explain(table.frame.iloc[[row]]))
+
+
+def export(
+    model: Model,
+    out: Annotated[Path, Argument(metavar="OUT", help="A .fis, .fll, .c or .py file.")],
+    index: Index = None,
+    max_complexity: MaxComplexity = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the selected model for MATLAB or Octave, fuzzylite, C or Python."""
+    from evofuzzy.files import write_text
+    from evofuzzy.formats.exports import exported
+
+    text = exported(_load(model, index, max_complexity), out)
+    if out.exists() and not overwrite and out.read_bytes() != text.encode():
+        raise InputError(f"{out} holds something else: choose another name, or add --overwrite")
+    write_text(out, text)
 
 
 def _load(path: Path, index: int | None, max_complexity: int | None) -> "Front":
@@ -59,3 +104,12 @@ def _load(path: Path, index: int | None, max_complexity: int | None) -> "Front":
     if index is None and max_complexity is None:
         return front
     return front.select(index, max_complexity=max_complexity)
+
+
+def _table_for(system: "RuleSystem", data: str, reading: dict[str, Any]) -> "Table":
+    """A level such as 007 must stay as it is written, and so the model says what is nominal."""
+    from evofuzzy.data.load import load_table
+
+    nominal = [each.name for each in system.inputs if each.kind == "nominal"]
+    table = load_table(data, **{**reading, "nominal": nominal})
+    return table.named_for([each.name for each in system.inputs], system.output.names)

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evofuzzy.data.table import Table
+from evofuzzy.data.roles import require_one_type, why_useless
+from evofuzzy.data.table import Reading, Table
 from evofuzzy.errors import InputError
+from evofuzzy.levels import level_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,26 +27,34 @@ class Dataset:
     published_folds: tuple[tuple["Dataset", "Dataset"], ...] = field(default=(), repr=False)
 
     @classmethod
-    def from_table(cls, name: str, table: Table, target: str | None = None) -> Self:
-        """The target is the one named, or the one that the file declares, or the last column."""
+    def from_table(cls, name: str, table: Table, target: str | None, reading: Reading) -> Self:
+        """The target is the one named, or the one that the file declares, or the last of use."""
         frame = table.frame
-        target = _target(table, target)
+        for column in *reading.drop, *reading.nominal:
+            _require_column(table, column)
+        reasons = {c: "as asked" if c in reading.drop else why_useless(frame[c]) for c in frame}
+        reasons |= {c: None for c in reading.nominal if c not in reading.drop}
+        target = _target(table, target, [column for column in frame if not reasons[column]])
         others = table.outputs if target in table.outputs else ()
-        offered = (*table.inputs, *table.outputs) if table.inputs else frame.columns
-        inputs = [c for c in frame.columns if c in offered and c != target and c not in others]
-        if not inputs:
-            raise InputError(f"{table.source}: there is no column besides the target {target!r}")
+        for column in frame:
+            if column in others or (table.inputs and column not in table.inputs + table.outputs):
+                reasons[column] = "the file does not list it as an input"
+        del reasons[target]
+        if not (inputs := [column for column, reason in reasons.items() if not reason]):
+            raise InputError(f"{table.source}: there is no usable column besides {target!r}")
+        for column in *inputs, target:
+            require_one_type(table, column)
         notes = [
-            f"left out column {column!r}: the file does not list it as an input"
-            for column in frame.columns.difference([*inputs, target], sort=False)
+            *table.notes,
+            *(f"left out column {c!r}: {why}" for c, why in reasons.items() if why),
         ]
         if len(unlabelled := frame.index[frame[target].isna()]):
-            notes.append(
-                f"left out {len(unlabelled)} rows with no target, the first on line {unlabelled[0]}"
-            )
-        frame = frame.drop(unlabelled).reset_index(drop=True)
+            place = f"{frame.index.name or 'row'} {unlabelled[0]}"
+            notes.append(f"left out {len(unlabelled):,} rows with no target, the first on {place}")
+            frame = frame.drop(unlabelled)
         if frame.empty:
             raise InputError(f"{table.source}: the target {target!r} is empty in every row")
+        frame = frame.reset_index(drop=True)
         return cls(
             name, frame[inputs], frame[target], tuple(notes), frame.drop(columns=[*inputs, target])
         )
@@ -52,6 +62,18 @@ class Dataset:
     @property
     def is_classification(self) -> bool:
         return self.y.dtype.kind not in "fiu"
+
+    @property
+    def measure(self) -> str:
+        return "error_rate" if self.is_classification else "half_mse"
+
+    def with_classes(self) -> Self:
+        """The same data, with each value of its target as a class."""
+        return (
+            self
+            if self.is_classification
+            else replace(self, y=self.y.map(level_name).astype("category"))
+        )
 
     def folds(self, split: str | None = None) -> Iterator[tuple["Dataset", "Dataset"]]:
         """Training and test rows: the published folds, or else five shuffled ones.
@@ -97,12 +119,19 @@ class Dataset:
         return len(self.y)
 
 
-def _target(table: Table, named: str | None) -> str:
+def _target(table: Table, named: str | None, usable: list[str]) -> str:
     columns: list[str] = list(table.frame.columns)
-    if named is None and len(table.outputs) > 1:
+    if named is not None:
+        is_position = named not in columns and named.isdecimal() and int(named) < len(columns)
+        return _require_column(table, columns[int(named)] if is_position else named)
+    if len(table.outputs) > 1:
         choices = ", ".join(table.outputs)
         raise InputError(f"{table.source}: name one of its outputs as the target: {choices}")
-    if named is not None and named not in columns:
-        raise InputError(f"{table.source}: no column {named!r}; it has: {', '.join(columns)}")
-    undeclared = [column for column in columns if column not in table.inputs]
-    return named or (table.outputs or undeclared or columns)[-1]
+    undeclared = [column for column in usable if column not in table.inputs]
+    return (table.outputs or undeclared or columns)[-1]
+
+
+def _require_column(table: Table, name: str) -> str:
+    if name not in table.frame:
+        raise InputError(f"{table.source}: no column {name!r}; it has: {', '.join(table.frame)}")
+    return name

@@ -1,16 +1,20 @@
 """Data that needs no download."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pandas as pd
 from sklearn import datasets
 
-from evofuzzy.data.table import Table
+from evofuzzy.data.cells import typed
+from evofuzzy.data.table import Reading, Table
 from evofuzzy.errors import InputError
 
 
-def example(name: str) -> Table:
+def example(name: str, reading: Reading) -> Table:
     if name not in _EXAMPLES:
         raise InputError(f"there is no example {name!r}; there are: {', '.join(_EXAMPLES)}")
-    return Table(f"example:{name}", _EXAMPLES[name]())
+    return Table(f"example:{name}", typed(_EXAMPLES[name](), ".", reading, name))
 
 
 def _diabetes() -> pd.DataFrame:
@@ -25,4 +29,13 @@ def _friedman() -> pd.DataFrame:
     return pd.DataFrame(X, columns=[f"x{i}" for i in range(1, 6)]).assign(y=y)
 
 
-_EXAMPLES = {"diabetes": _diabetes, "friedman": _friedman}
+def _classes(bunch: Any, name: str) -> pd.DataFrame:
+    return bunch.data.assign(**{name: bunch.target_names[bunch.target]})
+
+
+_EXAMPLES: dict[str, Callable[[], pd.DataFrame]] = {
+    "diabetes": _diabetes,
+    "friedman": _friedman,
+    "iris": lambda: _classes(datasets.load_iris(as_frame=True), "species"),
+    "wine": lambda: _classes(datasets.load_wine(as_frame=True), "cultivar"),
+}

@@ -12,10 +12,8 @@ import pandas as pd
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.keel import parse_keel
-from evofuzzy.data.table import Table, decode
+from evofuzzy.data.table import Reading, Table, decode, require_small
 from evofuzzy.errors import InputError
-
-MAX_UNPACKED_BYTES = 2 * 10**9
 
 _FOLD = re.compile(r"(?P<stem>.+)-(?P<count>\d{1,3})-\d+(tra|tst)\.dat")
 
@@ -30,8 +28,7 @@ def read_zip(file: Path | IO[bytes], source: str) -> dict[str, bytes]:
         with zipfile.ZipFile(file) as archive:
             entries = [(PurePosixPath(entry.filename).name, entry) for entry in archive.infolist()]
             entries = [(name, entry) for name, entry in entries if _is_data(name)]
-            if sum(entry.file_size for _, entry in entries) > MAX_UNPACKED_BYTES:
-                raise InputError(f"{source}: it unpacks to over {MAX_UNPACKED_BYTES / 1e9:g} GB")
+            require_small(sum(entry.file_size for _, entry in entries), source)
             if len(dict(entries)) < len(entries):
                 raise InputError(f"{source}: it holds two .dat files of one name; unpack it")
             return {name: archive.read(entry) for name, entry in entries}
@@ -42,8 +39,8 @@ def read_zip(file: Path | IO[bytes], source: str) -> dict[str, bytes]:
 class KeelFiles:
     """The files of one set."""
 
-    def __init__(self, source: str, contents: Mapping[str, bytes]) -> None:
-        self._source, self._contents = source, contents
+    def __init__(self, source: str, contents: Mapping[str, bytes], reading: Reading) -> None:
+        self._source, self._contents, self._reading = source, contents, reading
         folds = {name: found for name in contents if (found := _FOLD.fullmatch(name))}
         stems = {folds[name]["stem"] if name in folds else name[:-4] for name in contents}
         if len(stems) != 1:
@@ -59,14 +56,15 @@ class KeelFiles:
         return replace(parts[0], frame=pd.concat([p.frame for p in parts], ignore_index=True))
 
     def dataset(self, name: str, target: str | None) -> Dataset:
-        whole = Dataset.from_table(name, self.whole(), target)
+        everything = self.whole()
+        whole = Dataset.from_table(name, everything, target, self._reading)
 
         def rows(fold: int, role: str) -> Dataset:
             table = self._part(fold, role)
-            part = Dataset.from_table(name, table, str(whole.y.name))
-            if not part.X.columns.equals(whole.X.columns):
+            if not table.frame.columns.equals(everything.frame.columns):
                 raise InputError(f"{table.source}: its columns differ from those of the whole set")
-            return part
+            frame = table.frame.dropna(subset=whole.y.name).reset_index(drop=True)
+            return Dataset(name, frame[whole.X.columns], frame[whole.y.name])
 
         folds = tuple((rows(fold, "tra"), rows(fold, "tst")) for fold in range(self._n_folds))
         return replace(whole, published_folds=folds)
@@ -78,7 +76,7 @@ class KeelFiles:
         source = str(Path(self._source, name))
         if name not in self._contents:
             raise InputError(f"{source}: this file is missing, so the folds are incomplete")
-        return parse_keel(decode(self._contents[name], source), source)
+        return parse_keel(decode(self._contents[name], source), self._reading, source)
 
 
 def _is_data(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""KEEL's `.dat` format: a header that declares each column, then comma-separated rows."""
+"""KEEL's `.dat` and Weka's `.arff`: a header that declares each column, then rows."""
 
 import csv
 import io
@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from evofuzzy.data.table import Table, mistake
+from evofuzzy.data.cells import adjusted
+from evofuzzy.data.table import Reading, Table, mistake, require_width
 from evofuzzy.errors import InputError
 
 MISSING = ["?", "<null>"]
@@ -16,28 +17,30 @@ MISSING = ["?", "<null>"]
 _KEYWORD = re.compile(r"@([a-z]+)\s*(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(
     r"""(?P<name>'[^']+'|"[^"]+"|[^{]*?[^\s{])
-        (?: \s*\{(?P<levels>.*)\} | \s+(?:real|integer|numeric)\s*(?:\[[^\]]*\])? )""",
+        (?: \s*\{(?P<levels>.*)\} | \s+(?:real|integer|numeric)\s*(?:\[[^\]]*\])?
+          | \s+(?P<text>string|date)\b.* )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CELL = re.compile(r"""\s*('[^']*'|"[^"]*"|[^,]*?)\s*(?:,|$)""")
+_CELL = re.compile(r"""\s*('[^']*'|"[^"]*"|[^,]*?)\s*,""")
+_SEPARATOR = "\x1f"
 
 
 @dataclass
 class _Header:
     levels: dict[str, list[str] | None] = field(default_factory=dict)
-    """For each column its levels, or None if it is numeric."""
+    """For each column its levels; none if it takes any text; or None if it is numeric."""
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
 
 
-def parse_keel(text: str, source: str) -> Table:
+def parse_keel(text: str, reading: Reading, source: str) -> Table:
     stripped = (line.strip() for line in io.StringIO(text, newline=None))
     lines = ((n, line) for n, line in enumerate(stripped, 1) if line and line[0] != "%")
     header = _Header()
     for number, line in lines:
         if line.lower() == "@data":
-            frame = _parse_rows(dict(lines), header, source)
-            return Table(source, frame, header.inputs, header.outputs)
+            frame = _parse_rows(dict(lines), header, [*MISSING, *reading.missing], source)
+            return Table(source, adjusted(frame, reading), header.inputs, header.outputs)
         try:
             _declare(line, header)
         except InputError as error:
@@ -67,7 +70,9 @@ def _declare_attribute(declaration: str, header: _Header) -> None:
     name = found["name"].strip("'\"")
     if name in header.levels:
         raise InputError(f"column {name!r} is declared twice")
-    header.levels[name] = None if found["levels"] is None else _items(found["levels"])
+    header.levels[name] = (
+        _items(found["levels"] or "") if found["levels"] or found["text"] else None
+    )
 
 
 def _declared(names: str, header: _Header) -> tuple[str, ...]:
@@ -78,39 +83,58 @@ def _declared(names: str, header: _Header) -> tuple[str, ...]:
 
 
 def _items(text: str) -> list[str]:
-    return list(dict.fromkeys(cell.strip("'\"") for cell in _CELL.findall(text) if cell))
+    return list(dict.fromkeys(cell.strip("'\"") for cell in _CELL.findall(f"{text},") if cell))
 
 
-def _parse_rows(lines: dict[int, str], header: _Header, source: str) -> pd.DataFrame:
+def _parse_rows(
+    lines: dict[int, str], header: _Header, missing: list[str], source: str
+) -> pd.DataFrame:
     width = len(header.levels)
+    require_width(width, source)
     if not lines or not width:
         raise InputError(f"{source}: the file has no {'rows' if width else '@attribute lines'}")
-    for number, line in lines.items():
-        if (count := line.count(",") + 1) != width:
-            raise mistake(source, number, f"{count} values, where the header declares {width}")
+    text = "\n".join(_separated(line, width, number, source) for number, line in lines.items())
     frame = pd.read_csv(
-        io.StringIO("\n".join(lines.values())),
+        io.StringIO(text),
+        sep=_SEPARATOR,
         names=list(header.levels),
         dtype={name: str for name, levels in header.levels.items() if levels is not None},
         na_values=MISSING,
         keep_default_na=False,
         skipinitialspace=True,
+        skip_blank_lines=False,
         quoting=csv.QUOTE_NONE,
         low_memory=False,
     ).set_axis(pd.Index(list(lines), name="line"))
     return pd.DataFrame(
-        {name: _typed(frame[name], levels, source) for name, levels in header.levels.items()}
+        {
+            name: _typed(frame[name], levels, missing, source)
+            for name, levels in header.levels.items()
+        }
     )
 
 
-def _typed(cells: pd.Series, levels: list[str] | None, source: str) -> pd.Series:
+def _separated(line: str, width: int, number: int, source: str) -> str:
+    """With a separator that no cell holds, since a quoted one may hold commas."""
+    if line[0] == "{":
+        raise mistake(source, number, "sparse rows are not supported: save it with every value")
+    cells = _CELL.findall(f"{line},") if "'" in line or '"' in line else line.split(",")
+    if len(cells) != width or _SEPARATOR in line:
+        raise mistake(source, number, f"{len(cells)} values, where the header declares {width}")
+    return _SEPARATOR.join(cells)
+
+
+def _typed(
+    cells: pd.Series, levels: list[str] | None, missing: list[str], source: str
+) -> pd.Series:
     if levels is not None or cells.dtype.kind not in "fiu":
         cells = cells.astype("string").str.strip(" \t'\"")
-        cells = cells.mask(cells.isin(MISSING))
+        cells = cells.mask(cells.isin(missing))
     if levels is None:
         values = pd.to_numeric(cells, errors="coerce").astype(float)
         valid, expected = np.isfinite(values), "a finite number"
     else:
+        levels = levels or sorted(cells.dropna().unique())
         valid, expected = cells.isin(levels), "one of its declared levels"
         values = cells.where(valid).astype(object).astype(pd.CategoricalDtype(levels))
     if len(wrong := cells[cells.notna() & ~valid]):

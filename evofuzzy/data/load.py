@@ -1,29 +1,36 @@
 """From the name of some data to its rows."""
 
-import io
+import re
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
+from evofuzzy.data.binary import read_parquet, read_workbook
 from evofuzzy.data.dataset import Dataset
+from evofuzzy.data.delimited import parse_delimited
 from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
 from evofuzzy.data.keel import parse_keel
-from evofuzzy.data.table import Table, decode
+from evofuzzy.data.table import Reading, Table, decode
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 
+_DECLARED = re.compile(r"\s*+(?:%[^\r\n]*+\s*+)*+@(?:relation|attribute)", re.IGNORECASE)
 
-def load_dataset(source: PathLike, *, target: str | None = None) -> Dataset:
-    """Read `keel:NAME`, `example:NAME`, a file, or a folder or zip of KEEL folds."""
-    opened = _open(str(source))
+
+def load_dataset(source: PathLike, *, target: str | None = None, **options: Any) -> Dataset:
+    """Read `keel:NAME`, `example:NAME`, a file, or a folder or zip of KEEL folds.
+
+    The options are `sheet`, `header`, `delimiter`, `decimal`, `missing`, `nominal` and `drop`.
+    """
+    reading = Reading(**options)
+    opened = _open(str(source), reading)
     if isinstance(opened, KeelFiles):
         return opened.dataset(_name(str(source)), target)
-    return Dataset.from_table(_name(str(source)), opened, target)
+    return Dataset.from_table(_name(str(source)), opened, target, reading)
 
 
-def load_table(source: PathLike) -> Table:
+def load_table(source: PathLike, **options: Any) -> Table:
     """Every row and column of a source, whether or not it has a target."""
-    opened = _open(str(source))
+    opened = _open(str(source), Reading(**options))
     return opened.whole() if isinstance(opened, KeelFiles) else opened
 
 
@@ -34,12 +41,12 @@ def _name(source: str) -> str:
     return path.name if path.is_dir() else path.stem
 
 
-def _open(source: str) -> Table | KeelFiles:
+def _open(source: str, reading: Reading) -> Table | KeelFiles:
     # These two modules are slow to import, and most commands need neither.
     if source.startswith("example:"):
         from evofuzzy.data.examples import example
 
-        return example(source.removeprefix("example:"))
+        return example(source.removeprefix("example:"), reading)
     if source.startswith("keel:"):
         from evofuzzy.data.repository import keel_folder
 
@@ -48,10 +55,15 @@ def _open(source: str) -> Table | KeelFiles:
     if not path.exists():
         raise InputError(f"{source}: no such file; give a path, keel:NAME or example:NAME")
     if path.is_dir():
-        return KeelFiles(source, read_folder(path))
-    if path.suffix.lower() == ".zip":
-        return KeelFiles(source, read_zip(path, source))
+        return KeelFiles(source, read_folder(path), reading)
+    match path.suffix.lower():
+        case ".zip":
+            return KeelFiles(source, read_zip(path, source), reading)
+        case ".xlsx" | ".xlsm":
+            return read_workbook(path, reading)
+        case ".parquet" | ".pq":
+            return read_parquet(path, reading)
+        case ".xls" | ".ods":
+            raise InputError(f"{source}: save it as .xlsx or .csv")
     text = decode(path.read_bytes(), source)
-    if path.suffix.lower() == ".csv":
-        return Table(source, pd.read_csv(io.StringIO(text)))
-    return parse_keel(text, source)
+    return (parse_keel if _DECLARED.match(text) else parse_delimited)(text, reading, source)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pooch
 
 from evofuzzy.data.folders import KeelFiles, read_zip
+from evofuzzy.data.table import Reading
 from evofuzzy.errors import InputError
 
 KEEL_URL = "https://sci2s.ugr.es/keel/dataset/data"
@@ -32,7 +33,9 @@ def _download(name: str, folder: Path) -> dict[str, bytes]:
         for task, n_folds in PUBLISHED_FOLDS.items():
             if files := _fetch(f"{base}/{task}/{name}.zip"):
                 files |= _fetch(f"{base}/{task}/{name}-{n_folds}-fold.zip")
-                KeelFiles(f"{base}/{task}", files).dataset(name, None)  # never keep a broken set
+                KeelFiles(f"{base}/{task}", files, Reading()).dataset(
+                    name, None
+                )  # never keep a broken set
                 return files
     except OSError as error:
         raise InputError(

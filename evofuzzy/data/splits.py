@@ -1,9 +1,11 @@
 """Ways to cut rows into training and test parts."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.model_selection import GroupKFold, KFold, TimeSeriesSplit
+from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
 from evofuzzy.errors import InputError
 
@@ -17,6 +19,11 @@ def fold_rows(kind: str, y: pd.Series, by: pd.Series | None) -> Folds:
         raise InputError(f"column {by.name!r} has empty cells, so rows cannot be split by it")
     if kind == "shuffle" and by is None:
         _require(len(y), N_FOLDS, "rows")
+        if y.dtype.kind not in "fiu" and y.value_counts().max() >= N_FOLDS:
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # a rare class
+                return list(
+                    StratifiedKFold(N_FOLDS, shuffle=True, random_state=0).split(y, y.astype(str))
+                )
         return list(KFold(N_FOLDS, shuffle=True, random_state=0).split(y))
     if kind == "group" and by is not None:
         _require(by.nunique(), N_FOLDS, "groups")

@@ -1,13 +1,44 @@
 """What a reader returns, and what readers share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import charset_normalizer
 import pandas as pd
 
 from evofuzzy.errors import InputError
+
+MAX_COLUMNS = 10_001
+MAX_UNPACKED_BYTES = 2 * 10**9
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file, where the file leaves doubt. Each is also a flag of the commands."""
+
+    sheet: str | None = None
+    header: int | None = None
+    """The line of the column names, or 0 if there are none."""
+    delimiter: str | None = None
+    decimal: str | None = None
+    missing: Sequence[str] = ()
+    """More spellings of an empty cell."""
+    nominal: Sequence[str] = ()
+    drop: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"the decimal mark is . or , and not {self.decimal!r}")
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise InputError(f"the delimiter is one character, not {self.delimiter!r}")
+        if (self.header or 0) < 0:
+            raise InputError("the header is a line number, or 0 for none")
+        for name in "missing", "nominal", "drop":
+            given = getattr(self, name)
+            cells = [given] if isinstance(given, str | int | float) else given or ()
+            object.__setattr__(self, name, tuple(map(str, cells)))
 
 
 @dataclass(frozen=True)
@@ -18,6 +49,26 @@ class Table:
     frame: pd.DataFrame
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    has_header: bool = True
+
+    def named_for(self, inputs: Sequence[str], outputs: Sequence[str]) -> Self:
+        """Without a header, the columns are a model's inputs, or laid out as in its training."""
+        width = self.frame.shape[1]
+        if self.has_header or {*inputs, *outputs} <= set(self.frame.columns):
+            return self
+        if width != len(inputs):
+            raise InputError(
+                f"{self.source}: it has no header, and {width} columns for {len(inputs)} inputs"
+            )
+        return replace(self, frame=self.frame.set_axis(inputs, axis=1))
+
+    def labelled(self, targets: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The rows that have these targets, and the targets."""
+        for name in set(targets).difference(self.frame.columns):
+            raise InputError(f"it has no column {name!r}, the model's target")
+        rows = self.frame.dropna(subset=list(targets))
+        return rows, rows[list(targets)]
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -39,3 +90,13 @@ def decode(content: bytes, source: str) -> str:
 
 def mistake(source: str, line: int, cause: str) -> InputError:
     return InputError(f"{source}, line {line}: {cause}")
+
+
+def require_width(width: int, source: str) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(f"{source}: it has {width:,} columns, and the limit is {MAX_COLUMNS:,}")
+
+
+def require_small(unpacked_bytes: int, source: str) -> None:
+    if unpacked_bytes > MAX_UNPACKED_BYTES:
+        raise InputError(f"{source}: it unpacks to over {MAX_UNPACKED_BYTES / 1e9:g} GB")

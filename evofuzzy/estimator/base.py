@@ -77,7 +77,13 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
         return training_set(self._frame(X), targets_of(y), sample_weight)
 
     def _later_set(
-        self, X: Rows, y: Any, sample_weight: Any, inputs: tuple[Variable, ...], *, several: bool = False
+        self,
+        X: Rows,
+        y: Any,
+        sample_weight: Any,
+        inputs: tuple[Variable, ...],
+        *,
+        several: bool = False,
     ) -> TrainingSet:
         """More rows, encoded as the first were."""
         frame = as_frame(self._later_rows(X, inputs), inputs)

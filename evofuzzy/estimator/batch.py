@@ -27,7 +27,9 @@ class Batch(NamedTuple):
         rows, weight = data.distinct
         order = data.hashes[rows].argsort()
         rounded = weight[order].astype(np.float32).astype(float)  # sums differ in their last bits
-        return cls(np.take(data.X.T, rows[order], axis=1), data.y[rows[order]], rounded / rounded.sum())
+        return cls(
+            np.take(data.X.T, rows[order], axis=1), data.y[rows[order]], rounded / rounded.sum()
+        )
 
     @property
     def n_rows(self) -> int:

@@ -53,7 +53,9 @@ def front_of(
 
 def front_as_given(systems: Sequence[RuleSystem], data: TrainingSet, selected: int = 0) -> Front:
     """For a learner that has made its own choice."""
-    return Front(tuple(systems), selected, Training(tuple(map(data.error_of, systems)), data.constant_error))
+    return Front(
+        tuple(systems), selected, Training(tuple(map(data.error_of, systems)), data.constant_error)
+    )
 
 
 def without_silent_rules(system: RuleSystem, data: TrainingSet) -> RuleSystem:

@@ -1,8 +1,8 @@
 """A user's training data, checked and encoded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import column_or_1d
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.columns import UNSEEN, level_codes, column_of, encode, level_name, numbers
 from evofuzzy.fuzzy import measures
-from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.columns import UNSEEN, column_of, encode, level_codes, numbers
 from evofuzzy.fuzzy.inference import Matrix
+from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
+from evofuzzy.levels import MAX_LEVELS, level_name
 
 MAX_INPUTS = 10_000
-MAX_LEVELS = 1_000
 MAX_MAGNITUDE = 1e150  # squares must stay finite
 
 
@@ -73,6 +73,10 @@ class TrainingSet:
         if self.classes is not None:
             return float(self.weight @ (self.y != self.majority))
         return self.error(np.broadcast_to(np.squeeze(self.means), self.y.shape))
+
+    def without_rows(self) -> Self:
+        """Only the variables and the total weight, for a learner to keep."""
+        return replace(self, X=self.X[:0].copy(), y=self.y[:0].copy(), weight=np.zeros(0))
 
     def losses(self, predictions: NDArray[Any]) -> NDArray[np.float64]:
         if self.classes is None:

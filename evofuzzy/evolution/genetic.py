@@ -82,7 +82,9 @@ class Genetics:
     def _scored(self, genomes: Genomes) -> list[_Individual]:
         scores = self.score(genomes).reshape(len(genomes), -1)
         kind = _Lowest if scores.shape[1] == 1 else _TradeOff
-        return [_Individual(g, kind(tuple(s))) for g, s in zip(genomes, scores.tolist(), strict=True)]
+        return [
+            _Individual(g, kind(tuple(s))) for g, s in zip(genomes, scores.tolist(), strict=True)
+        ]
 
     def _parents(self, ranked: list[_Individual], shape: tuple[int, int], *, roulette: bool) -> Any:
         if not roulette:

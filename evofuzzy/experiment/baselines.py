@@ -10,11 +10,11 @@ from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 
 from evofuzzy.data.splits import validation_folds
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.measures import half_mse
+from evofuzzy.fuzzy.measures import error
 
 
 class Member(NamedTuple):
@@ -39,17 +39,17 @@ class TreeFront(BaseEstimator):  # type: ignore[misc]
         return self
 
     def _grow(self, leaves: int, X: Any, y: Any) -> Any:
-        return DecisionTreeRegressor(max_leaf_nodes=leaves, random_state=self.random_state).fit(
-            X, y
-        )
+        kind = DecisionTreeRegressor if y.dtype.kind in "fiu" else DecisionTreeClassifier
+        return kind(max_leaf_nodes=leaves, random_state=self.random_state).fit(X, y)
 
     def _validate(self, leaves: int, X: Any, y: Any) -> float:
         try:
             folds = validation_folds(X, 3)
         except InputError:  # too few rows to hold any out
             return leaves
+        measure = "half_mse" if y.dtype.kind in "fiu" else "error_rate"
         return sum(
-            half_mse(y[held], self._grow(leaves, X.iloc[kept], y[kept]).predict(X.iloc[held]))
+            error(measure, y[held], self._grow(leaves, X.iloc[kept], y[kept]).predict(X.iloc[held]))
             for kept, held in folds
         )
 
@@ -60,7 +60,7 @@ def numbers_only(X: pd.DataFrame) -> Any:
     scale = make_pipeline(
         SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler()
     )
-    spread = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    spread = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=100)
     return ColumnTransformer([("numeric", scale, numeric)], remainder=spread)
 
 
@@ -69,7 +69,7 @@ def members(fitted: Any) -> Iterator[Member]:
     if isinstance(fitted, TreeFront):
         for index, tree in enumerate(fitted.trees_):
             yield _tree(tree)._replace(selected=index == fitted.selected_)
-    elif isinstance(fitted, DecisionTreeRegressor):
+    elif isinstance(fitted, BaseDecisionTree):
         yield _tree(fitted)
     elif type(fitted).__module__.startswith("sklearn.linear_model"):
         yield Member(fitted, int(np.count_nonzero(fitted.coef_)), 1)

@@ -12,17 +12,32 @@ from evofuzzy.errors import InputError, first_problem
 from evofuzzy.experiment.methods import METHODS, Method, find
 
 DEFAULT_METHODS = ("memetic", "ha-paes", "linear", "tree", "boosting")
+DEFAULT_CLASSIFIERS = ("weighted-rules", "linear", "tree", "boosting")
 
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Source(_Strict):
-    source: str
-    name: str | None = None
+class _DataOptions(_Strict):
     target: str | None = None
     split: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    missing: list[str | float] | None = None
+    nominal: list[str] | None = None
+    drop: list[str] | None = None
+
+
+class Source(_DataOptions):
+    source: str
+    name: str | None = None
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"source", "name", "target", "split"}, exclude_none=True)
 
 
 class Variant(_Strict):
@@ -32,28 +47,32 @@ class Variant(_Strict):
     settings: dict[str, Any] = {}
 
 
-class Config(_Strict):
+class Config(_DataOptions):
+    """Its own data options hold for each set that has none of its own."""
+
     data: list[str | Source] = []
     methods: list[str] = []
     method: dict[str, Variant] = {}
     settings: dict[str, Any] = {}
     """`KEY` goes to every method that has it, and `METHOD.KEY` to one."""
     seeds: int = Field(default=1, ge=1, le=1000)
-    target: str | None = None
-    split: str | None = None
 
     def sources(self) -> list[Source]:
         if not self.data:
             raise InputError("name some data, as arguments or in a --config file")
-        shared = {"target": self.target, "split": self.split}
+        shared = self.model_dump(include=set(_DataOptions.model_fields))
         given = (each if isinstance(each, Source) else Source(source=each) for each in self.data)
         return [
             Source.model_validate(shared | each.model_dump(exclude_none=True)) for each in given
         ]
 
-    def chosen_methods(self) -> dict[str, Method]:
+    def chosen_methods(self, *, classes: bool = False) -> dict[str, Method]:
         known = METHODS | {name: _defined(name, variant) for name, variant in self.method.items()}
-        names = self.methods or list(self.method) or DEFAULT_METHODS
+        names = (
+            self.methods
+            or list(self.method)
+            or (DEFAULT_CLASSIFIERS if classes else DEFAULT_METHODS)
+        )
         methods = {name: find(name, known) for name in names}
         for key, value in self.settings.items():
             owner, _, setting = key.rpartition(".")

@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Self
 
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_classifier
 
+from evofuzzy.data.dataset import Dataset
+from evofuzzy.data.table import decode
 from evofuzzy.errors import InputError
+from evofuzzy.formats.model_file import load
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,25 @@ class Method:
 
     estimator: str
     settings: Mapping[str, Any] = field(default_factory=dict)
+    classifier: str | None = None
+    """The class that takes its place where the target holds classes."""
+
+    @property
+    def classifies(self) -> bool:
+        return bool(is_classifier(self.build()))
+
+    def for_data(self, data: Dataset, name: str) -> "Method":
+        if data.is_classification and self.classifier:
+            return Method(self.classifier, self.settings)
+        if self.classifies and not data.is_classification:
+            raise InputError(
+                f"{data.name}: {name} needs classes; if {data.y.name!r} holds some, add --nominal {data.y.name}"
+            )
+        if data.is_classification and not self.classifies:
+            raise InputError(
+                f"{data.name}: {data.y.name!r} holds classes, and {name} needs numbers"
+            )
+        return self
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -31,7 +54,9 @@ class Method:
                 else f"it has: {', '.join(known)}"
             )
             raise InputError(f"{self._class().__name__} has no setting {key!r}; {hint}")
-        return replace(self, settings={**self.settings, **settings})
+        return replace(
+            self, settings={**self.settings, **{k: _resolved(k, v) for k, v in settings.items()}}
+        )
 
     def for_a_terminal(self) -> Self:
         """Show progress and use all cores, unless told otherwise. Neither changes the result."""
@@ -73,12 +98,27 @@ LEARNERS = {
     "anfis": Method("evofuzzy.ANFISRegressor"),
     "two-stage": Method("evofuzzy.TwoStageRegressor"),
     "evolved-tsk": Method("evofuzzy.EvolvedTSKRegressor"),
+    "falcon": Method("evofuzzy.FalconRegressor"),
+    "falcon-online": Method("evofuzzy.OnlineFalconRegressor"),
+    "weighted-rules": Method("evofuzzy.WeightedRuleClassifier"),
 }
 BASELINES = {
-    "linear": Method("sklearn.linear_model.LinearRegression"),
-    "tree": Method("evofuzzy.experiment.baselines.TreeFront"),
-    "forest": Method("sklearn.ensemble.RandomForestRegressor"),
-    "boosting": Method("sklearn.ensemble.HistGradientBoostingRegressor"),
+    "linear": Method(
+        "sklearn.linear_model.LinearRegression",
+        classifier="sklearn.linear_model.LogisticRegression",
+    ),
+    "tree": Method(
+        "evofuzzy.experiment.baselines.TreeFront",
+        classifier="evofuzzy.experiment.baselines.TreeFront",
+    ),
+    "forest": Method(
+        "sklearn.ensemble.RandomForestRegressor",
+        classifier="sklearn.ensemble.RandomForestClassifier",
+    ),
+    "boosting": Method(
+        "sklearn.ensemble.HistGradientBoostingRegressor",
+        classifier="sklearn.ensemble.HistGradientBoostingClassifier",
+    ),
     "cubist": Method("cubist.Cubist", {"n_rules": 10}),
 }
 METHODS = LEARNERS | BASELINES
@@ -88,3 +128,19 @@ def find(name: str, among: Mapping[str, Method] = METHODS) -> Method:
     if name not in among:
         raise InputError(f"there is no method {name!r} here; there are: {', '.join(among)}")
     return among[name]
+
+
+def _resolved(key: str, value: Any) -> Any:
+    """Text can only name an estimator or a model: by its method, or by its file."""
+    if key == "seed_models" and isinstance(value, str | list):
+        names = value.split(",") if isinstance(value, str) else value
+        return [_model(str(name).strip()) for name in names]
+    if key in ("init", "rules") and isinstance(value, str) and value.endswith((".json", ".fis")):
+        return _model(value)
+    if key == "rules" and isinstance(value, str) and value.endswith(".txt"):
+        return decode(Path(value).read_bytes(), value)
+    return value
+
+
+def _model(name: str) -> Any:
+    return load(name).selected if name.endswith((".json", ".fis")) else find(name, LEARNERS).build()

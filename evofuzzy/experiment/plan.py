@@ -12,6 +12,9 @@ from evofuzzy.data.load import load_dataset
 from evofuzzy.errors import InputError
 from evofuzzy.experiment.config import Config, Source
 from evofuzzy.experiment.methods import Method
+from evofuzzy.formats.model_file import to_json
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.system import RuleSystem
 
 _WITHOUT_EFFECT = ("n_jobs", "verbose")
 
@@ -44,7 +47,16 @@ class Task:
 
 
 def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=repr).encode()).hexdigest()[:24]
+    return hashlib.sha256(
+        json.dumps(parts, sort_keys=True, default=spelled_out).encode()
+    ).hexdigest()[:24]
+
+
+def spelled_out(value: Any) -> str:
+    """A setting that JSON cannot hold, as text that changes whenever the setting does."""
+    if isinstance(value, RuleSystem):
+        return f"{value!r} {digest(to_json(Front((value,))))}"
+    return repr(value)
 
 
 def method_identity(method: Method) -> list[Any]:
@@ -53,7 +65,10 @@ def method_identity(method: Method) -> list[Any]:
 
 
 def load_sets(config: Config) -> list[tuple[Dataset, Source]]:
-    sets = [(load_dataset(each.source, target=each.target), each) for each in config.sources()]
+    sets = [
+        (load_dataset(each.source, target=each.target, **each.reading), each)
+        for each in config.sources()
+    ]
     names = [source.name or data.name for data, source in sets]
     for name in names:
         if names.count(name) > 1:
@@ -62,12 +77,13 @@ def load_sets(config: Config) -> list[tuple[Dataset, Source]]:
 
 
 def plan_tasks(config: Config, sets: list[tuple[Dataset, Source]]) -> Iterator[Task]:
-    methods = config.chosen_methods()
-    identities = {name: method_identity(method) for name, method in methods.items()}
     for data, source in sets:
-        name = source.name or data.name
-        if data.is_classification:
-            raise InputError(f"{name}: the target {data.y.name!r} holds classes, not numbers")
+        name, measure = source.name or data.name, data.measure
+        methods = {
+            label: method.for_data(data, label)
+            for label, method in config.chosen_methods(classes=data.is_classification).items()
+        }
+        identities = {label: method_identity(method) for label, method in methods.items()}
         folds = [
             (*fold, digest(*(part.fingerprint() for part in fold)))
             for fold in data.folds(source.split)
@@ -76,4 +92,6 @@ def plan_tasks(config: Config, sets: list[tuple[Dataset, Source]]) -> Iterator[T
             for fold, (train, test, data_hash) in enumerate(folds, 1):
                 for seed in range(config.seeds):
                     key = digest(name, label, fold, seed, data_hash, identities[label])
-                    yield Task(Cell(name, label, fold, seed, key), method, train, test, data_hash)
+                    yield Task(
+                        Cell(name, label, fold, seed, key, measure), method, train, test, data_hash
+                    )

@@ -11,7 +11,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from evofuzzy import __version__
 from evofuzzy.errors import InputError
-from evofuzzy.experiment.plan import Task
+from evofuzzy.experiment.plan import Task, spelled_out
 from evofuzzy.experiment.store import Result, Store, pack
 from evofuzzy.experiment.trials import try_method, warm_up
 
@@ -40,7 +40,7 @@ def run_tasks(
 def run_task(task: Task) -> bytes:
     try:
         trial, front = try_method(task.method, task.cell.random_state, task.train, task.test)
-        settings = {key: repr(value) for key, value in task.method.parameters.items()}
+        settings = {key: spelled_out(value) for key, value in task.method.parameters.items()}
         result = Result(
             task.cell, trial, None, task.method.estimator, settings, task.data_hash, _versions()
         )

@@ -12,14 +12,14 @@ from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from evofuzzy.errors import InputError, first_problem
+from evofuzzy.errors import InputError
 from evofuzzy.experiment.plan import Cell
 from evofuzzy.experiment.scores import Trial
-from evofuzzy.files import replacing, write_text
+from evofuzzy.files import replacing
 from evofuzzy.formats.model_file import from_json, to_json
+from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.front import Front
 
-VERSION = 1
 PRODUCTS = ("plan.json", "fronts.csv", "report.html", "tables", "figures")
 
 
@@ -37,17 +37,13 @@ class Result:
 
 
 @dataclass(frozen=True)
-class _Header:
+class _Plan:
     format: Literal["evofuzzy-experiment"]
     version: int
-
-
-@dataclass(frozen=True)
-class _Plan(_Header):
     cells: tuple[Cell, ...]
 
 
-_RESULT = TypeAdapter(Result)
+_PLAN, _RESULT = Versioned(_Plan, "plan", 1), TypeAdapter(Result)
 
 
 def pack(result: Result, front: Front | None = None) -> bytes:
@@ -67,12 +63,7 @@ class Store:
         path = self.folder / "plan.json"
         if not path.is_file():
             raise InputError(f"{self.folder}: no experiment is stored here (it has no plan.json)")
-        try:
-            if (version := TypeAdapter(_Header).validate_json(path.read_bytes()).version) > VERSION:
-                raise InputError(f"{path}: format version {version} needs a newer evofuzzy")
-            return TypeAdapter(_Plan).validate_json(path.read_bytes()).cells
-        except ValidationError as error:
-            raise InputError(f"{path}: not a valid plan: {first_problem(error.errors())}") from None
+        return _PLAN.read(path).cells
 
     def begin(self, cells: Sequence[Cell]) -> Path | None:
         """Store the plan. Results that it would not contain move to a folder, which is returned."""
@@ -89,8 +80,9 @@ class Store:
             for path in reversed(products):
                 path.rename(aside / path.name)
         if earlier != tuple(cells):
-            plan = _Plan("evofuzzy-experiment", VERSION, tuple(cells))
-            write_text(self.folder / "plan.json", TypeAdapter(_Plan).dump_json(plan).decode())
+            _PLAN.write(
+                self.folder / "plan.json", _Plan("evofuzzy-experiment", _PLAN.version, tuple(cells))
+            )
         return aside
 
     def write(self, cell: Cell, packed: bytes) -> None:

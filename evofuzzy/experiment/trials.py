@@ -15,7 +15,7 @@ from evofuzzy.experiment.baselines import members, numbers_only
 from evofuzzy.experiment.methods import Method
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.measures import half_mse
+from evofuzzy.fuzzy.measures import error
 
 MOST_MILESTONES = 60
 
@@ -36,7 +36,13 @@ def try_method(
             (scores, seconds), front = _outside_scores(model, train, test), None
     if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
         raise ValueError("a prediction is not a finite number")
-    return Trial(tuple(scores), half_mse(test.y, train.y.mean()), seconds, _history(model)), front
+    constant = train.y.mode()[0] if train.is_classification else train.y.mean()
+    return Trial(
+        tuple(scores),
+        error(train.measure, test.y, [constant] * len(test)),
+        seconds,
+        _history(model),
+    ), front
 
 
 def warm_up(method: Method) -> None:
@@ -46,10 +52,10 @@ def warm_up(method: Method) -> None:
     _warmed_up.add(repr(method))
     if isinstance(model := method.build(0), FrontEstimator):
         rows = np.random.default_rng(0).random((40, 3))
-        wishes = {"max_evaluations": 200, "verbose": False}
+        wishes = {"max_evaluations": 200, "max_epochs": 2, "max_steps": 2, "verbose": False}
         brief = {key: value for key, value in wishes.items() if key in model.get_params()}
         with suppress(ValueError):  # a bad setting is for the trial to report
-            model.set_params(**brief).fit(rows[:, 1:], rows[:, 0])
+            model.set_params(**brief).fit(rows[:, 1:], (4 * rows[:, 0]).round())
 
 
 def _own_scores(front: Front, test: Dataset) -> list[Score]:
@@ -68,8 +74,8 @@ def _outside_scores(model: Any, train: Dataset, test: Dataset) -> tuple[list[Sco
         Score(
             complexity,
             rules,
-            half_mse(train.y, np.ravel(member.predict(seen))),
-            half_mse(test.y, np.ravel(member.predict(unseen))),
+            error(train.measure, train.y, np.ravel(member.predict(seen))),
+            error(train.measure, test.y, np.ravel(member.predict(unseen))),
             selected,
         )
         for member, complexity, rules, selected in members(model)

@@ -2,73 +2,60 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ConfigDict
 
-from evofuzzy.errors import InputError, first_problem
-from evofuzzy.files import PathLike, write_text
+from evofuzzy.errors import InputError
+from evofuzzy.files import PathLike
+from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 
-VERSION = 1
-
-
-class Fitted(Protocol):
-    @property
-    def front_(self) -> Front: ...
-
 
 @dataclass(frozen=True)
-class _Header:
+class _ModelFile:
+    __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
     format: Literal["evofuzzy"]
     version: int
-
-
-@dataclass(frozen=True)
-class _ModelFile(_Header):
-    __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
     front: Front
 
 
-_HEADER, _FILE = TypeAdapter(_Header), TypeAdapter(_ModelFile)
+_FORMAT = Versioned(_ModelFile, "model file", 1)
 
 
-def save(model: Fitted | Front | RuleSystem, path: PathLike) -> None:
+def save(model: Any, path: PathLike) -> None:
     """Write a fitted estimator's front, a front or one system. A failed write changes nothing."""
-    write_text(path, to_json(_front_of(model)))
+    _FORMAT.write(Path(path), _file(model))
 
 
 def load(path: PathLike) -> Front:
-    """Read a model file. `.selected` is the chosen system."""
-    try:
-        return from_json(Path(path).read_bytes())
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    """Read a model file or a Sugeno `.fis` file. `.selected` is the chosen system."""
+    if Path(path).suffix.lower() == ".fis":
+        from evofuzzy.formats.fis_reader import read_fis
+
+        return Front((read_fis(Path(path)),))
+    return _FORMAT.read(Path(path)).front
 
 
 def to_json(front: Front) -> str:
-    return _FILE.dump_json(_ModelFile("evofuzzy", VERSION, front)).decode() + "\n"
+    return _FORMAT.dump(_file(front))
 
 
 def from_json(text: str | bytes) -> Front:
-    try:
-        version = _HEADER.validate_json(text).version
-        if version > VERSION:
-            raise InputError(
-                f"the file has format version {version}, and this evofuzzy reads up to {VERSION}: "
-                "upgrade evofuzzy"
-            )
-        return _FILE.validate_json(text).front
-    except ValidationError as error:
-        raise InputError(f"not a valid model file: {first_problem(error.errors())}") from None
+    return _FORMAT.parse(text).front
 
 
-def _front_of(model: Fitted | Front | RuleSystem) -> Front:
+def front_of_model(model: Any) -> Front:
     if isinstance(model, RuleSystem):
         return Front((model,))
-    if isinstance(model, Front):
-        return model
-    if not hasattr(model, "front_"):
-        raise InputError(f"this {type(model).__name__} has no front to save: fit it first")
-    return model.front_
+    front = getattr(model, "front_", model)
+    if not isinstance(front, Front):
+        raise InputError(
+            f"this {type(model).__name__} has no rules to save: if it learns any, fit it first"
+        )
+    return front
+
+
+def _file(model: Any) -> _ModelFile:
+    return _ModelFile("evofuzzy", _FORMAT.version, front_of_model(model))

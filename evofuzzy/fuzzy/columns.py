@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.inference import Matrix
 from evofuzzy.fuzzy.variables import Nominal, Variable
+from evofuzzy.levels import level_name
 
 Rows: TypeAlias = Any
 """A DataFrame, an array or a list of rows; or one row as a Series, a mapping or a sequence."""
@@ -73,11 +74,6 @@ def numbers(cells: pd.Series) -> NDArray[np.float64]:
                 f"{str(cells.iloc[row])!r} is not a finite number"
             )
     return values
-
-
-def level_name(cell: Any) -> str:
-    """One empty cell turns a pandas column of 3s into 3.0s. They are still the same level."""
-    return str(int(cell) if isinstance(cell, float | np.floating) and cell.is_integer() else cell)
 
 
 def level_codes(cells: pd.Series, levels: Sequence[str]) -> NDArray[np.float64]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from evofuzzy.fuzzy.columns import level_name
+from evofuzzy.levels import level_name
 
 MEASURES = {"half_mse": "half MSE", "error_rate": "error rate"}
 

@@ -51,12 +51,19 @@ class Premises:
         )
 
     def with_rules(self, members: Sequence[tuple[int, ...]]) -> Self:
-        """Other rules, of weight 1, over these sets. Repeats and sets that none uses are dropped."""
+        """Other rules, of weight 1, over these sets. Repeats and unused sets are dropped."""
         used = sorted({index for rule in members for index in rule})
         number = {old: new for new, old in enumerate(used)}
         rules = tuple(dict.fromkeys(tuple(number[index] for index in rule) for rule in members))
         shapes = tuple(self.shapes[index] for index in used)
-        return type(self)(self.column[used], shapes, self.parameters[used], rules, np.ones(len(rules)), self.conjunction)
+        return type(self)(
+            self.column[used],
+            shapes,
+            self.parameters[used],
+            rules,
+            np.ones(len(rules)),
+            self.conjunction,
+        )
 
     def log_firing(self, columns: Array) -> Array:
         """`[rule, row]`, with the rules' weights."""

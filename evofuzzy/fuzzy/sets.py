@@ -33,7 +33,7 @@ class _Set:
         if self.family is TRAPEZOID:
             return np.unique(np.clip([low, *self.parameters, high], low, high))
         core, width = self.parameters[:2]
-        near = core + width * np.linspace(-3.5, 3.5, 29)
+        near = core + width * np.linspace(-3.5, 3.5, 57)
         return np.unique(np.clip([*near, *np.linspace(low, high, 15)], low, high))
 
 

@@ -151,10 +151,14 @@ def matched(
         position = {each.name: index for index, each in enumerate(own)}
     for variable in used:
         if variable.name not in position:
-            raise InputError(f"the data has no column {variable.name!r}, which the given model uses")
+            raise InputError(
+                f"the data has no column {variable.name!r}, which the given model uses"
+            )
         column = columns[position[variable.name]]
         if column.kind != variable.kind:
             raise InputError(f"{variable.name!r} is {column.kind} here, but not in the given model")
         if isinstance(column, Numeric) and isinstance(variable, Numeric):
-            result[position[variable.name]] = replace(column, name=variable.name, sets=variable.sets)
+            result[position[variable.name]] = replace(
+                column, name=variable.name, sets=variable.sets
+            )
     return result

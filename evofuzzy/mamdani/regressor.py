@@ -8,6 +8,7 @@ import numpy as np
 from evofuzzy.estimator import settings
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import LONGEST
+from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.mamdani.axes import SCALES
 from evofuzzy.mamdani.base import (
     PAPER_ARCHIVE,
@@ -19,7 +20,6 @@ from evofuzzy.mamdani.memetic.search import MAX_ROWS, Memetic
 from evofuzzy.mamdani.paes import hedge_paes
 from evofuzzy.mamdani.problem import Problem, pose
 from evofuzzy.mamdani.searcher import Searcher
-from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.mamdani.seeding import seed_systems, translated
 from evofuzzy.mamdani.starts import carried_over
 
@@ -122,7 +122,13 @@ class HedgeRegressor(EvolvedRegressor):
         data = self._training_set(X, y, sample_weight)
         return pose(data, limits, scale, else_weight, seed, defaults.max_rows)
 
-    def _begin(self, problem: Problem, archive_size: int, given: Iterable[RuleSystem], seed: np.random.Generator) -> Searcher:
+    def _begin(
+        self,
+        problem: Problem,
+        archive_size: int,
+        given: Iterable[RuleSystem],
+        seed: np.random.Generator,
+    ) -> Searcher:
         starts = [chromosome for system in given for chromosome in translated(system, problem)]
         if self.warm_start and hasattr(self, "front_"):
             starts += carried_over(self._chromosomes, self.system_.inputs, problem)

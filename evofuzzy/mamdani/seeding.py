@@ -16,7 +16,7 @@ from evofuzzy.fuzzy.outputs import LinearOutput, WordOutput
 from evofuzzy.fuzzy.sets import FuzzySet
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
-from evofuzzy.fuzzy.variables import Nominal, Numeric, matched
+from evofuzzy.fuzzy.variables import Nominal, matched
 from evofuzzy.mamdani.axes import Axis
 from evofuzzy.mamdani.chromosome import GREATEST_GENE, LEAST_GENE, Chromosome, empty_population
 from evofuzzy.mamdani.problem import Problem
@@ -26,7 +26,9 @@ VAGUE = 0.5
 """A set becomes "don't care" if its mean membership over the training rows is above this."""
 
 
-def seed_systems(models: Any, X: Any, y: Any, sample_weight: Any, seed: np.random.Generator) -> Iterator[RuleSystem]:
+def seed_systems(
+    models: Any, X: Any, y: Any, sample_weight: Any, seed: np.random.Generator
+) -> Iterator[RuleSystem]:
     """Estimators are cloned and fitted on the training rows."""
     for model in models if isinstance(models, list | tuple) else [models]:
         if isinstance(model, FrontRegressor):
@@ -34,8 +36,14 @@ def seed_systems(models: Any, X: Any, y: Any, sample_weight: Any, seed: np.rando
             if model.get_params().get("random_state", 0) is None:
                 model.set_params(random_state=int(seed.integers(2**31)))
             model = model.fit(X, y, sample_weight).system_
-        if not isinstance(model, RuleSystem) or model.output.measure != "half_mse" or len(model.output.names) > 1:
-            raise InputError(f"seed_models takes this package's regressors and their systems, not {model!r}")
+        if (
+            not isinstance(model, RuleSystem)
+            or model.output.measure != "half_mse"
+            or len(model.output.names) > 1
+        ):
+            raise InputError(
+                f"seed_models takes this package's regressors and their systems, not {model!r}"
+            )
         yield model
 
 
@@ -48,7 +56,8 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
         {
             column: inputs[column].set_of(condition.word)
             for condition in rule.conditions
-            if (column := position[condition.variable]) in space.usable and condition.word in inputs[column].words
+            if (column := position[condition.variable]) in space.usable
+            and condition.word in inputs[column].words
         }
         for rule in system.rules[: space.max_rules]
     ]
@@ -95,7 +104,9 @@ def _fitted(axis: Axis, cores: Any, k: int) -> tuple[tuple[float, float, int], l
     misses = np.abs(axis.share_of(cores)[:, None, None] - values[:, :: word_step(k)])
     unevenness = 1e-3 * np.square(genes - 0.5).sum(axis=1)  # it settles ties
     best = int((np.square(misses.min(axis=2)).sum(axis=0) + unevenness).argmin())
-    return (*genes[best], k), (misses[:, best].argmin(axis=1) * word_step(k)).tolist()
+    return (genes[best, 0], genes[best, 1], k), (
+        misses[:, best].argmin(axis=1) * word_step(k)
+    ).tolist()
 
 
 @cache
@@ -107,12 +118,18 @@ def _algebras() -> tuple[Array, Array]:
     return genes, values
 
 
-def _values_at_centres(system: RuleSystem, inputs: list[Any], rules: list[dict[int, FuzzySet]]) -> Any:
+def _values_at_centres(
+    system: RuleSystem, inputs: list[Any], rules: list[dict[int, FuzzySet]]
+) -> Any:
     """Each rule's own conclusion at its centre. Inputs that it is silent on are at their fills."""
-    centres = pd.DataFrame(np.nan, range(len(rules)), [variable.name for variable in system.inputs], object)
+    centres = pd.DataFrame(
+        np.nan, range(len(rules)), [variable.name for variable in system.inputs], object
+    )
     for index, rule in enumerate(rules):
         for column, each in rule.items():
-            centres.loc[index, inputs[column].name] = each.word if isinstance(inputs[column], Nominal) else each.core
+            centres.loc[index, inputs[column].name] = (
+                each.word if isinstance(inputs[column], Nominal) else each.core
+            )
     rows = system.encode(centres)
     if isinstance(system.output, WordOutput | LinearOutput):
         return np.diag(system.output.values(system.base, system.base.columns(rows)))

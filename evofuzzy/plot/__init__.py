@@ -2,5 +2,16 @@
 
 from evofuzzy.plot.fronts import front
 from evofuzzy.plot.models import predictions, sets
+from evofuzzy.plot.surfaces import firing, regions, response
+from evofuzzy.plot.training import learning_curve, merging
 
-__all__ = ["front", "predictions", "sets"]
+__all__ = [
+    "firing",
+    "front",
+    "learning_curve",
+    "merging",
+    "predictions",
+    "regions",
+    "response",
+    "sets",
+]

@@ -40,11 +40,18 @@ def all_sets(system: RuleSystem) -> Figure:
     return figure
 
 
-def predictions(system: RuleSystem, X: Rows, y: ArrayLike, *, ax: Axes | None = None) -> Axes:
+def predictions(
+    system: RuleSystem, X: Rows, y: ArrayLike, *, output: int = 0, ax: Axes | None = None
+) -> Axes:
     """Predicted against actual values. The figures count all rows, though few of many are drawn."""
-    actual, predicted = np.asarray(y, float), system.predict(X)
+    if system.output.measure != "half_mse":
+        raise InputError("for classes, plot the regions")
+    actual, predicted = (
+        np.asarray(each, float).reshape(len(np.asarray(y)), -1)[:, output]
+        for each in (y, system.predict(X))
+    )
     drawn = slice(None, None, 1 + len(actual) // MOST_POINTS)
-    ax, name, error = styled(ax), plain(system.output.names[0]), half_mse(actual, predicted)
+    ax, name, error = styled(ax), plain(system.output.names[output]), half_mse(actual, predicted)
     opacity = min(0.7, max(0.1, 20 / math.sqrt(len(actual))))
     ax.scatter(
         actual[drawn],

@@ -1,6 +1,6 @@
 """What all figures share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -39,6 +39,16 @@ def plain(text: str, width: int = 60) -> str:
     """A user's text as a label: never read as mathematics, and short enough to fit."""
     text = " ".join(text.split())
     return (text if len(text) <= width else f"{text[: width - 1]}…").replace("$", r"\$")
+
+
+def legend(owner: Axes | Figure, drawn: Mapping[str, Any], **options: Any) -> None:
+    """Texts are set afterwards, since a label that starts with _ would be dropped."""
+    if drawn:
+        made = owner.legend(
+            list(drawn.values()), ["x"] * len(drawn), **{"frameon": False, **options}
+        )
+        for text, label in zip(made.get_texts(), drawn, strict=True):
+            text.set_text(plain(label))
 
 
 def error_axis(ax: Axes, label: str, errors: Sequence[float]) -> None:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.statistics import LEVEL, Comparison
 from evofuzzy.fuzzy.measures import MEASURES
-from evofuzzy.plot.style import COLOURS, complexity_axis, error_axis, panels, plain
+from evofuzzy.plot.style import COLOURS, complexity_axis, error_axis, legend, panels, plain
 
 _MARKERS = "os^Dv<>ph"
 _FAR_COMPLEXITY = 200
@@ -158,15 +158,5 @@ def _steps(points: NDArray[Any], x: NDArray[Any]) -> NDArray[Any]:
 
 def _finish(figure: Figure, dataset: str, drawn: dict[str, Any]) -> Figure:
     figure.suptitle(plain(dataset), fontsize=11)
-    if drawn:
-        legend = figure.legend(
-            drawn.values(),
-            ["x"] * len(drawn),
-            loc="outside lower center",
-            frameon=False,
-            ncols=min(len(drawn), 4),
-            fontsize=9,
-        )
-        for text, label in zip(legend.get_texts(), drawn, strict=True):
-            text.set_text(plain(label))  # given as a label, one that starts with _ is dropped
+    legend(figure, drawn, loc="outside lower center", ncols=min(len(drawn), 4), fontsize=9)
     return figure

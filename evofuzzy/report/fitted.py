@@ -1,16 +1,16 @@
 """The folder that one fit writes."""
 
-import json
-import math
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from evofuzzy import plot
 from evofuzzy.data.dataset import Dataset
-from evofuzzy.errors import InputError
 from evofuzzy.experiment.holdout import Holdout
 from evofuzzy.experiment.methods import Method
 from evofuzzy.experiment.plan import digest, method_identity
@@ -18,36 +18,27 @@ from evofuzzy.files import write_text
 from evofuzzy.formats.model_file import save
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.readability import readability, rule_table
+from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.plot.models import all_sets
 from evofuzzy.plot.style import panels, save_figure
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page
+from evofuzzy.report.records import record
 from evofuzzy.report.tables import ResultTable
 
 PRODUCTS = (
-    *("model.json", "front.csv", "rules.txt", "run.json", "report.html"),
+    *("model.json", "front.csv", "rules.txt", "run.json", "report.html", "rules.csv"),
     *("front.png", "sets.png", "predictions.png", "held-out.png"),
 )
+MOST_ROWS = 100_000
 
 
 def describe_run(method: Method, seed: int, data: Dataset) -> str:
-    """The text of `run.json`. Two runs with the same text give the same model."""
-    estimator, settings, version = method_identity(method)
-    run: dict[str, Any] = {"estimator": estimator, "settings": settings, "seed": seed}
-    run |= {"data_hash": digest(data.fingerprint()), "version": version}
-    return json.dumps(run, indent=2, default=repr) + "\n"
-
-
-def require_free(folder: Path, run: str, method: Method) -> None:
-    """Refuse a folder that holds what this run would not make again."""
-    record = folder / "run.json"
-    repeats = record.is_file() and record.read_bytes() == run.encode()
-    if repeats and method.parameters.get("max_time") is None:
-        return
-    if any((folder / name).exists() for name in PRODUCTS):
-        raise InputError(
-            f"{folder} holds a different run: choose another --out, or add --overwrite"
-        )
+    estimator, settings, _ = method_identity(method)
+    return record(
+        estimator=estimator, settings=settings, seed=seed, data_hash=digest(data.fingerprint())
+    )
 
 
 def write_model(folder: Path, front: Front, run: str) -> None:
@@ -73,48 +64,77 @@ def keep_interrupted(folder: Path, front: Front | None, run: str) -> str:
 
 
 def write_page_of(folder: Path, front: Front, data: Dataset, holdout: Holdout | None) -> None:
-    save_figure(all_sets(front.selected), folder / "sets.png")
-    figure, (ax,) = panels(size=(4.4, 4.2))
-    plot.predictions(front.selected, data.X, data.y, ax=ax).set_title("Training rows", fontsize=10)
+    system, some = front.selected, data.take(np.arange(0, len(data), 1 + len(data) // MOST_ROWS))
+    save_figure(all_sets(system), folder / "sets.png")
+    figure, (ax,) = panels(size=(4.8, 4.2))
+    _draw_fit(system, some, ax)
     save_figure(figure, folder / "predictions.png")
     pictures = [Picture(folder / "predictions.png", "The selected model on its training rows.")]
     if holdout:
         figure, (left, right) = panels(1, 2, (4.8, 4.0))
         plot.front(holdout.front, holdout.test.X, holdout.test.y, ax=left)
-        plot.predictions(holdout.front.selected, holdout.test.X, holdout.test.y, ax=right)
+        _draw_fit(holdout.front.selected, holdout.test, right)
         save_figure(figure, folder / "held-out.png")
         pictures.append(
             Picture(
                 folder / "held-out.png", "A second fit, tested on the rows that it did not see."
             )
         )
+    rules, measures = reading_tables(system, some.X, some.y)
+    write_text(folder / "rules.csv", to_csv(rules.numbers))
     sections = [
         Section("Front", ["Click a model to read it."], fronts=[explorable(data.name, front)]),
         Section("Accuracy", data.notes, [accuracy_table(front, holdout)], pictures),
+        Section(
+            "The selected model", tables=[measures, replace(rules, numbers=rules.numbers.head(500))]
+        ),
     ]
     write_page(folder / "report.html", f"Rules for {data.y.name} in {data.name}", sections)
 
 
+def reading_tables(system: RuleSystem, X: pd.DataFrame, y: Any) -> tuple[ResultTable, ResultTable]:
+    caption = f"On {len(X):,} rows. Support is a rule's mean firing, which also weights the target."
+    rules = ResultTable("rules", "Rules", caption, rule_table(system, X, y))
+    caption = "Overlap is the greatest intersection over union of two sets of one input."
+    return rules, ResultTable(
+        "readability", "Readability", caption, pd.DataFrame([readability(system, X)])
+    )
+
+
 def accuracy_table(front: Front, holdout: Holdout | None) -> ResultTable:
     assert front.training is not None
-    error = front.training.errors[front.selected_index]
-    rows = [_accuracy("these rules", "training", error, front.training.constant_error)]
+    rows = [
+        (
+            "these rules",
+            "training",
+            front.training.errors[front.selected_index],
+            front.training.constant_error,
+        )
+    ]
     caption = "No rows were held out."
     if holdout:
         caption = f"A held-out error is that of a second fit, without {len(holdout.test):,} rows."
         for name, trial in ("this method", holdout.trial), ("linear model", holdout.linear):
-            rows.append(
-                _accuracy(name, "held out", trial.selected.test_error, trial.constant_error)
-            )
-    return ResultTable("accuracy", "Errors", caption, pd.DataFrame(rows))
-
-
-def _accuracy(model: str, rows: str, error: float, constant_error: float) -> dict[str, Any]:
-    explained = 1 - error / constant_error if constant_error else math.nan
-    return {
-        "model": model,
-        "rows": rows,
+            rows.append((name, "held out", trial.selected.test_error, trial.constant_error))
+    table = pd.DataFrame(rows, columns=["model", "rows", "error", "constant"])
+    error, constant = table.pop("error"), table.pop("constant")
+    measures = {
         "half_MSE": error,
-        "RMSE": math.sqrt(2 * error),
-        "R²": explained,
+        "RMSE": np.sqrt(2 * error),
+        "R²": 1 - error / constant.replace(0, np.nan),
     }
+    return ResultTable(
+        "accuracy",
+        "Errors",
+        caption,
+        table.assign(**(measures if front.measure == "half_mse" else {"error_rate": error})),
+    )
+
+
+def _draw_fit(system: RuleSystem, data: Dataset, ax: Axes) -> None:
+    if not data.is_classification:
+        plot.predictions(system, data.X, data.y, ax=ax)
+    elif len(system.inputs) > 1:
+        plot.regions(system, X=data.X, y=data.y, ax=ax)
+    elif system.rules:
+        plot.firing(system, 0, ax=ax)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,7 @@ def _sections(results: Results) -> Iterator[Section]:
         yield Section("Fronts and their rules", [note], fronts=fronts)
     errors = results.by_set(results.picked("chosen"), "test_error")
     table = _by_set("test-error", "Test error", "The mean over the chosen models.", errors)
-    yield _comparison(results, table, np.log(errors + 1e-300))
+    yield _comparison(results, table, np.log(errors + _floors(results)))
     volumes = results.by_set(hypervolumes(results.complete_models), "hypervolume")
     table = _by_set("hypervolume", "Test hypervolume", SCALING, volumes)
     yield _comparison(results, table, -volumes)
@@ -81,6 +82,13 @@ def _sections(results: Results) -> Iterator[Section]:
     yield Section("FIRST, MEDIAN and LAST models", tables=tables, folded=True)
     for place, dataset in enumerate(results.datasets):
         yield Section(dataset, pictures=list(_pictures(results, dataset)), folded=place > 1)
+
+
+def _floors(results: Results) -> Any:
+    """An error rate can be 0, and its logarithm should not then outweigh every other set."""
+    return np.array(
+        [[1e-3 if each == "error_rate" else 1e-300] for each in results.measures.values()]
+    )
 
 
 def _by_set(name: str, title: str, caption: str, means: pd.DataFrame) -> ResultTable:

@@ -1,6 +1,5 @@
 """ANFIS (Jang 1993): a TSK model whose sets are trained."""
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any, Self
@@ -77,7 +76,12 @@ class ANFISRegressor(FrontRegressor):
         self.verbose = verbose
 
     def fit(
-        self, X: Rows, y: Any, sample_weight: Any = None, *, checking: tuple[Rows, Any] | None = None
+        self,
+        X: Rows,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        checking: tuple[Rows, Any] | None = None,
     ) -> Self:
         """`checking` gives checking rows of your own, as `(X, y)`."""
         train, epochs = _OPTIMISERS[settings.one_of("optimizer", self.optimizer, _OPTIMISERS)]
@@ -85,7 +89,9 @@ class ANFISRegressor(FrontRegressor):
             epochs = settings.whole("max_epochs", self.max_epochs, 0)
         fraction = settings.number("validation_fraction", self.validation_fraction, 0, 0.9)
         data = self._training_set(X, y, sample_weight)
-        batch, held = Batch.of(data).split(0 if checking else fraction, settings.generator(self.random_state))
+        batch, held = Batch.of(data).split(
+            0 if checking else fraction, settings.generator(self.random_state)
+        )
         if checking:
             held = Batch.of(self._later_set(*checking, None, data.inputs))
         regression = Regression(data, batch)
@@ -93,7 +99,9 @@ class ANFISRegressor(FrontRegressor):
         sample = regression.sample_for(start)
         curve, best, lowest = [], None, math.inf
         with progress_bar("Training", visible=self.verbose) as report:
-            for epoch, network in zip(range(epochs + 1), train(regression, start, sample), strict=False):
+            for epoch, network in zip(
+                range(epochs + 1), train(regression, start, sample), strict=False
+            ):
                 errors = [regression.error(network, rows) for rows in (sample, held) if rows]
                 curve.append(np.array(errors) * regression.unit**2 / 2)
                 if best is None or errors[-1] < lowest:
@@ -103,7 +111,9 @@ class ANFISRegressor(FrontRegressor):
         assert best is not None
         if sample is not batch:
             best = regression.fit(best.premises)
-        self.learning_curve_ = pd.DataFrame(curve, columns=["training", "checking"][: len(curve[0])]).rename_axis("epoch")
+        self.learning_curve_ = pd.DataFrame(
+            curve, columns=["training", "checking"][: len(curve[0])]
+        ).rename_axis("epoch")
         self.front_ = front_as_given([regression.system(best)], data)
         return self
 
@@ -115,8 +125,12 @@ class ANFISRegressor(FrontRegressor):
             if settings.one_of("init", self.init, ("subtractive", "grid")) == "grid":
                 start = starts.grid(regression, self.n_terms)
             else:
-                start = starts.clustered(regression, self.radius, settings.whole("max_rules", self.max_rules, 1))
+                start = starts.clustered(
+                    regression, self.radius, settings.whole("max_rules", self.max_rules, 1)
+                )
             start = starts.as_bells(start) if shape == "bell" else start
         if (count := sum(each.n_parameters for each in start.shapes)) > MAX_SET_PARAMETERS:
-            raise InputError(f"the sets have {count:,} parameters, over the limit of {MAX_SET_PARAMETERS:,}")
+            raise InputError(
+                f"the sets have {count:,} parameters, over the limit of {MAX_SET_PARAMETERS:,}"
+            )
         return start

@@ -42,7 +42,7 @@ def fuzzy_c_means(
     tol: float = 1e-6,
     random_state: Any = None,
 ) -> FuzzyClusters:
-    """It stops when no centre moves by `tol` of the data's range. `init` gives the first centres."""
+    """It stops when no centre moves by `tol` of the range. `init` gives the first centres."""
     points = check_array(X, dtype=float)
     weight = checked_weights(sample_weight, len(points))
     if settings.whole("n_clusters", n_clusters, 1) > len(points):
@@ -66,11 +66,15 @@ def fuzzy_c_means(
         before, centres = centres, totals[:, :-1] / totals[:, -1:]
         iterations, moved = iterations + 1, np.abs(centres - before).max()
     gap = float(pdist(centres, "sqeuclidean").min()) if n_clusters > 1 else 0.0
-    return FuzzyClusters(centres * unit + low, iterations, float(nearness[-1].sum()) / gap if gap else np.inf)
+    return FuzzyClusters(
+        centres * unit + low, iterations, float(nearness[-1].sum()) / gap if gap else np.inf
+    )
 
 
 @kernel
-def _accumulate(columns: Blocks, weights: Blocks, centres: Array, nearness: Blocks, sums: Blocks) -> None:
+def _accumulate(
+    columns: Blocks, weights: Blocks, centres: Array, nearness: Blocks, sums: Blocks
+) -> None:
     """Add weight × membership² × (row, 1) to each cluster's sums, and the objective to the last
     block of `nearness`."""
     for block in range(len(weights)):
@@ -88,5 +92,8 @@ def _accumulate(columns: Blocks, weights: Blocks, centres: Array, nearness: Bloc
             membership = load(nearness[cluster]) * scale
             pull = load(weights[block]) * membership * membership
             for axis in range(len(columns)):
-                store(sums[cluster, axis], load(sums[cluster, axis]) + pull * load(columns[axis, block]))
+                store(
+                    sums[cluster, axis],
+                    load(sums[cluster, axis]) + pull * load(columns[axis, block]),
+                )
             store(sums[cluster, -1], load(sums[cluster, -1]) + pull)

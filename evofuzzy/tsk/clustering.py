@@ -70,7 +70,8 @@ def cluster_rules(
 def subtractive(points: Array, weight: Array, most: int, *, exhaust: bool = False) -> Clusters:
     """`points` are in units of the radius. To `exhaust` is to accept any potential above 0."""
     potential = _potentials(points, weight)
-    first, rows, taken = potential.max(), [], []
+    first, taken = potential.max(), []
+    rows: list[int] = []
     nearest = np.full(len(points), np.inf)
     accept, reject = (1e-9, 1e-9) if exhaust else (ACCEPT, REJECT)
     while len(rows) < most:
@@ -93,7 +94,10 @@ def _potentials(points: Array, weight: Array) -> Array:
     """A few rows at a time against those after them: no rows × rows matrix is ever held."""
     centred = points - points.mean(axis=0)
     squares, ones = -4 * np.square(centred).sum(axis=1), np.ones(len(points))
-    left, right = np.column_stack([8 * centred, squares, ones]), np.column_stack([centred, ones, squares])
+    left, right = (
+        np.column_stack([8 * centred, squares, ones]),
+        np.column_stack([centred, ones, squares]),
+    )
     potential = np.zeros(len(points))
     for start in range(0, len(points), _CHUNK):
         stop = start + _CHUNK

@@ -48,7 +48,7 @@ class EvolvedTSKRegressor(FrontRegressor):
 
     Attributes
     ----------
-    validation_errors_ : The leave-one-out half MSE of each model, to first order in its sets.
+    validation_errors_ : An estimate of each model's leave-one-out half MSE.
     """
 
     def __init__(
@@ -67,7 +67,10 @@ class EvolvedTSKRegressor(FrontRegressor):
         self.verbose = verbose
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        most, epochs = settings.whole("max_rules", self.max_rules, 1), settings.whole("max_epochs", self.max_epochs, 0)
+        most, epochs = (
+            settings.whole("max_rules", self.max_rules, 1),
+            settings.whole("max_epochs", self.max_epochs, 0),
+        )
         evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
         seed, data = settings.generator(self.random_state), self._training_set(X, y, sample_weight)
         decoder, tuned = _Decoder(data, most), []
@@ -98,8 +101,14 @@ class _Decoder:
     def first_generation(self, seed: np.random.Generator) -> Genomes:
         """Ever more of the inputs that best foretell the target alone, and all rule counts."""
         count = self._n_inputs
-        alone = [Regression(self._data, self._sample, [column]).validate(everywhere())[1] for column in range(count)]
-        rank, sizes = np.argsort(np.argsort(alone)), np.linspace(1, 1.5 * min(count, MOST_INPUTS), POPULATION)
+        alone = [
+            Regression(self._data, self._sample, [column]).validate(everywhere())[1]
+            for column in range(count)
+        ]
+        rank, sizes = (
+            np.argsort(np.argsort(alone)),
+            np.linspace(1, 1.5 * min(count, MOST_INPUTS), POPULATION),
+        )
         masks = rank < np.minimum(sizes, MOST_INPUTS)[::-1, None]
         rule_counts = np.resize([1, 0.7, 0.4, 0], (POPULATION, 1))
         return np.hstack([masks, seed.uniform(0.3, 0.7, (POPULATION, count + 1)), rule_counts])
@@ -124,7 +133,9 @@ class _Decoder:
     def tune(self, genome: Genomes, epochs: int) -> _Tuned:
         regression, start = self._decode(genome, self._batch)
         sample = regression.sample_for(start)
-        (network,) = deque(islice(levenberg_marquardt(regression, start, sample, loosen=False), epochs + 1), 1)
+        (network,) = deque(
+            islice(levenberg_marquardt(regression, start, sample, loosen=False), epochs + 1), 1
+        )
         error = tuned_error(regression, start, network, sample) * regression.unit**2 / 2
         if sample is not regression.batch:
             network = regression.fit(network.premises)

@@ -46,7 +46,9 @@ class Normal:
         floor = 1e-14 * np.trace(self.gram)  # rounding must not make the matrix indefinite
         damped = self.gram + np.diag(np.broadcast_to(ridge + floor, len(self.gram)))
         factor = linalg.cho_factor(damped, overwrite_a=True, check_finite=False)
-        return np.asarray(linalg.cho_solve(factor, self.moment if right is None else right, check_finite=False))
+        return np.asarray(
+            linalg.cho_solve(factor, self.moment if right is None else right, check_finite=False)
+        )
 
     def squared_error(self, solution: Array) -> float:
         return max(float(self.squares - solution @ (2 * self.moment - self.gram @ solution)), 0.0)
@@ -65,7 +67,7 @@ class Normal:
 
 
 def left_out_error(residuals: Array, leverages: Array) -> Array:
-    """Allen's PRESS. A row that is fitted exactly vouches for nothing, and rounding can hide that."""
+    """Allen's PRESS. A row that is fitted exactly vouches for nothing, whatever rounding says."""
     slack = 1 - leverages
     squares = np.square(residuals / np.maximum(slack, 1e-6))
     return np.asarray(np.where(slack > 1e-6, squares, 1e200).sum(axis=-1))

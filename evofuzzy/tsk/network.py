@@ -1,7 +1,6 @@
 """A TSK model in training: its conclusions, its predictions and their derivatives."""
 
 import copy
-from dataclasses import replace
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
@@ -38,7 +37,9 @@ class Regression:
 
     def __init__(self, data: TrainingSet, batch: Batch, among: Sequence[int] | None = None) -> None:
         self.data, self.batch = data, batch
-        self.features = Features(data.inputs, batch, range(len(data.inputs)) if among is None else among)
+        self.features = Features(
+            data.inputs, batch, range(len(data.inputs)) if among is None else among
+        )
         require_size(1, self.features.size)
         self.unit = (data.output.high - data.output.low) or 1.0
         self.centre = float(batch.weight @ batch.y) if data.output.varies else data.mean
@@ -56,9 +57,11 @@ class Regression:
 
     def without_rows(self) -> Self:
         """A copy that is small, and holds none of a user's rows but their summary."""
-        small, none = copy.copy(self), slice(0)
-        small.batch = Batch(*(part[..., none].copy() for part in self.batch))
-        small.data = replace(self.data, X=self.data.X[none].copy(), y=np.zeros(0), weight=np.zeros(0))
+        small = copy.copy(self)
+        small.data, small.batch = (
+            self.data.without_rows(),
+            Batch(*(part[..., :0].copy() for part in self.batch)),
+        )
         return small
 
     def fit(self, premises: Premises, batch: Batch | None = None) -> Network:
@@ -72,7 +75,9 @@ class Regression:
         design = self.design(premises, batch)
         normal = Normal.of(design)
         some = Batch(*(part[..., :_ROWS_FOR_RIDGE] for part in batch))
-        ridge, error = normal.best_ridge(design if batch.n_rows <= _ROWS_FOR_RIDGE else self.design(premises, some))
+        ridge, error = normal.best_ridge(
+            design if batch.n_rows <= _ROWS_FOR_RIDGE else self.design(premises, some)
+        )
         return self.solved(premises, normal, ridge), error / float(some.weight.sum())
 
     def solved(self, premises: Premises, normal: Normal, ridge: float) -> Network:
@@ -84,9 +89,14 @@ class Regression:
         def rows() -> Iterator[tuple[Array, Array]]:
             for tile in tiles:
                 shares, features, target = self._parts(premises, batch, tile)
-                yield _by_rule(shares * np.sqrt(batch.weight[tile]), features), target * np.sqrt(batch.weight[tile])
+                yield (
+                    _by_rule(shares * np.sqrt(batch.weight[tile]), features),
+                    target * np.sqrt(batch.weight[tile]),
+                )
 
-        return (lambda once=list(rows()): once) if len(tiles) == 1 else rows  # type: ignore[misc]
+        if len(tiles) > 1:
+            return rows
+        return list(rows()).__iter__  # it is small, and will be read twice
 
     def error(self, network: Network, batch: Batch) -> float:
         """The mean squared error, in units of the target's range."""
@@ -97,8 +107,10 @@ class Regression:
             error += float(batch.weight[tile] @ np.square(residuals))
         return error
 
-    def derivatives(self, network: Network, freedom: Freedom, batch: Batch) -> Iterator[tuple[Array, Array]]:
-        """As a `Design`: the predictions' derivatives by sets and then by offsets, and residuals."""
+    def derivatives(
+        self, network: Network, freedom: Freedom, batch: Batch
+    ) -> Iterator[tuple[Array, Array]]:
+        """As a `Design`: derivatives of predictions by sets and by offsets, and residuals."""
         premises = network.premises
         for tile in premises.tiles(batch.n_rows, network.offsets.size + freedom.size):
             shares, features, target = self._parts(premises, batch, tile)
@@ -117,9 +129,13 @@ class Regression:
         premises, lines = network.premises, self.coefficients(network) * self.unit
         lines[:, 0] += self.centre
         inputs, conditions = spell_out(premises, self.data.inputs)
-        parts = zip(conditions, map(self.features.line, lines), premises.weights.tolist(), strict=True)
+        parts = zip(
+            conditions, map(self.features.line, lines), premises.weights.tolist(), strict=True
+        )
         output = LinearOutput(self.data.output, self.centre)
-        return RuleSystem(inputs, tuple(Rule(*part) for part in parts), output, premises.conjunction)
+        return RuleSystem(
+            inputs, tuple(Rule(*part) for part in parts), output, premises.conjunction
+        )
 
     def _parts(self, premises: Premises, batch: Batch, tile: slice) -> tuple[Array, Array, Array]:
         """The rules' shares, the features, and what the one line leaves of the target."""

@@ -1,5 +1,6 @@
 """Ways to train a TSK network. Each yields the network after every epoch, the start first."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -35,13 +36,18 @@ def levenberg_marquardt(
     while size:
         prior, offsets = _prior(spreads, noise, batch), network.offsets.ravel()
         normal = Normal.of(partial(regression.derivatives, network, freedom, batch))
-        state, stiffness = np.append(vector, offsets), np.append(prior, [network.ridge] * len(offsets))
+        state, stiffness = (
+            np.append(vector, offsets),
+            np.append(prior, [network.ridge] * len(offsets)),
+        )
         before = normal.squares + stiffness @ np.square(state)
         brake = np.append(normal.squares / np.square(_spreads(freedom)), np.zeros(len(offsets)))
         for _ in range(8):
             step = normal.solve(stiffness + damping * brake, normal.moment - stiffness * state)
             moved = vector + step[:size]
-            after = _solved_error(regression, freedom.at(moved), network.ridge, batch) + prior @ np.square(moved)
+            after = _solved_error(
+                regression, freedom.at(moved), network.ridge, batch
+            ) + prior @ np.square(moved)
             if after < before:
                 break
             damping *= 5
@@ -63,11 +69,13 @@ def hybrid(regression: Regression, start: Premises, batch: Batch) -> Iterator[Ne
     vector, network = np.zeros(freedom.size), regression.fit(start, batch)
     while True:
         yield network
-        descent, error = descent(regression, network, freedom, batch)
-        vector = vector + step.along(descent[: freedom.size], error)
+        direction, error = descent(regression, network, freedom, batch)
+        vector = vector + step.along(direction[: freedom.size], error)
         premises = freedom.at(vector)
         if len(step.errors) % EPOCHS_A_RIDGE:
-            network = regression.solved(premises, Normal.of(regression.design(premises, batch)), network.ridge)
+            network = regression.solved(
+                premises, Normal.of(regression.design(premises, batch)), network.ridge
+            )
         else:
             network = regression.fit(premises, batch)
 
@@ -85,16 +93,21 @@ def back_propagation(regression: Regression, start: Premises, batch: Batch) -> I
 
 
 def tuned_error(regression: Regression, start: Premises, network: Network, batch: Batch) -> float:
-    """The leave-one-out error of a network whose sets were tuned too, to first order."""
+    """The leave-one-out error of a network whose sets were tuned too.
+
+    It is worked out to first order, which misses part of the optimism. So the gap to the training
+    error is widened by half, as a ratio.
+    """
     freedom = Freedom(start, regression.data.inputs)
     prior = _prior(_spreads(freedom), regression.validate(network.premises, batch)[1], batch)
     stiffness = np.concatenate([prior, np.full(network.offsets.size, network.ridge)])
     normal = Normal.of(lambda: regression.derivatives(network, freedom, batch))
     inverse = normal.solve(stiffness, np.eye(len(stiffness)))
-    return sum(
+    left_out = sum(
         float(left_out_error(residuals, np.einsum("pn,pn->n", matrix, inverse @ matrix)))
         for matrix, residuals in regression.derivatives(network, freedom, batch)
     )
+    return left_out * math.sqrt(min(left_out / (normal.squares or 1.0), 1e6))
 
 
 class _StepSize:
@@ -114,7 +127,9 @@ class _StepSize:
         return self.size * direction / (float(np.linalg.norm(direction)) or 1.0)
 
 
-def descent(regression: Regression, network: Network, freedom: Freedom, batch: Batch) -> tuple[Array, float]:
+def descent(
+    regression: Regression, network: Network, freedom: Freedom, batch: Batch
+) -> tuple[Array, float]:
     """Half the squared error's negative gradient, and that error."""
     parts = [(m @ r, r @ r) for m, r in regression.derivatives(network, freedom, batch)]
     return np.sum([part for part, _ in parts], axis=0), float(sum(error for _, error in parts))

@@ -35,7 +35,9 @@ def merge_similar(premises: Premises, threshold: float) -> Premises:
     parameters, owner = premises.parameters.copy(), np.arange(len(premises.column))
     for column in np.unique(premises.column):
         while len(own := np.unique(owner[premises.column == column])) > 1:
-            similarity, kept, gone = max((overlap(parameters[a], parameters[b]), a, b) for a, b in combinations(own, 2))
+            similarity, kept, gone = max(
+                (overlap(parameters[a], parameters[b]), a, b) for a, b in combinations(own, 2)
+            )
             if similarity <= threshold:
                 break
             owner[owner == gone] = kept
@@ -49,7 +51,9 @@ def drop_vague_conditions(premises: Premises, inputs: Sequence[Variable]) -> Pre
     at_ends = premises.log_memberships(_ends(inputs))
     vague = set(np.flatnonzero(at_ends.min(axis=1) > np.log(COVERS_ALL)).tolist())
     vague |= set.intersection(*map(set, premises.members))
-    return premises.with_rules([tuple(s for s in rule if s not in vague) for rule in premises.members])
+    return premises.with_rules(
+        [tuple(s for s in rule if s not in vague) for rule in premises.members]
+    )
 
 
 def drop_point_rules(

@@ -9,10 +9,10 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
+from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, Array
-from evofuzzy.estimator.batch import Batch
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, matched
 from evofuzzy.tsk.clustering import UnitCube, cluster_rules, subtractive
@@ -75,7 +75,9 @@ def grid(regression: Regression, n_terms: Any) -> Premises:
 def given(system: RuleSystem, data: TrainingSet) -> Premises:
     if not system.rules:
         return everywhere()
-    return Premises.of(matched(system.inputs, system.used_inputs, data.inputs), system.rules, system.conjunction)
+    return Premises.of(
+        matched(system.inputs, system.used_inputs, data.inputs), system.rules, system.conjunction
+    )
 
 
 def as_bells(gaussians: Premises) -> Premises:

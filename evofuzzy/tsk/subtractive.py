@@ -63,7 +63,9 @@ class SubtractiveRegressor(FrontRegressor):
         added = Normal.of(regression.design(premises, Batch.of(new)))
         self._normal = self._normal.plus(added, new.total_weight / first.total_weight)
         self._network = regression.solved(premises, self._normal, ridge)
-        self._totals = self._totals + new.total_weight * new.weight @ np.vander(new.y - regression.centre, 3, True)
+        self._totals = self._totals + new.total_weight * new.weight @ np.vander(
+            new.y - regression.centre, 3, True
+        )
         weight, offsets, squares = self._totals
         error = self._normal.squared_error(self._network.offsets.ravel()) * regression.unit**2
         constant = float(squares / weight - (offsets / weight) ** 2) / 2

@@ -22,6 +22,11 @@ from evofuzzy.tsk.optimisers import descent
 
 MOST_CENTRES = 500
 MOST_STEPS = 300
+ABOUT_EQUAL = 1.5
+"""The index favours two clusters wherever rows form no clear ones. So of the counts whose index is
+within this factor of the best, the largest is taken."""
+TUNING_RIDGE = 1e-5
+"""In tuning it is the bounds that hold the conclusions."""
 
 
 class TwoStageRegressor(FrontRegressor):
@@ -42,7 +47,12 @@ class TwoStageRegressor(FrontRegressor):
     """
 
     def __init__(
-        self, *, radius: float = 0.15, max_rules: int = 6, similarity: float = 0.6, tolerance: float = 0.1
+        self,
+        *,
+        radius: float = 0.15,
+        max_rules: int = 5,
+        similarity: float = 0.7,
+        tolerance: float = 0.15,
     ) -> None:
         self.radius = radius
         self.max_rules = max_rules
@@ -50,7 +60,10 @@ class TwoStageRegressor(FrontRegressor):
         self.tolerance = tolerance
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        radius, most = settings.number("radius", self.radius, 1e-3, 1e3), settings.whole("max_rules", self.max_rules, 1)
+        radius, most = (
+            settings.number("radius", self.radius, 1e-3, 1e3),
+            settings.whole("max_rules", self.max_rules, 1),
+        )
         similarity = settings.number("similarity", self.similarity, 0, 1)
         tolerance = settings.number("tolerance", self.tolerance, 0, 0.9)
         data = self._training_set(X, y, sample_weight)
@@ -59,7 +72,9 @@ class TwoStageRegressor(FrontRegressor):
         self.unmerged_ = regression.system(regression.fit(premises))
         premises = simplify.merge_similar(premises, similarity)
         premises = simplify.drop_vague_conditions(premises, data.inputs)
-        premises = simplify.drop_point_rules(premises, data.inputs, lambda p: regression.validate(p)[1])
+        premises = simplify.drop_point_rules(
+            premises, data.inputs, lambda p: regression.validate(p)[1]
+        )
         network = _tuned_within(tolerance, regression, regression.fit(premises))
         self.front_ = front_as_given([regression.system(network)], data)
         return self
@@ -70,19 +85,29 @@ class TwoStageRegressor(FrontRegressor):
         rows, potentials = subtractive(points / radius, sample.weight, MOST_CENTRES, exhaust=True)
         # The index falls to 0 as clusters near points in number.
         counts = range(2, min(most, max(2, len(rows) // 3), len(rows)) + 1)
-        trials = {c: fuzzy_c_means(points[rows], c, sample_weight=potentials, init=points[rows[:c]]) for c in counts}
+        trials = {
+            c: fuzzy_c_means(points[rows], c, sample_weight=potentials, init=points[rows[:c]])
+            for c in counts
+        }
         self.xie_beni_ = {count: clusters.xie_beni for count, clusters in trials.items()}
         if not trials:
             return everywhere()
-        best = min(trials.values(), key=lambda clusters: clusters.xie_beni)
+        limit = ABOUT_EQUAL * min(self.xie_beni_.values())
+        best = trials[max(count for count, index in self.xie_beni_.items() if index <= limit)]
         pulls = np.square(best.memberships(points)).T * sample.weight
-        variances = [pull @ np.square(points - c) / pull.sum() for pull, c in zip(pulls, best.centres, strict=True)]
+        variances = [
+            pull @ np.square(points - c) / pull.sum()
+            for pull, c in zip(pulls, best.centres, strict=True)
+        ]
         return cube.premises(best.centres, np.sqrt(variances) + 1e-3)
 
 
 def _tuned_within(tolerance: float, regression: Regression, network: Network) -> Network:
     """Quasi-Newton descent on sets and conclusions, each kept near where it began."""
-    freedom, batch = Freedom(network.premises, regression.data.inputs), regression.sample_for(network.premises)
+    freedom, batch = (
+        Freedom(network.premises, regression.data.inputs),
+        regression.sample_for(network.premises),
+    )
     start, error = network.offsets.ravel(), regression.error(network, batch)
     if not (tolerance and freedom.size and error > 1e-20):
         return network
@@ -94,10 +119,15 @@ def _tuned_within(tolerance: float, regression: Regression, network: Network) ->
     def objective(vector: Array) -> tuple[float, Array]:
         direction, squares = descent(regression, trial := moved(vector), freedom, batch)
         offsets = trial.offsets.ravel()
-        direction[freedom.size :] -= network.ridge * offsets
-        return (squares + network.ridge * offsets @ offsets) / error, -2 * direction / error
+        direction[freedom.size :] -= TUNING_RIDGE * offsets
+        return (squares + TUNING_RIDGE * float(offsets @ offsets)) / error, -2 * direction / error
 
     is_width = np.append(~freedom.is_shift, np.zeros(len(start), bool))
-    bounds = Bounds(np.where(is_width, math.log1p(-tolerance), -tolerance), np.where(is_width, math.log1p(tolerance), tolerance))
+    bounds = Bounds(
+        np.where(is_width, math.log1p(-tolerance), -tolerance),
+        np.where(is_width, math.log1p(tolerance), tolerance),
+    )
     options = {"maxiter": MOST_STEPS, "maxcor": 30}
-    return moved(minimize(objective, np.zeros(len(is_width)), jac=True, bounds=bounds, options=options).x)
+    return moved(
+        minimize(objective, np.zeros(len(is_width)), jac=True, bounds=bounds, options=options).x
+    )

@@ -9,7 +9,6 @@ import pytest
 from sklearn.model_selection import KFold
 
 import evofuzzy as ef
-from evofuzzy.data import folders
 from tests.samples import table, write_keel
 
 
@@ -61,7 +60,7 @@ def test_a_missing_fold_is_named(folds):
 
 
 def test_a_zip_past_the_limit_is_refused(folds, monkeypatch):
-    monkeypatch.setattr(folders, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr("evofuzzy.data.table.MAX_UNPACKED_BYTES", 100)
     with pytest.raises(ef.InputError, match="unpacks to over"):
         ef.load_dataset(shutil.make_archive(folds, "zip", folds))
 

@@ -9,6 +9,8 @@ from evofuzzy.fuzzy.outputs.linear import LinearOutput
 from evofuzzy.fuzzy.outputs.terms import TermOutput
 from evofuzzy.fuzzy.outputs.words import WordOutput
 
-Output: TypeAlias = Annotated[WordOutput | LinearOutput | ClassOutput | TermOutput, Discriminator("kind")]
+Output: TypeAlias = Annotated[
+    WordOutput | LinearOutput | ClassOutput | TermOutput, Discriminator("kind")
+]
 
 __all__ = ["ClassOutput", "LinearOutput", "Output", "TermOutput", "WordOutput"]

@@ -1,68 +1,18 @@
-"""Commands that fit models."""
+"""`evofuzzy experiment` and `evofuzzy report`."""
 
-import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
-from evofuzzy.cli.options import Data, Settings, Target
+from evofuzzy.cli.options import Settings, Target, reads_tables
 
 if TYPE_CHECKING:
     from evofuzzy.experiment.results import Results
 
 
-def fit(
-    data: Data,
-    target: Target = None,
-    method: Annotated[str, Option(metavar="NAME", help="The learner.")] = "memetic",
-    settings: Settings = None,
-    seed: Annotated[int, Option(metavar="N", min=0, help="The random seed.")] = 0,
-    out: Annotated[Path | None, Option(metavar="DIR", help="By default runs/DATA-METHOD.")] = None,
-    overwrite: Annotated[
-        bool, Option("--overwrite", help="Replace a different run in DIR.")
-    ] = False,
-    holdout: Annotated[bool, Option(help="Fit a second time, for an error on unseen rows.")] = True,
-) -> None:
-    """Learn a front of rule models. Ctrl-C saves those found so far."""
-    from evofuzzy.data.load import load_dataset
-    from evofuzzy.experiment.holdout import hold_out
-    from evofuzzy.experiment.methods import LEARNERS, find
-    from evofuzzy.report import fitted
-
-    learner = find(method, LEARNERS).with_settings(parse_settings(settings)).for_a_terminal()
-    dataset = load_dataset(data, target=target)
-    for line in dataset.describe():
-        say(line)
-    folder = out or Path("runs", re.sub(r"[^\w.-]+", "-", f"{dataset.name}-{method}"))
-    run, model = fitted.describe_run(learner, seed, dataset), learner.build(seed)
-    if not overwrite:
-        fitted.require_free(folder, run, learner)
-    folder.mkdir(parents=True, exist_ok=True)
-    with announcing_compilation():
-        try:
-            model.fit(dataset.X, dataset.y)
-        except KeyboardInterrupt:
-            say(fitted.keep_interrupted(folder, getattr(model, "front_", None), run))
-            raise
-        fitted.write_model(folder, model.front_, run)
-        held = hold_out(learner, seed, dataset) if holdout else None
-        fitted.write_page_of(folder, model.front_, dataset, held)
-    system, table = model.system_, fitted.accuracy_table(model.front_, held)
-    print(
-        *system.rule_texts(50),
-        *["…"] * (system.n_rules > 50),
-        system.output.otherwise(),
-        "",
-        sep="\n",
-    )
-    print_table(table.header, table.rows, table.numeric)
-    say(
-        f"Saved {len(model.front_)} models in {folder}. Open {folder / 'report.html'} to read them."
-    )
-
-
+@reads_tables
 def experiment(
     data: Annotated[list[str] | None, Argument(metavar="[DATA]...", help="The sets.")] = None,
     methods: Annotated[
@@ -84,6 +34,7 @@ def experiment(
         Path | None, Option(metavar="FILE", help="A TOML file; flags override it.")
     ] = None,
     out: Annotated[Path, Option(metavar="DIR")] = Path("runs/experiment"),
+    **reading: Any,
 ) -> None:
     """Cross-validate methods on sets, and write a report. A rerun computes only what is missing."""
     from evofuzzy.estimator.progress import progress_bar
@@ -97,7 +48,7 @@ def experiment(
 
     names = [name.strip() for name in (methods or "").split(",") if name.strip()]
     flags = {"data": data, "methods": names, "seeds": seeds, "target": target, "split": split}
-    plan = read_config(config, {**flags, "settings": parse_settings(settings)})
+    plan = read_config(config, {**flags, **reading, "settings": parse_settings(settings)})
     sets, store, workers = load_sets(plan), Store(out), threads(jobs)
     tasks = list(plan_tasks(plan, sets))
     for dataset, _ in sets:
@@ -127,9 +78,7 @@ def _conclude(results: "Results", *, rewrite: bool) -> None:
 
     if rewrite:
         write_report(results)
-    table = summary_table(results, "chosen")
-    print(table.caption)
-    print_table(table.header, table.rows, table.numeric)
+    print_table(summary_table(results, "chosen"))
     print(f"Report: {results.store.folder / 'report.html'}")
     for (dataset, method, cause), cells in results.failures.groupby(
         ["dataset", "method", "failure"]

@@ -1,0 +1,62 @@
+"""`evofuzzy fit`."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
+from evofuzzy.cli.options import Data, Out, Overwrite, Settings, Target, reads_tables, run_folder
+
+MOST_PRINTED_RULES = 50
+
+
+@reads_tables
+def fit(
+    data: Data,
+    target: Target = None,
+    method: Annotated[
+        str | None,
+        Option(metavar="NAME", help="By default memetic, or weighted-rules for classes."),
+    ] = None,
+    settings: Settings = None,
+    seed: Annotated[int, Option(metavar="N", min=0, max=2**32 - 1, help="The random seed.")] = 0,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    holdout: Annotated[bool, Option(help="Fit a second time, for an error on unseen rows.")] = True,
+    **reading: Any,
+) -> None:
+    """Learn a front of rule models. Ctrl-C saves those found so far."""
+    from evofuzzy.data.load import load_dataset
+    from evofuzzy.experiment.holdout import hold_out
+    from evofuzzy.experiment.methods import LEARNERS, find
+    from evofuzzy.report import fitted
+    from evofuzzy.report.records import require_free
+
+    dataset = load_dataset(data, target=target, **reading)
+    method = method or ("weighted-rules" if dataset.is_classification else "memetic")
+    learner = find(method, LEARNERS).with_settings(parse_settings(settings)).for_a_terminal()
+    dataset = dataset.with_classes() if learner.classifies else dataset
+    model = learner.for_data(dataset, method).build(seed)
+    folder, run = (
+        out or run_folder(dataset.name, method),
+        fitted.describe_run(learner, seed, dataset),
+    )
+    if not overwrite:
+        require_free(folder, fitted.PRODUCTS, None if learner.parameters.get("max_time") else run)
+    for line in dataset.describe():
+        say(line)
+    folder.mkdir(parents=True, exist_ok=True)
+    with announcing_compilation():
+        try:
+            model.fit(dataset.X, dataset.y)
+        except KeyboardInterrupt:
+            say(fitted.keep_interrupted(folder, getattr(model, "front_", None), run))
+            raise
+        fitted.write_model(folder, model.front_, run)
+        held = hold_out(learner, seed, dataset) if holdout else None
+        fitted.write_page_of(folder, model.front_, dataset, held)
+    system = model.system_
+    more = ["…"] * (system.n_rules > MOST_PRINTED_RULES)
+    print(*system.rule_texts(MOST_PRINTED_RULES), *more, system.output.otherwise(), "", sep="\n")
+    print_table(fitted.accuracy_table(model.front_, held))
+    say(f"Saved in {folder}. Open {folder / 'report.html'} to read every model of the front.")

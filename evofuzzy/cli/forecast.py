@@ -1,0 +1,70 @@
+"""`evofuzzy forecast`."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from evofuzzy.cli.console import announcing_compilation, print_table, say
+from evofuzzy.cli.options import Data, Out, Overwrite, Target, reads_tables, run_folder
+
+
+@reads_tables
+def forecast(
+    data: Data,
+    target: Target = None,
+    time: Annotated[
+        str | None, Option(metavar="COL", help="By default the one column of times, if any.")
+    ] = None,
+    period: Annotated[
+        str | None, Option(metavar="SPAN", help="Average over this, such as 3h.")
+    ] = None,
+    lags: Annotated[int, Option(metavar="N", help="Earlier periods to use.")] = 1,
+    known: Annotated[
+        list[str] | None, Option(metavar="COL", help="An input that is known ahead. Repeatable.")
+    ] = None,
+    inputs: Annotated[
+        list[str] | None,
+        Option("--input", metavar="COL", help="An input of which only the past is known."),
+    ] = None,
+    horizon: Annotated[
+        int | None, Option(metavar="N", help="Periods in a free run; by default a day.")
+    ] = None,
+    model: Annotated[
+        Path | None, Option(metavar="FILE", help="Forecast with this saved model instead.")
+    ] = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    **reading: Any,
+) -> None:
+    """Learn to forecast a series; or, with --model, forecast from new readings."""
+    from evofuzzy.data.load import load_table
+    from evofuzzy.forecast.forecaster import Forecaster
+    from evofuzzy.formats.spreadsheet import to_csv
+
+    table = load_table(data, **reading)
+    if model is not None:
+        forecaster = Forecaster.load(model / "forecaster.json" if model.is_dir() else model)
+        with announcing_compilation(), table.blamed():
+            sys.stdout.write(to_csv(forecaster.forecast(table.frame, horizon).reset_index()))
+        return
+    from evofuzzy.experiment.plan import digest
+    from evofuzzy.forecast.series import recipe_for
+    from evofuzzy.forecast.study import run_study
+    from evofuzzy.report import forecasts
+    from evofuzzy.report.records import record, require_free
+
+    with table.blamed():
+        recipe = recipe_for(table.frame, target, time, period, lags, inputs or (), known or ())
+    folder = out or run_folder(Path(data).stem, "forecast")
+    run = record(**asdict(recipe), horizon=horizon, data_hash=digest(table.frame.to_csv()))
+    if not overwrite:
+        require_free(folder, forecasts.PRODUCTS, run)
+    with announcing_compilation(), table.blamed():
+        study = run_study(table.frame, recipe, horizon)
+    say(study.forecaster.recipe.describe())
+    forecasts.write_study(folder, study, run)
+    print_table(forecasts.comparison_table(study))
+    say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")

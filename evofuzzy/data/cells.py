@@ -1,0 +1,207 @@
+"""The plain rules that turn a grid of cells into typed columns: the header, and numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from evofuzzy.data.table import Reading, mistake, require_width
+from evofuzzy.errors import InputError
+from evofuzzy.levels import level_name
+
+MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>")
+HEAD_ROWS = 200
+
+Lines = dict[int, list[str]]
+"""Stripped cells by line number, without the lines that are empty."""
+
+_NUMBER = re.compile(r"[+\-−]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?")  # noqa: RUF001
+_WRITTEN_WITH = {
+    ".": re.compile(r"[+-]?(?:\d{1,3}(?:,\d{3})+|\d*)\.\d+(?:[eE][+-]?\d+)?"),
+    ",": re.compile(r"[+-]?(?:\d{1,3}(?:\.\d{3})+|\d*),\d+(?:[eE][+-]?\d+)?"),
+}
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+class Layout(NamedTuple):
+    names: list[str]
+    header_line: int | None
+    first_line: int
+    notes: tuple[str, ...]
+
+
+def is_blank(cell: str) -> bool:
+    """A spreadsheet that was saved twice leaves cells of nothing but separators."""
+    return not cell.strip(" \t\xa0,;")
+
+
+def find_layout(lines: Lines, reading: Reading, source: str) -> Layout:
+    """The header is the one full row above the first row with numbers where numbers belong."""
+    if not lines:
+        raise InputError(f"{source}: the file is empty")
+    filled = {
+        n: [i for i, cell in enumerate(cells) if not is_blank(cell)] for n, cells in lines.items()
+    }
+    require_width(max(places[-1] + 1 for places in filled.values()), source)
+    header = (
+        _find_header(lines, filled, reading, source) if reading.header is None else reading.header
+    )
+    if header and header not in lines:
+        raise mistake(source, header, "there are no column names on this line")
+    rows = [number for number in lines if number > header]
+    if not rows:
+        raise InputError(f"{source}: the file has no rows")
+    notes = (
+        [f"skipped the lines above the header, which is on line {header}"]
+        if header > min(lines)
+        else []
+    )
+    if not header:
+        width = max(filled[number][-1] + 1 for number in rows)
+        note = f"found no header, so the columns are x0 to x{width - 1}"
+        return Layout([f"x{place}" for place in range(width)], None, rows[0], (note,))
+    width = max(filled[number][-1] + 1 for number in (header, rows[0]))
+    cells = (lines[header] + [""] * width)[:width]
+    names = [
+        f"unnamed{i}" if is_blank(name) else " ".join(name.split()) for i, name in enumerate(cells)
+    ]
+    for name, count in Counter(names).most_common(1):
+        if count > 1:
+            raise mistake(source, header, f"two columns are named {name!r}")
+    return Layout(names, header, rows[0], tuple(notes))
+
+
+def decimal_mark(cells: Iterable[str], reading: Reading, source: str) -> str | None:
+    """The mark that some number can only have as its decimal mark. None if no number has any."""
+    if reading.decimal:
+        return reading.decimal
+    found = [
+        (mark, cell)
+        for cell in cells
+        for mark, form in _WRITTEN_WITH.items()
+        if form.fullmatch(cell)
+    ]
+    certain = Counter(mark for mark, cell in found if not _MAYBE_THOUSANDS.fullmatch(cell))
+    if certain:
+        return certain.most_common(1)[0][0]
+    for mark, cell in found:
+        if mark == ",":
+            raise InputError(
+                f"{source}: is {cell} a decimal or thousands? Give --decimal , or --decimal ."
+            )
+    return "." if found else None
+
+
+def typed(frame: pd.DataFrame, decimal: str | None, reading: Reading, source: str) -> pd.DataFrame:
+    """Numbers become floats, and other text categories.
+
+    A column of numbers with some text in it stays mixed, for whoever uses it to refuse.
+    """
+    columns = {name: _without_missing(cells, reading) for name, cells in frame.items()}
+    texts = [
+        name
+        for name, cells in columns.items()
+        if cells.dtype == object and name not in reading.nominal
+    ]
+    if decimal is None:
+        distinct = (cell for name in texts for cell in columns[name].dropna().unique()[:5000])
+        decimal = decimal_mark(
+            (cell for cell in distinct if isinstance(cell, str)), reading, source
+        )
+    for name, cells in columns.items():
+        if name in reading.nominal or cells.dtype.kind == "b":
+            columns[name] = _levels(cells)
+        elif name in texts:
+            columns[name] = _numbers_or_levels(cells, decimal or ".", reading)
+    return pd.DataFrame(columns, copy=False)
+
+
+def adjusted(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Apply a user's options to columns whose types a file declares."""
+    for name, cells in frame.items():
+        cells = _without_missing(cells, reading) if cells.dtype.kind == "f" else cells
+        frame[name] = _levels(cells) if name in reading.nominal else cells
+    return frame
+
+
+def _find_header(lines: Lines, filled: dict[int, list[int]], reading: Reading, source: str) -> int:
+    missing, later = {*MISSING, *reading.missing}, list(lines.values())[len(lines) // 2 :]
+    numbers = Counter(
+        i for cells in later for i, cell in enumerate(cells) if _NUMBER.fullmatch(cell)
+    )
+    present = Counter(i for cells in later for i, cell in enumerate(cells) if cell not in missing)
+    numeric = [place for place, count in numbers.items() if 2 * count > present[place]]
+    above: list[int] = []
+    for number, cells in lines.items():
+        there = [cells[i] for i in numeric if i < len(cells) and cells[i] not in missing]
+        n_numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in there)
+        is_full = 2 * len(filled[number]) > len(filled[max(lines)])
+        if numeric and is_full and 2 * n_numbers > len(there):
+            if n_numbers < len(there) and not above:
+                raise mistake(
+                    source, number, f"is this the header? Give --header {number} or --header 0"
+                )
+            break
+        above.append(number)
+    widest = max((len(filled[number]) for number in above), default=0)
+    full = [number for number in above if len(filled[number]) == widest]
+    if numeric and len(full) > 1 and widest > 1:
+        raise InputError(
+            f"{source}: lines {full[0]} and {full[1]} both look like the header: give --header"
+        )
+    return full[0] if full else 0
+
+
+def _without_missing(cells: pd.Series, reading: Reading) -> pd.Series:
+    if cells.dtype.kind in "fiu":
+        return (
+            cells.mask(cells.isin(_missing_numbers(reading.missing))) if reading.missing else cells
+        )
+    if cells.dtype.kind in "bmM":
+        return cells
+    codes, distinct = pd.factorize(cells)
+    missing = {*MISSING, *reading.missing}
+    tidy = [cell.strip() if isinstance(cell, str) else cell for cell in distinct]
+    tidy = [
+        None if isinstance(cell, str) and (cell in missing or is_blank(cell)) else cell
+        for cell in tidy
+    ]
+    return pd.Series(np.array([*tidy, None], object)[codes], cells.index, object, cells.name)
+
+
+def _numbers_or_levels(cells: pd.Series, decimal: str, reading: Reading) -> pd.Series:
+    codes, distinct = pd.factorize(cells)
+    parsed = np.array([*(_number(cell, decimal) for cell in distinct), np.nan])[codes]
+    is_text = (codes >= 0) & np.isnan(parsed)
+    if 2 * is_text.sum() > (codes >= 0).sum():
+        return _levels(cells)
+    values = _without_missing(pd.Series(parsed, cells.index, name=cells.name), reading)
+    return values.astype(object).mask(is_text, cells) if is_text.any() else values
+
+
+def _number(cell: object, decimal: str) -> float:
+    if not isinstance(cell, str):
+        return (
+            float(cell) if isinstance(cell, int | float) and not isinstance(cell, bool) else np.nan
+        )
+    other = "," if decimal == "." else "."
+    text = cell.replace("−", "-")  # noqa: RUF001
+    if re.fullmatch(
+        rf"[+-]?[1-9]\d{{0,2}}(?:[{other} \xa0\u202f']\d{{3}})+(?:[{decimal}]\d+)?", text
+    ):
+        text = re.sub(rf"[{other} \xa0\u202f']", "", text)
+    if other in text or not _NUMBER.fullmatch(text) or text.count(decimal) > 1:
+        return np.nan
+    return float(text.replace(",", "."))
+
+
+def _levels(cells: pd.Series) -> pd.Series:
+    names = {cell: level_name(cell) for cell in cells.dropna().unique()}
+    return cells.astype(object).map(names).astype("category")
+
+
+def _missing_numbers(spellings: Sequence[str]) -> list[float]:
+    return [_number(spelling, "," if "," in spelling else ".") for spelling in spellings]

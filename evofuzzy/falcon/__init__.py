@@ -1,0 +1,1 @@
+"""FALCON: self-organising fuzzy neural networks (Lin and Lee 1991)."""

@@ -1,0 +1,33 @@
+"""Input terms, and rules as cells of their grid."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.falcon.network import SIGMA
+from evofuzzy.fuzzy.premises import Premises
+from evofuzzy.fuzzy.shapes import GAUSSIAN, TRAPEZOID, Array
+from evofuzzy.fuzzy.variables import Nominal, Variable
+
+
+def grid_premises(
+    inputs: Sequence[Variable], terms: dict[int, tuple[Array, Array]], cells: NDArray[np.integer]
+) -> Premises:
+    """`terms` has the centres and widths of each input in use, and a cell a term for each."""
+    columns: list[int] = []
+    shapes, parameters, firsts = [], [], []
+    for column, (centres, widths) in terms.items():
+        firsts.append(len(columns))
+        columns += [column] * len(centres)
+        if isinstance(variable := inputs[column], Nominal):
+            shapes += [TRAPEZOID] * len(centres)
+            parameters += [variable.set_of(level).parameters for level in variable.levels]
+        else:
+            shapes += [GAUSSIAN] * len(centres)
+            parameters += [(m, SIGMA * s, 0, 0) for m, s in zip(centres, widths, strict=True)]
+    members = tuple(map(tuple, (cells + np.array(firsts, int)).tolist()))
+    table = np.array(parameters, float).reshape(-1, 4)
+    return Premises(
+        np.array(columns, np.intp), tuple(shapes), table, members, np.ones(len(cells)), "min"
+    )

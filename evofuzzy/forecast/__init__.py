@@ -1,0 +1,1 @@
+"""Forecasting a series with any regressor: lags, simulation, and the radius sweep."""

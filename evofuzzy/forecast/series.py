@@ -1,0 +1,129 @@
+"""Readings with timestamps as an evenly spaced series, and its lagged table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from evofuzzy.data.roles import holds_times
+from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.columns import column_of, numbers
+
+MAX_PERIODS = 10_000_000
+MAX_LAGS = 1_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What predicts the target in a period.
+
+    `lags` earlier periods of the target, of `inputs` and of `known`; and this period of `known`,
+    which are inputs whose future is given, such as a weather forecast. Without a `time` column the
+    rows are taken as evenly spaced.
+    """
+
+    target: str
+    time: str | None = None
+    period: str | None = None
+    lags: int = 1
+    inputs: tuple[str, ...] = ()
+    known: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(set(self.columns)) < len(self.columns):
+            raise InputError("a column has only one role: the target, an input, or known ahead")
+        if not 1 <= self.lags <= MAX_LAGS:
+            raise InputError(f"lags must be from 1 to {MAX_LAGS:,}, not {self.lags}")
+        if self.period is not None and self.time is None:
+            raise InputError("averaging over a period needs a time column")
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.target, *self.inputs, *self.known]
+
+    @property
+    def terms(self) -> dict[str, tuple[int, int]]:
+        """For each input of the regressor: its place among `columns`, and its lag."""
+        return {
+            f"{name}(t-{lag})" if lag else f"{name}(t)": (place, lag)
+            for place, name in enumerate(self.columns)
+            for lag in range(name not in self.known, self.lags + 1)
+        }
+
+    def describe(self) -> str:
+        spacing = f"means over {self.period}" if self.time else "rows taken as evenly spaced"
+        return f"{self.target} from {', '.join(self.terms)}; {spacing}"
+
+    def series(self, readings: pd.DataFrame) -> pd.DataFrame:
+        """Means over each period. One without readings stays, empty, so no gap shifts a lag."""
+        values = pd.DataFrame({name: numbers(column_of(readings, name)) for name in self.columns})
+        if self.time is None:
+            return values
+        times = timestamps(column_of(readings, self.time))
+        period = _period(self.period) if self.period else usual_step(times)
+        if (times.max() - times.min()) / period > MAX_PERIODS:
+            raise InputError(
+                f"{times.min()} to {times.max()} is over {MAX_PERIODS:,} periods of {period}"
+            )
+        return values.set_axis(times).sort_index().resample(period, origin="epoch").mean()
+
+    def table(self, series: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
+        """A row for each period that has its target and all its lags."""
+        X = pd.DataFrame(
+            {name: series.iloc[:, place].shift(lag) for name, (place, lag) in self.terms.items()}
+        )
+        whole = X.notna().all(axis=1) & series[self.target].notna()
+        return X[whole], series[self.target][whole]
+
+
+def recipe_for(
+    readings: pd.DataFrame,
+    target: str | None,
+    time: str | None,
+    period: str | None,
+    lags: int,
+    inputs: Sequence[str],
+    known: Sequence[str],
+) -> Recipe:
+    """By default the target is the last column, and the time is the one column of dates."""
+    dated = [name for name, cells in readings.items() if holds_times(cells)]
+    if time is None and len(dated) > 1:
+        raise InputError(f"{' and '.join(dated)} hold times: join them, or name one with --time")
+    time = time or next(iter(dated), None)
+    return Recipe(target or readings.columns[-1], time, period, lags, tuple(inputs), tuple(known))
+
+
+def timestamps(cells: pd.Series) -> pd.DatetimeIndex:
+    """Times with an offset from UTC become UTC."""
+    text = cells if cells.dtype.kind == "M" else cells.astype("string")
+    times = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+    if times.isna().any():
+        place = times.isna().idxmax()
+        raise InputError(
+            f"column {cells.name!r}, {cells.index.name or 'row'} {place}: "
+            f"{str(cells[place])!r} is not a time like 2024-01-31 18:00"
+        )
+    return pd.DatetimeIndex(times).tz_localize(None).rename(cells.name)
+
+
+def usual_step(times: pd.DatetimeIndex) -> pd.Timedelta:
+    steps = pd.Series(np.diff(times.unique().sort_values()))
+    if steps.empty:
+        raise InputError("the readings all have the same time")
+    step = steps.mode()[0]
+    if pd.Timedelta(days=28) <= step:
+        raise InputError(
+            "months differ in length: leave out the time column, and give rows in order"
+        )
+    return step
+
+
+def _period(text: str) -> pd.Timedelta:
+    try:
+        period = pd.Timedelta(text)
+    except ValueError:
+        period = pd.NaT
+    if not period >= pd.Timedelta(milliseconds=1):
+        raise InputError(f"{text!r} is not a period like 15min, 3h or 1D")
+    return period

@@ -1,0 +1,102 @@
+"""The folder that a forecasting study writes."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.dates import ConciseDateFormatter
+from scipy.interpolate import make_smoothing_spline
+
+from evofuzzy.files import write_text
+from evofuzzy.forecast.study import Study
+from evofuzzy.formats.spreadsheet import to_csv
+from evofuzzy.plot.style import COLOURS, error_axis, panels, plain, save_figure
+from evofuzzy.report.tables import ResultTable
+
+PRODUCTS = ("forecaster.json", "rules.txt", "comparison.csv", "sweep.csv", "test.csv", "run.json")
+
+
+def write_study(folder: Path, study: Study, run: str) -> None:
+    study.forecaster.save(folder / "forecaster.json")
+    write_text(folder / "run.json", run)
+    write_text(folder / "rules.txt", f"{study.forecaster.model.system_}\n")
+    write_text(folder / "comparison.csv", to_csv(study.comparison))
+    write_text(folder / "sweep.csv", to_csv(study.sweep))
+    write_text(folder / "test.csv", to_csv(study.paths.reset_index()))
+    figure, (ax,) = panels(size=(6.0, 3.6))
+    _draw_sweep(study.sweep, ax)
+    save_figure(figure, folder / "sweep.png")
+    figure, (raw, smooth) = panels(2, 1, (8.0, 2.8), sharex=True)
+    _draw_paths(study, study.paths, raw).set_title(
+        f"Test period, {study.horizon} periods at a time", fontsize=10
+    )
+    _draw_paths(study, study.paths.apply(_smoothed, args=(study.horizon,)), smooth).set_title(
+        "Smoothing splines", fontsize=10
+    )
+    figure.legend(
+        *raw.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False
+    )
+    save_figure(figure, folder / "forecast.png")
+
+
+def comparison_table(study: Study) -> ResultTable:
+    caption = (
+        f"Half MSE. A free run lasts {study.horizon} periods. The model is chosen on checking rows."
+    )
+    numbers = study.comparison.rename(columns=lambda name: name.removesuffix("_half_mse"))
+    return ResultTable(
+        "comparison",
+        "Forecasts",
+        caption,
+        numbers.assign(chosen=np.where(numbers["chosen"], "yes", "")),
+    )
+
+
+def _draw_sweep(sweep: pd.DataFrame, ax: Axes) -> None:
+    sweep = sweep[np.isfinite(sweep["checking_half_mse"])]
+    radius, errors = sweep["radius"], sweep["checking_half_mse"]
+    ax.plot(
+        radius,
+        errors,
+        marker="o",
+        markersize=3.5,
+        color=COLOURS[0],
+        linewidth=1,
+        label="labelled by rule count",
+    )
+    chosen = sweep["candidate"]
+    ax.scatter(
+        radius[chosen],
+        errors[chosen],
+        s=110,
+        facecolors="none",
+        edgecolors="black",
+        label="tuned with ANFIS",
+    )
+    for x, y, rules in zip(radius, errors, sweep["rules"], strict=True):
+        ax.annotate(rules, (x, y), (0, 8), textcoords="offset points", ha="center", fontsize=8)
+    error_axis(ax, "Free-run half MSE on checking rows", errors.tolist())
+    ax.set_xlabel("Cluster radius")
+    ax.margins(y=0.12)
+    ax.legend(frameon=False)
+
+
+def _draw_paths(study: Study, paths: pd.DataFrame, ax: Axes) -> Axes:
+    looks = ("black", 1.5), (COLOURS[1], 1.5), (COLOURS[6], 0.8), (COLOURS[0], 0.8)
+    for (name, path), (colour, width) in zip(paths.items(), looks, strict=True):
+        ax.plot(path.index, path, color=colour, linewidth=width, label=name)
+    if isinstance(paths.index, pd.DatetimeIndex):
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))
+    ax.set_ylabel(plain(study.forecaster.recipe.target))
+    return ax
+
+
+def _smoothed(path: pd.Series, horizon: int) -> pd.Series:
+    """Swings shorter than about two horizons are smoothed away. Gaps stay gaps."""
+    there = np.flatnonzero(np.isfinite(path))
+    smooth = path.copy()
+    if len(there) >= 5:
+        stiffness = (max(horizon, 4) / np.pi) ** 4
+        smooth.iloc[there] = make_smoothing_spline(there, path.iloc[there], lam=stiffness)(there)
+    return smooth

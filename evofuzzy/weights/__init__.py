@@ -1,0 +1,1 @@
+"""Rule weights: the weighted classifier, and the genetic tuner for any model."""

@@ -1,0 +1,236 @@
+"""A classifier of weighted fuzzy rules, after Shtovba's FALEFC."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal, Self, cast
+
+import numpy as np
+import pandas as pd
+from sklearn.base import ClassifierMixin
+from sklearn.utils.multiclass import type_of_target
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator import settings
+from evofuzzy.estimator.base import FrontEstimator
+from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.selection import front_as_given, front_of
+from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
+from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.hedge import N_WORDS, words_for
+from evofuzzy.fuzzy.outputs import ClassOutput
+from evofuzzy.fuzzy.premises import Conjunction
+from evofuzzy.fuzzy.rules import Condition
+from evofuzzy.fuzzy.sets import FuzzySet, partition
+from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import Numeric, Variable, matched, with_even_sets
+from evofuzzy.levels import MAX_LEVELS, level_name
+from evofuzzy.weights.candidates import grow_rules
+from evofuzzy.weights.criteria import CRITERIA
+from evofuzzy.weights.rule_text import parse_rules
+from evofuzzy.weights.training import OPTIMISERS, TUNED, Objective, optimise
+from evofuzzy.weights.tuner import POPULATION, batch_for, evolved_weights, subsets, with_weights
+
+TUNING_ROWS = 20_000
+CANDIDATES_A_RULE = 3
+BULK = 0.05, 0.95
+
+
+class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
+    """Rules of an expert or from the data, with tuned weights and sets.
+
+    Parameters
+    ----------
+    rules : IF-THEN text, a `RuleSystem`, or None to make rules from the data.
+    sets : For rule text: a list of sets for each named input. Others get `n_terms` even triangles.
+    n_terms, max_rules, max_conditions : The sets an input, and the size of rules made from data.
+    conjunction : "product" or "min". A given `RuleSystem` keeps its own, and its own aggregation.
+    aggregation : A class's degree is the "sum" or the "max" of its rules.
+    criterion : "distance" between degrees and labels, "penalised" distance, or "error" rate.
+    weights : "real", or "binary" to select rules, which gives a front of error against complexity.
+    tune : "both", "weights", "sets" or "none".
+    optimizer : "quasi-newton", "gradient" or "genetic".
+    max_steps : Iterations or generations.
+    """
+
+    def __init__(
+        self,
+        *,
+        rules: str | RuleSystem | None = None,
+        sets: Mapping[str, Sequence[FuzzySet]] | None = None,
+        n_terms: int = 3,
+        max_rules: int = 15,
+        max_conditions: int = 3,
+        conjunction: str = "product",
+        aggregation: str = "sum",
+        criterion: str = "distance",
+        weights: str = "real",
+        tune: str = "both",
+        optimizer: str = "quasi-newton",
+        max_steps: int = 100,
+        random_state: Any = None,
+    ) -> None:
+        self.rules = rules
+        self.sets = sets
+        self.n_terms = n_terms
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+        self.conjunction = conjunction
+        self.aggregation = aggregation
+        self.criterion = criterion
+        self.weights = weights
+        self.tune = tune
+        self.optimizer = optimizer
+        self.max_steps = max_steps
+        self.random_state = random_state
+
+    def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        binary = settings.one_of("weights", self.weights, ("real", "binary")) == "binary"
+        tune, most = (
+            settings.one_of("tune", self.tune, TUNED),
+            settings.whole("max_rules", self.max_rules, 1, 1000),
+        )
+        steps, seed = (
+            settings.whole("max_steps", self.max_steps, 1),
+            settings.generator(self.random_state),
+        )
+        frame, targets = self._frame(X), targets_of(y)
+        self.classes_ = self._classes(targets.iloc[:, 0])
+        data = training_set(frame, targets, sample_weight, classes=self.classes_)
+        system = self._first_system(data, most * (CANDIDATES_A_RULE if binary else 1))
+        if binary:
+            system = with_weights(system, np.ones(system.n_rules))
+            if tune in ("sets", "both"):
+                system = self._tuned(system, data, "sets", steps, seed)
+            batch = batch_for(system, data, TUNING_ROWS)
+            self.front_ = front_of(subsets(system, batch, steps * POPULATION, seed, most), data)
+        else:
+            self.front_ = front_as_given([self._tuned(system, data, tune, steps, seed)], data)
+        return self
+
+    def predict(self, X: Rows) -> Any:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def predict_proba(self, X: Rows) -> Array:
+        """The classes' degrees, scaled to sum to 1."""
+        system = self.system_
+        probabilities = cast(ClassOutput, system.output).probabilities(system.base)
+        return probabilities(system.encode(self._later_rows(X, system.inputs)))
+
+    def _tuned(
+        self,
+        system: RuleSystem,
+        data: TrainingSet,
+        tune: str,
+        steps: int,
+        seed: np.random.Generator,
+    ) -> RuleSystem:
+        criterion = CRITERIA[settings.one_of("criterion", self.criterion, CRITERIA)]
+        optimiser = settings.one_of("optimizer", self.optimizer, OPTIMISERS)
+        if tune == "none" or not system.rules:
+            return system
+        batch = batch_for(system, data, TUNING_ROWS)
+        if (tune, optimiser) == ("weights", "genetic"):
+            return evolved_weights(system, batch, criterion, steps * POPULATION, seed)
+        return optimise(Objective(system, batch, criterion, tune), optimiser, steps, seed)
+
+    def _first_system(self, data: TrainingSet, count: int) -> RuleSystem:
+        conjunction = cast(
+            Conjunction, settings.one_of("conjunction", self.conjunction, ("product", "min"))
+        )
+        aggregation = cast(
+            Literal["sum", "max"], settings.one_of("aggregation", self.aggregation, ("sum", "max"))
+        )
+        n_terms, labels = (
+            settings.whole("n_terms", self.n_terms, 2, N_WORDS),
+            self.classes_.tolist(),
+        )
+        output = ClassOutput(
+            data.output.name, tuple(labels), level_name(labels[data.majority]), 0.0, aggregation
+        )
+        if isinstance(self.rules, RuleSystem):
+            return _carried_over(self.rules, data, output)
+        if self.rules is None:
+            batch, longest = (
+                Batch.of(data),
+                settings.whole("max_conditions", self.max_conditions, 1),
+            )
+            inputs = self._with_given_sets(
+                [
+                    _over_the_bulk(*each, batch.weight, n_terms)
+                    for each in zip(data.inputs, batch.columns, strict=True)
+                ]
+            )
+            return RuleSystem(
+                inputs,
+                tuple(grow_rules(inputs, output, batch, conjunction, count, longest)),
+                output,
+                conjunction,
+            )
+        if not isinstance(self.rules, str):
+            raise InputError(f"rules takes text, a RuleSystem or None, not {self.rules!r}")
+        inputs = self._with_given_sets([with_even_sets(each, n_terms) for each in data.inputs])
+        return RuleSystem(inputs, *parse_rules(self.rules, inputs, output), conjunction)
+
+    def _with_given_sets(self, inputs: Sequence[Variable]) -> tuple[Variable, ...]:
+        given, numeric = (
+            self.sets or {},
+            [each.name for each in inputs if isinstance(each, Numeric)],
+        )
+        for name in set(given).difference(numeric):
+            raise InputError(f"sets names {name!r}; the numeric inputs are: {', '.join(numeric)}")
+        return tuple(
+            replace(v, sets=tuple(given[v.name]))
+            if isinstance(v, Numeric) and v.name in given
+            else v
+            for v in inputs
+        )
+
+    def _classes(self, labels: pd.Series) -> Any:
+        """A categorical target, as from a file's header, may name classes that no row has."""
+        if isinstance(labels.dtype, pd.CategoricalDtype):
+            labels = labels.cat.categories.to_series()
+        values = np.asarray(labels.infer_objects())
+        if (kind := type_of_target(values, input_name="y")) not in ("binary", "multiclass"):
+            raise InputError(
+                f"Unknown label type: the target is {kind}, and this method needs classes"
+            )
+        if len(classes := np.unique(values)) > MAX_LEVELS:
+            raise InputError(
+                f"the target has {len(classes):,} classes, and the limit is {MAX_LEVELS:,}"
+            )
+        return classes
+
+
+def _over_the_bulk(variable: Variable, values: Array, weight: Array, count: int) -> Variable:
+    """Even triangles over the middle of the rows, so that a few far ones cannot thin them out."""
+    if not (isinstance(variable, Numeric) and variable.varies):
+        return variable
+    low, high = np.quantile(values, BULK, weights=weight, method="inverted_cdf")
+    if not replace(variable, low=low, high=high).varies:
+        return with_even_sets(variable, count)
+    return replace(
+        variable, sets=partition(words_for(count), np.linspace(low, high, count).tolist())
+    )
+
+
+def _carried_over(given: RuleSystem, data: TrainingSet, output: ClassOutput) -> RuleSystem:
+    """The given rules and sets, on the data's columns and classes."""
+    if not isinstance(given.output, ClassOutput):
+        raise InputError("the given rules must conclude classes")
+    inputs = matched(given.inputs, given.used_inputs, data.inputs)
+    names = {old.name: new.name for old, new in zip(inputs, data.inputs, strict=True)}
+    rules = tuple(
+        replace(
+            rule, conditions=tuple(Condition(names[c.variable], c.word) for c in rule.conditions)
+        )
+        for rule in given.rules
+    )
+    renamed = tuple(replace(each, name=names[each.name]) for each in inputs)
+    return RuleSystem(
+        renamed,
+        rules,
+        replace(given.output, name=output.name, classes=output.classes),
+        given.conjunction,
+    )

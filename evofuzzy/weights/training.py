@@ -1,0 +1,140 @@
+"""Tuning a classifier's weights, its sets, or both."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+
+from evofuzzy.estimator.batch import Batch
+from evofuzzy.evolution.genetic import Genetics
+from evofuzzy.fuzzy.outputs import ClassOutput
+from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.weights.criteria import CRITERIA, Criterion
+from evofuzzy.weights.sets import Knots
+from evofuzzy.weights.tuner import POPULATION, with_weights
+
+OPTIMISERS = ("quasi-newton", "gradient", "genetic")
+TUNED = ("both", "weights", "sets", "none")
+
+
+class Objective:
+    """The criterion as a function of one vector in [0, 1]: the rule weights, then the knots."""
+
+    def __init__(self, system: RuleSystem, batch: Batch, criterion: Criterion, tune: str) -> None:
+        assert isinstance(system.output, ClassOutput)
+        self._system, self._output, self._batch, self.criterion = (
+            system,
+            system.output,
+            batch,
+            criterion,
+        )
+        self._concluded = system.output.concluded(system.rules)
+        self._knots = Knots(system) if tune != "weights" else None
+        self._premises = replace(system.base.premises, weights=np.ones(system.n_rules))
+        self._firing = np.exp(self._premises.log_firing(batch.columns))
+        self._weights, self._n_weights = (
+            system.base.premises.weights,
+            system.n_rules * (tune != "sets"),
+        )
+        self.start = np.append(
+            self._weights[: self._n_weights].clip(max=1), self._knots.start if self._knots else []
+        )
+        self.lowest = self._judge(self._weights, self._firing, criterion)[0]
+        self._best: Array | None = None
+        """The best so far by the true criterion, whatever an optimiser descends on."""
+
+    def value(self, vector: Array) -> float:
+        return self._evaluate(vector, self.criterion, gradient=False)[0]
+
+    def with_gradient(self, vector: Array) -> tuple[float, Array]:
+        """The error rate has no gradient, so for it this is the penalised distance."""
+        smooth = self.criterion if self.criterion.per_distance else CRITERIA["penalised"]
+        return self._evaluate(vector, smooth, gradient=True)
+
+    def best_system(self) -> RuleSystem:
+        if self._best is None:
+            return self._system
+        weights, knots = self._parts(self._best)
+        return with_weights(self._knots.system(knots) if self._knots else self._system, weights)
+
+    def _evaluate(
+        self, vector: Array, criterion: Criterion, *, gradient: bool
+    ) -> tuple[float, Array]:
+        (weights, knots), premises, firing = self._parts(vector), self._premises, self._firing
+        if self._knots:
+            premises = replace(self._knots.premises(knots), weights=premises.weights)
+            firing = np.exp(premises.log_firing(self._batch.columns))
+        value, by_strength = self._judge(weights, firing, criterion)
+        true = (
+            value
+            if criterion is self.criterion
+            else self._judge(weights, firing, self.criterion)[0]
+        )
+        if true < self.lowest:
+            self.lowest, self._best = true, vector.copy()
+        by_weight = by_strength * firing
+        parts = [by_weight.sum(axis=1)[: self._n_weights]]
+        if self._knots and gradient:
+            by_parameter = premises.row_gradients(self._batch.columns, by_weight * weights[:, None])
+            parts.append(self._knots.gradient(knots, by_parameter.sum(axis=2)))
+        return value, np.concatenate(parts)
+
+    def _judge(self, weights: Array, firing: Array, criterion: Criterion) -> tuple[float, Array]:
+        """The criterion, and its gradient by each rule's weighted firing."""
+        strengths = np.vstack(
+            [weights[:, None] * firing, np.full(firing.shape[1], self._output.else_weight)]
+        )
+        degrees = self._output.degrees(self._concluded, strengths)
+        value, by_degree = criterion.value(degrees, self._batch.y, self._batch.weight)
+        by_strength = by_degree[self._concluded]
+        if self._output.aggregation == "max":
+            by_strength *= strengths == degrees[self._concluded]
+        return value, by_strength[:-1]
+
+    def _parts(self, vector: Array) -> tuple[Array, Array]:
+        return vector[: self._n_weights] if self._n_weights else self._weights, vector[
+            self._n_weights :
+        ]
+
+
+def optimise(
+    objective: Objective, optimiser: str, steps: int, seed: np.random.Generator
+) -> RuleSystem:
+    """A step is an iteration or a generation. The result is never worse than the start."""
+    if not len(objective.start):
+        pass
+    elif optimiser == "quasi-newton":
+        minimize(
+            objective.with_gradient,
+            objective.start,
+            jac=True,
+            bounds=Bounds(0, 1),
+            options={"maxiter": steps},
+        )
+    elif optimiser == "gradient":
+        _descend(objective, steps)
+    else:
+        first = np.clip(
+            objective.start + seed.normal(0, 0.05, (POPULATION, len(objective.start))), 0, 1
+        )
+        genetics = Genetics(
+            lambda genomes: np.array([*map(objective.value, genomes)]),
+            np.zeros(len(objective.start), bool),
+            seed,
+        )
+        genetics.minimise(first, steps * POPULATION)
+    return objective.best_system()
+
+
+def _descend(objective: Objective, steps: int) -> None:
+    """Steepest descent, with a step that grows after a success and halves after a failure."""
+    vector, size = objective.start, 0.05
+    value, gradient = objective.with_gradient(vector)
+    for _ in range(steps):
+        trial = np.clip(vector - size * gradient / (np.abs(gradient).max() or 1), 0, 1)
+        trial_value, trial_gradient = objective.with_gradient(trial)
+        if trial_value < value:
+            vector, value, gradient, size = trial, trial_value, trial_gradient, size * 1.3
+        else:
+            size /= 2

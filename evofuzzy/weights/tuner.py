@@ -1,0 +1,146 @@
+"""Genetic tuning of the rule weights of any model."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator import settings
+from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.selection import front_of
+from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
+from evofuzzy.evolution.genetic import ALGORITHMS, Genetics
+from evofuzzy.fuzzy.columns import Rows, as_frame
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.outputs import ClassOutput
+from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.weights.criteria import CRITERIA, Criterion
+from evofuzzy.weights.population import Weightings
+
+POPULATION = 60
+MAX_FIRINGS = 10**8
+"""Rules × distinct rows: all are held in memory."""
+
+
+def tune_weights(
+    system: RuleSystem,
+    X: Rows,
+    y: Any,
+    *,
+    binary: bool = False,
+    algorithm: str = "elitist",
+    criterion: str = "error",
+    max_evaluations: int = 6_000,
+    sample_weight: Any = None,
+    random_state: Any = None,
+) -> RuleSystem:
+    """The system with the weights in [0, 1] that do best on these rows, and never worse than now.
+
+    Rules of weight 0 are dropped. With `binary` every weight is 0 or 1. `algorithm` is "elitist"
+    or "simple". For classes the `criterion` is "error", "distance" or "penalised"; for numbers it
+    is always the half MSE.
+    """
+    settings.one_of("algorithm", algorithm, ALGORITHMS)
+    chosen = CRITERIA[settings.one_of("criterion", criterion, CRITERIA)]
+    evaluations = settings.whole("max_evaluations", max_evaluations, 1)
+    batch, seed = (
+        batch_for(system, _rows_for(system, X, y, sample_weight)),
+        settings.generator(random_state),
+    )
+    return evolved_weights(
+        system, batch, chosen, evaluations, seed, binary=binary, algorithm=algorithm
+    )
+
+
+def select_rules(
+    system: RuleSystem,
+    X: Rows,
+    y: Any,
+    *,
+    max_evaluations: int = 6_000,
+    sample_weight: Any = None,
+    random_state: Any = None,
+) -> Front:
+    """Subsets of the system's rules that trade error against complexity, by NSGA-II."""
+    evaluations, data = (
+        settings.whole("max_evaluations", max_evaluations, 1),
+        _rows_for(system, X, y, sample_weight),
+    )
+    return front_of(
+        subsets(system, batch_for(system, data), evaluations, settings.generator(random_state)),
+        data,
+    )
+
+
+def evolved_weights(
+    system: RuleSystem,
+    batch: Batch,
+    criterion: Criterion,
+    evaluations: int,
+    seed: np.random.Generator,
+    *,
+    binary: bool = False,
+    algorithm: str = "elitist",
+) -> RuleSystem:
+    if not system.rules:
+        return system
+    score, now = Weightings(system, batch, criterion), system.base.premises.weights
+    first = np.clip(
+        now - seed.random((POPULATION, len(now))) ** 2 * seed.random((POPULATION, 1)), 0, 1
+    )
+    first[0] = now.clip(max=1)
+    genetics = Genetics(score, np.full(len(now), binary), seed)
+    best = genetics.minimise(first.round() if binary else first, evaluations, algorithm)
+    return with_weights(system, min([now, best], key=lambda weights: score(weights[None])[0]))
+
+
+def subsets(
+    system: RuleSystem,
+    batch: Batch,
+    evaluations: int,
+    seed: np.random.Generator,
+    most_rules: float = np.inf,
+) -> list[RuleSystem]:
+    """The first generation has ever longer runs of the rules, in their order."""
+    if not system.rules:
+        return [system]
+    score, now = Weightings(system, batch, CRITERIA["error"]), system.base.premises.weights
+    sizes = np.array([len(rule.conditions) + len(rule.slopes) for rule in system.rules])
+
+    def allowed(bits: Array) -> Array:
+        return np.asarray(bits * (bits.cumsum(axis=-1) <= most_rules))
+
+    def objectives(genomes: Array) -> Array:
+        return np.column_stack([score(allowed(genomes) * now), allowed(genomes) @ sizes])
+
+    counts = np.linspace(min(len(now), most_rules), 0, POPULATION).round()
+    first = (np.arange(len(now)) < counts[:, None]).astype(float)
+    found = Genetics(objectives, np.ones(len(now), bool), seed).trade_off(first, evaluations)
+    return [with_weights(system, allowed(bits) * now) for bits in found]
+
+
+def with_weights(system: RuleSystem, weights: Array) -> RuleSystem:
+    pairs = zip(system.rules, weights.tolist(), strict=True)
+    return replace(
+        system, rules=tuple(replace(rule, weight=weight) for rule, weight in pairs if weight)
+    )
+
+
+def batch_for(system: RuleSystem, data: TrainingSet, most_rows: int = MAX_FIRINGS) -> Batch:
+    """With only the inputs that the system uses."""
+    batch = Batch.of(data).head(most_rows)
+    if system.n_rules * batch.n_rows > MAX_FIRINGS:
+        raise InputError(f"rules × rows is over the limit of {MAX_FIRINGS:,}: tune on a sample")
+    return batch._replace(columns=batch.columns[system.base.used])
+
+
+def _rows_for(system: RuleSystem, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
+    frame, output = as_frame(X, system.inputs), system.output
+    unused = {v.name: np.nan for v in system.inputs if v.name not in system.base.words_used}
+    targets = targets_of(y, several=len(output.names) > 1)
+    if targets.shape[1] != len(output.names):
+        raise InputError(f"the model has {len(output.names)} outputs, and y has {targets.shape[1]}")
+    classes = np.array(output.classes) if isinstance(output, ClassOutput) else None
+    return training_set(frame.assign(**unused), targets, sample_weight, system.inputs, classes)
