@@ -26,35 +26,100 @@ def triangle(x, left, core, right):
     return 1.0 if right is None else max(0.0, (right - x) / (right - core))
 
 
+def degree(fuzzy_set, x):
+    match fuzzy_set.shape:
+        case "triangle":
+            return triangle(x, fuzzy_set.left, fuzzy_set.core, fuzzy_set.right)
+        case "trapezoid":
+            rising = triangle(x, fuzzy_set.left, fuzzy_set.start, None)
+            return min(rising, triangle(x, None, fuzzy_set.stop, fuzzy_set.right))
+        case "gaussian":
+            return math.exp(-((x - fuzzy_set.core) ** 2) / (2 * fuzzy_set.sigma**2))
+    return 1 / (1 + abs((x - fuzzy_set.core) / fuzzy_set.width) ** (2 * fuzzy_set.slope))
+
+
 def membership(variable, word, cell):
     if cell is None or cell != cell:
         cell = variable.fill
     if isinstance(variable, Nominal):
         return float(cell == word)
     (found,) = (each for each in variable.sets if each.word == word)
-    return triangle(cell, found.left, found.core, found.right)
+    return degree(found, cell)
 
 
 def firing(system, row):
     variables = {variable.name: variable for variable in system.inputs}
+    join = math.prod if system.conjunction == "product" else lambda parts: min(parts, default=1)
     return [
         rule.weight
-        * math.prod(
-            membership(variables[c.variable], c.word, row[c.variable]) for c in rule.conditions
-        )
+        * join(membership(variables[c.variable], c.word, row[c.variable]) for c in rule.conditions)
         for rule in system.rules
     ]
 
 
-def predict(system, frame):
-    output = system.output
+def line(system, conclusion, row):
+    fills = {variable.name: variable.fill for variable in system.inputs}
+    cells = {
+        name: fills[name] if row[name] is None or row[name] != row[name] else row[name]
+        for name in fills
+    }
+    return conclusion.intercept + sum(
+        s.coefficient * (cells[s.variable] if s.level is None else cells[s.variable] == s.level)
+        for s in conclusion.slopes
+    )
+
+
+def class_degrees(system, row):
+    output, join = system.output, max if system.output.aggregation == "max" else sum
+    votes = [
+        *zip([r.conclusion for r in system.rules], firing(system, row), strict=True),
+        (output.else_class, output.else_weight),
+    ]
+    return [join([0, *(g for said, g in votes if said == str(label))]) for label in output.classes]
+
+
+def predict_row(system, row):
+    output, strengths = system.output, firing(system, row)
+    said = [rule.conclusion for rule in system.rules]
+    if output.kind == "classes":
+        degrees = class_degrees(system, row)
+        return output.classes[np.argmax(degrees)] if any(degrees) else output.else_class
+    if output.kind == "terms":
+        values = []
+        for place, variable in enumerate(output.variables):
+            degrees = [
+                min(
+                    1,
+                    sum(
+                        g
+                        for g, words in zip(strengths, said, strict=True)
+                        if words[place] == term.word
+                    ),
+                )
+                for term in variable.sets
+            ]
+            masses = [u * term.sigma for u, term in zip(degrees, variable.sets, strict=True)]
+            cores = [term.core for term in variable.sets]
+            values.append(
+                np.average(cores, weights=masses) if any(masses) else output.else_values[place]
+            )
+        return values if len(values) > 1 else values[0]
+    if output.kind == "linear":
+        values = [line(system, conclusion, row) for conclusion in said]
+        return np.average(values, weights=strengths) if any(strengths) else output.else_value
     cores = {each.word: each.core for each in output.variable.sets}
-    values = [*(cores[rule.conclusion] for rule in system.rules), output.else_value]
+    values = [*(cores[word] for word in said), output.else_value]
+    return np.average(values, weights=[*strengths, output.else_weight])
+
+
+def predict(system, frame):
+    return np.array([predict_row(system, row) for row in frame.to_dict("records")])
+
+
+def gradient(function, vector, step=1e-6):
+    steps = np.eye(len(vector)) * step
     return np.array(
-        [
-            np.average(values, weights=[*firing(system, row), output.else_weight])
-            for row in frame.to_dict("records")
-        ]
+        [(function(vector + each) - function(vector - each)) / (2 * step) for each in steps]
     )
 
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from evofuzzy.fuzzy.hedge import words_for
-from evofuzzy.fuzzy.outputs import WordOutput
-from evofuzzy.fuzzy.rules import Condition, Rule
-from evofuzzy.fuzzy.sets import partition
+from evofuzzy.fuzzy.outputs import ClassOutput, LinearOutput, TermOutput, WordOutput
+from evofuzzy.fuzzy.rules import Condition, Line, Rule, Slope
+from evofuzzy.fuzzy.sets import Bell, Gaussian, Trapezoid, partition
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Numeric
 
@@ -43,23 +44,81 @@ def boiler():
     )
 
 
-def random_system(seed, n_rules=12):
-    """Over the columns of `table`, with unequal numbers of sets."""
+KINDS = ("words", "linear", "classes", "terms")
+
+
+def random_system(seed, kind="words", n_rules=12):
+    """Over the columns of `table`, with sets of every shape that the kind takes."""
     random = np.random.default_rng(seed)
 
-    def numeric(name, low, high):
-        cores = np.sort(random.uniform(low, high, random.integers(2, 9))).tolist()
-        return Numeric(name, low, high, cores[0], partition(words_for(len(cores)), cores))
+    def numeric(name, low, high, shapes=(0,) if kind == "words" else (0, 1, 2, 3)):
+        cores, width = (
+            np.sort(random.uniform(low, high, random.integers(2, 9))).tolist(),
+            (high - low) / 4,
+        )
+        sets = [
+            (
+                each,
+                Trapezoid(
+                    each.word,
+                    each.core - width,
+                    each.core,
+                    each.core + width / 3,
+                    each.core + width,
+                ),
+                Gaussian(each.word, each.core, width * random.uniform(0.5, 1)),
+                Bell(each.word, each.core, width, 2.0),
+            )[random.choice(shapes)]
+            for each in partition(words_for(len(cores)), cores)
+        ]
+        return Numeric(name, low, high, cores[0], tuple(sets))
+
+    def word(variable):
+        return str(random.choice(variable.words))
 
     month = Nominal("month", ("aug", "jan", "may"), "jan")
     inputs = numeric("speed", 0, 100), numeric("load", -9, -1), month, numeric("idle", 0, 1)
-    output = numeric("wear", -1, 9)
+    wear, heat = numeric("wear", -1, 9, (2 * (kind == "terms"),)), numeric("heat", 0, 50, (2,))
+    output, conclude = {
+        "words": (WordOutput(wear, 3.0, 1e-3), lambda: word(wear)),
+        "linear": (
+            LinearOutput(wear, 3.0),
+            lambda: Line(
+                random.normal(),
+                (Slope("load", random.normal()), Slope("month", random.normal(), "may")),
+            ),
+        ),
+        "classes": (
+            ClassOutput(
+                "state",
+                ("good", "worn", "broken"),
+                "worn",
+                0.02 * (seed % 3),
+                ("max", "sum")[seed % 2],
+            ),
+            lambda: str(random.choice(["good", "worn", "broken"])),
+        ),
+        "terms": (
+            kind == "terms" and TermOutput((wear, heat), (3.0, 20.0)),
+            lambda: (word(wear), word(heat)),
+        ),
+    }[kind]
     rules = []
     for _ in range(n_rules):
         chosen = [inputs[i] for i in random.permutation(4)[: random.integers(1, 4)]]
-        conditions = {each.name: str(random.choice(each.words)) for each in chosen}
-        rules.append(rule(str(random.choice(output.words)), random.uniform(0.1, 1), **conditions))
-    return RuleSystem(inputs, tuple(rules), WordOutput(output, 3.0, 1e-3))
+        rules.append(
+            rule(conclude(), random.uniform(0.1, 1), **{each.name: word(each) for each in chosen})
+        )
+    return RuleSystem(
+        inputs, tuple(rules), output, "min" if kind != "words" and seed // 2 % 2 else "product"
+    )
+
+
+def same(found, expected, tolerance=1e-9):
+    expected = np.asarray(expected)
+    if expected.dtype.kind == "U":
+        return list(found) == list(expected)
+    return np.asarray(found, float) == pytest.approx(expected, abs=tolerance)
 
 
 def write_keel(path, X, y):

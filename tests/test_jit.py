@@ -18,8 +18,11 @@ with on_compile(lambda: print("compiling")):
         for name, method in LEARNERS.items():
             model = method.build(0)
             if "max_evaluations" in model.get_params():
-                model.set_params(max_evaluations=350_000 if name == "memetic" else 700)
-            assert np.isfinite(model.fit(X, y).predict(X)).all()
+                budget = {"memetic": 350_000, "evolved-tsk": 30}.get(name, 700)
+                model.set_params(max_evaluations=budget)
+            if "max_epochs" in model.get_params():
+                model.set_params(max_epochs=2)
+            assert np.isfinite(model.fit(X, y.round()).predict(X)).all()
 """
 
 

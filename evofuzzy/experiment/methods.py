@@ -31,9 +31,7 @@ class Method:
         if data.is_classification and self.classifier:
             return Method(self.classifier, self.settings)
         if self.classifies and not data.is_classification:
-            raise InputError(
-                f"{data.name}: {name} needs classes; if {data.y.name!r} holds some, add --nominal {data.y.name}"
-            )
+            raise InputError(f"{data.name}: {name} needs classes, as with --nominal {data.y.name}")
         if data.is_classification and not self.classifies:
             raise InputError(
                 f"{data.name}: {data.y.name!r} holds classes, and {name} needs numbers"

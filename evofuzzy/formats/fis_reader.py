@@ -81,9 +81,11 @@ def parse_fis(text: str, source: str) -> RuleSystem:
             rules += _rule(entry, inputs, lines)
     output = _variable(section("Output1"))
     by_min = system.word("AndMethod") == "min"
-    return RuleSystem(
-        inputs, tuple(rules), LinearOutput(output, output.fill), "min" if by_min else "product"
-    )
+    # MATLAB always adds up a Sugeno system's rules, and writes "prod". Octave does as it is told.
+    said = {key: value.strip("'") for key, (_, value) in system.entries.items()}
+    by_max = (said.get("ImpMethod"), said.get("AggMethod")) == ("min", "max")
+    linear = LinearOutput(output, output.fill, "max" if by_max else "sum")
+    return RuleSystem(inputs, tuple(rules), linear, "min" if by_min else "product")
 
 
 def _sections(text: str, source: str) -> dict[str, _Section]:
@@ -96,7 +98,9 @@ def _sections(text: str, source: str) -> dict[str, _Section]:
             key, _, value = (
                 (str(number), "", line) if current.name == "Rules" else line.partition("=")
             )
-            current.entries[key.strip()] = number, value.strip()
+            if re.fullmatch(r"MF\d+", key := key.strip()):  # files misnumber them; order counts
+                key = f"MF{1 + sum(other.startswith('MF') for other in current.entries)}"
+            current.entries[key] = number, value.strip()
     return sections
 
 

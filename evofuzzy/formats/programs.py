@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from evofuzzy.formats.templating import identifiers, render
-from evofuzzy.fuzzy.outputs import ClassOutput, TermOutput, WordOutput
+from evofuzzy.fuzzy.outputs import ClassOutput, LinearOutput, TermOutput, WordOutput
 from evofuzzy.fuzzy.rules import Line
 from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Array, Shape
 from evofuzzy.fuzzy.system import RuleSystem
@@ -31,6 +31,9 @@ def _parts(system: RuleSystem) -> dict[str, Any]:
         _conjunction(log, sets, system.conjunction)
         for log, sets in zip(logs, [*premises.members, ()], strict=True)
     ]
+    for first, *others in output.rivals(system.rules) if isinstance(output, LinearOutput) else ():
+        for other in others:
+            firing[first], firing[other] = f"fmax({firing[first]}, {firing[other]})", "-INFINITY"
     parts = {
         "inputs": system.inputs,
         "used": base.used,

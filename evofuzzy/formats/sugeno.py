@@ -83,6 +83,8 @@ def _expressible(system: RuleSystem, suffix: str) -> WordOutput | LinearOutput:
             else "cannot cap a FALCON term's degree at 1"
         )
         raise InputError(f"{suffix} {why}, so it cannot hold this model: export .c or .py")
+    if isinstance(system.output, LinearOutput) and system.output.rivals(system.rules):
+        raise InputError(f"{suffix} would add up rules that share a line: export .c or .py")
     for slope in (
         slope for rule in system.rules for slope in rule.slopes if slope.level is not None
     ):

@@ -144,7 +144,7 @@ class PymooSearch(Searcher):
         seed: np.random.Generator,
     ) -> None:
         super().__init__(problem)
-        self._hedges = HedgeProblem(problem)
+        self._hedges, self._starts = HedgeProblem(problem), starts
         algorithm = named_algorithm(
             name,
             pop_size=size,
@@ -161,7 +161,8 @@ class PymooSearch(Searcher):
 
     def chromosomes(self) -> list[Chromosome]:
         population = self._generations.algorithm.pop
-        return [] if population is None else self._hedges.chromosomes(population.get("X"))
+        last = [] if population is None else self._hedges.chromosomes(population.get("X"))
+        return [*last, *self._starts]
 
 
 @kernel

@@ -15,7 +15,7 @@ from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.selection import front_as_given, front_of
 from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
-from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.columns import Rows, numbers
 from evofuzzy.fuzzy.hedge import N_WORDS, words_for
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.premises import Conjunction
@@ -191,7 +191,8 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         """A categorical target, as from a file's header, may name classes that no row has."""
         if isinstance(labels.dtype, pd.CategoricalDtype):
             labels = labels.cat.categories.to_series()
-        values = np.asarray(labels.infer_objects())
+        labels = labels.infer_objects()
+        values = numbers(labels) if labels.dtype.kind == "f" else np.asarray(labels)
         if (kind := type_of_target(values, input_name="y")) not in ("binary", "multiclass"):
             raise InputError(
                 f"Unknown label type: the target is {kind}, and this method needs classes"

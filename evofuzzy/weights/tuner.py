@@ -45,13 +45,12 @@ def tune_weights(
     settings.one_of("algorithm", algorithm, ALGORITHMS)
     chosen = CRITERIA[settings.one_of("criterion", criterion, CRITERIA)]
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
-    batch, seed = (
-        batch_for(system, _rows_for(system, X, y, sample_weight)),
-        settings.generator(random_state),
-    )
-    return evolved_weights(
+    data, seed = _rows_for(system, X, y, sample_weight), settings.generator(random_state)
+    batch = batch_for(system, data)
+    tuned = evolved_weights(
         system, batch, chosen, evaluations, seed, binary=binary, algorithm=algorithm
     )
+    return tuned if data.classes is not None else min(tuned, system, key=data.error_of)
 
 
 def select_rules(

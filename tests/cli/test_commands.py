@@ -113,3 +113,72 @@ def test_ctrl_c_saves_the_front_found_so_far(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
     assert len(ef.load(tmp_path / "out/model.json")) > 1
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "n_rows"),
+    [
+        ("AirQualityUCI.csv", ["--target", "C6H6(GT)", "--missing", "-200"], 9357),
+        ("ENB2012_data.xlsx", ["--drop", "Y1"], 768),
+        ("auto-mpg.data", ["--target", "x0"], 398),
+        ("autohorse.arff", [], 205),
+        ("crx-with-missing.arff", [], 690),
+        ("forestfires.csv", [], 517),
+        ("servo.arff", [], 167),
+        ("synchronous_machine.csv", [], 557),
+        ("winequality-red.csv", [], 1599),
+        ("yacht_hydrodynamics.data.txt", [], 308),
+    ],
+)
+def test_every_public_table_fits_and_predicts(run, shared_data, name, options, n_rows):
+    path, brief = shared_data / "tables" / name, [] if "crx" in name else FIT[2:4]
+    done = run("fit", path, *options, *brief, "--out", "out", "--no-holdout")
+    assert done.status == 0, done.err
+    predictions = pd.read_csv(io.StringIO(run("predict", "out", path).out))["prediction"]
+    assert predictions.count() == n_rows
+
+
+def test_predict_keeps_levels_as_written_and_rows_in_order(run):
+    rows = [
+        f"{code},{size},{size * (code == '007')}"
+        for size in range(20)
+        for code in ("007", "7", "B")
+    ]
+    Path("parts.csv").write_text("\n".join(["code,size,cost", *rows]))
+    run(
+        "fit", "parts.csv", "--nominal", "code", "--method", "anfis", "--out", "out", "--no-holdout"
+    )
+    Path("new.csv").write_text("size,note,code\n10,x,007\n?,?,?\n10,3,7\n")
+    system = ef.load("out/model.json").selected
+    expected = system.predict({"code": ["007", None, "7"], "size": [10, None, 10]})
+    assert pd.read_csv(io.StringIO(run("predict", "out", "new.csv").out))[
+        "prediction"
+    ].tolist() == pytest.approx(expected)
+    assert expected[0] > expected[2] + 3
+
+
+def test_seed_models_by_name_and_export(run):
+    done = run(*FIT, "--set", "seed_models=subtractive,anfis", "--no-holdout")
+    assert done.status == 0, done.err
+    assert "mean target" in run("show", "out", "wear.dat").out
+    assert run("export", "out", "model.c").status == 0
+    assert "--overwrite" in run("export", "out", "model.c", "--index", 0).err
+
+
+def test_an_experiment_on_classes(run):
+    assert (
+        run(
+            "experiment",
+            "example:iris",
+            "--methods",
+            "weighted-rules,tree",
+            "--jobs",
+            1,
+            "--out",
+            "out",
+        ).status
+        == 0
+    )
+    models = pd.read_csv("out/fronts.csv").query("selected")
+    assert models.groupby("method")["test_error_rate"].mean().between(0.01, 0.1).all()
+    assert "holds classes" in run("experiment", "example:iris", "--methods", "anfis").err

@@ -1,4 +1,4 @@
-"""What holds for every regressor of the package."""
+"""What holds for every learner of the package."""
 
 import pickle
 import random
@@ -13,13 +13,15 @@ from evofuzzy.experiment.methods import LEARNERS
 from tests import naive
 from tests.samples import table
 
-BRIEF = {"memetic": 6000, "ha-nsga2": 1500, "ha-spea2": 1500}
+BRIEF = {"memetic": 6000, "ha-nsga2": 1500, "ha-spea2": 1500, "evolved-tsk": 30}
 
 
 def brief(name, **settings):
     model = LEARNERS[name].build(0)
     if "max_evaluations" in model.get_params():
         model.set_params(max_evaluations=BRIEF.get(name, 8000))
+    if model.get_params().get("max_epochs"):
+        model.set_params(max_epochs=10)
     return model.set_params(**settings)
 
 
@@ -37,7 +39,7 @@ def test_scikit_learns_checks(estimator, check, monkeypatch):
     check(estimator)
 
 
-@pytest.fixture(params=LEARNERS)
+@pytest.fixture(params=[name for name in LEARNERS if name != "weighted-rules"])
 def model(request):
     return brief(request.param)
 

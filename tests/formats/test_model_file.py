@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 
 import evofuzzy as ef
 from evofuzzy.formats.model_file import from_json, to_json
-from tests.samples import boiler, random_system, table
+from tests.samples import KINDS, boiler, random_system, table
 
 VERSION_1 = Path(__file__).with_name("version-1.json")
 
 
-@given(st.integers(0, 10_000))
-def test_a_saved_model_predicts_identically(seed):
-    system, (X, _) = random_system(seed), table(40, seed)
+@given(st.integers(0, 10_000), st.sampled_from(KINDS))
+def test_a_saved_model_predicts_identically(seed, kind):
+    system, (X, _) = random_system(seed, kind), table(40, seed)
     loaded = from_json(to_json(ef.Front((system,)))).selected
     assert loaded == system
     assert (loaded.predict(X) == system.predict(X)).all()

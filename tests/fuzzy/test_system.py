@@ -7,17 +7,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evofuzzy import Front, InputError
+import evofuzzy as ef
+from evofuzzy import Front, InputError, RuleSystem
 from evofuzzy.fuzzy.front import Training
+from evofuzzy.fuzzy.outputs import LinearOutput
+from evofuzzy.fuzzy.rules import Line, Slope
+from evofuzzy.fuzzy.sets import Gaussian
+from evofuzzy.fuzzy.variables import Numeric
 from tests import naive
-from tests.samples import boiler, random_system, rule, table
+from tests.samples import KINDS, boiler, random_system, rule, same, table
 
 
-@given(st.integers(0, 10_000), st.sampled_from([1, 17, 64, 65, 130]))
-def test_inference_matches_its_twin(seed, n_rows):
-    system, (X, _) = random_system(seed), table(n_rows, seed)
+@given(st.integers(0, 10_000), st.sampled_from([1, 17, 64, 65, 130]), st.sampled_from(KINDS))
+def test_inference_matches_its_twin(seed, n_rows, kind):
+    system, (X, _) = random_system(seed, kind), table(n_rows, seed)
     X.loc[::5, "load"], X.loc[1::7, "month"], X.loc[2::9, "month"] = np.nan, None, "unseen"
-    assert system.predict(X) == pytest.approx(naive.predict(system, X), abs=1e-9)
+    assert same(system.predict(X), naive.predict(system, X))
     expected = [naive.firing(system, row) for row in X.to_dict("records")]
     assert system.firing(X) == pytest.approx(np.array(expected), abs=1e-12)
 
@@ -103,12 +108,47 @@ def test_the_text_hides_nothing():
     ]
 
 
-@given(st.integers(0, 1000))
-def test_an_explanation_adds_up_to_the_prediction(seed):
-    system, (X, _) = random_system(seed), table(1, seed)
-    votes = system.explain(X).to_frame()
-    assert votes["share"].sum() == pytest.approx(1)
-    assert votes["contribution"].sum() == pytest.approx(naive.predict(system, X)[0])
+@given(st.integers(0, 1000), st.sampled_from(["words", "linear", "terms"]))
+def test_an_explanation_adds_up_to_the_prediction(seed, kind):
+    system, (X, _) = random_system(seed, kind), table(1, seed)
+    sums = system.explain(X).to_frame().groupby("target", sort=False).sum()
+    assert sums["share"].to_numpy() == pytest.approx(1)
+    assert sums["contribution"].tolist() == pytest.approx(naive.predict(system, X).ravel())
+
+
+def test_a_class_is_explained_by_the_winning_rule_and_its_rival():
+    system, (X, _) = random_system(0, "classes"), table(1)
+    degrees = naive.class_degrees(system, X.iloc[0])
+    votes = system.explain(X).votes
+    assert [vote.firing for vote in votes] == pytest.approx(sorted(degrees)[:0:-1])
+    assert votes[0].target == system.predict(X)[0]
+
+
+def test_a_row_far_from_every_gaussian_follows_the_nearest_rule():
+    x = Numeric("x", 0, 1, 0.5, (Gaussian("low", 0, 0.1), Gaussian("high", 1, 0.1)))
+    rules = rule(Line(1.0), x="low"), rule(Line(0.0, (Slope("x", 2.0),)), x="high")
+    system = RuleSystem((x,), rules, LinearOutput(Numeric("y", 0, 2, 1), 1.0))
+    assert system.predict([[-1e3], [1e3]]).tolist() == [1, 2e3]
+
+
+def test_the_rule_table_and_readability():
+    system = replace(boiler(), rules=(*boiler().rules, rule("high", outside="low", day="rest")))
+    X = pd.DataFrame({"outside": [-10, 0, 30, 10], "day": ["work", "rest", "work", "rest"]})
+    rules = ef.rule_table(system, X, [90, 60, 0, 30])
+    assert rules[["rows", "support", "mean_target"]].to_numpy() == pytest.approx(
+        np.array([[2, 1.5 / 4, 80], [2, 1.5 / 4, 40], [1, 0.5 / 4, 60]])
+    )
+    expected = [2, 5 / 3, 0.75, 5 / 4, 1, 5 / 25]
+    assert list(ef.readability(system, X).values()) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_notebook_shows_names_as_text():
+    system = replace(
+        boiler(),
+        output=replace(boiler().output, variable=replace(boiler().output.variable, name="<b>")),
+    )
+    assert "<b>" not in system._repr_html_()
+    assert "&lt;b&gt; is high" in system._repr_html_()
 
 
 def test_an_explanation_flags_what_is_unusual():

@@ -44,3 +44,32 @@ def test_users_names_are_drawn_as_text(fitted, ax):
     ef.plot.predictions(model.system_, X, y, ax=ax).figure.draw_without_rendering()
     assert (ax.collections[0].get_offsets() == np.column_stack([y, model.predict(X)])).all()
     ef.plot.sets(model.system_, ODD).figure.draw_without_rendering()
+
+
+def test_response_and_firing_are_those_of_the_system(ax):
+    x, y = ef.plot.response(boiler(), "outside", ax=ax).lines[0].get_data()
+    assert y == pytest.approx(boiler().predict({"outside": x, "day": ["work"] * len(x)}))
+    mesh = ef.plot.firing(boiler(), 1).collections[0].get_array()
+    assert mesh[:, [0, 100, 150]].tolist() == [[0, 0, 0], [0, 1, pytest.approx(0.5)]]
+
+
+def test_regions_show_the_winning_class(ax):
+    X = np.random.default_rng(0).random((200, 2))
+    system = (
+        ef.WeightedRuleClassifier().fit(X, y := np.where(X[:, 0] > 0.5, "_right", "$left")).system_
+    )
+    mesh = ef.plot.regions(system, "x0", "x1", X=X, y=y, ax=ax).collections[0].get_array()
+    assert (mesh[:, :80] == 0).all()
+    assert (mesh[:, 120:] == 1).all()
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == [r"\$left", "_right"]
+
+
+def test_plots_of_training(ax):
+    model = ef.ANFISRegressor(validation_fraction=0.2, max_epochs=4, random_state=0).fit(*table())
+    assert ef.plot.learning_curve(model, ax=ax).lines[1].get_ydata() == pytest.approx(
+        model.learning_curve_["checking"]
+    )
+    model = ef.TwoStageRegressor().fit(*table())
+    assert len(ef.plot.merging(model, "idle").lines) == sum(
+        len(s.inputs[3].sets) for s in (model.unmerged_, model.system_)
+    )

@@ -18,12 +18,15 @@ from evofuzzy.fuzzy.variables import Nominal, Numeric
 class LinearOutput:
     """The prediction is the firing-weighted mean of the rules' lines.
 
-    Outside the training range it follows the line of the nearest rule, without limit.
+    Outside the training range it follows the line of the nearest rule, without limit. With
+    the aggregation "max", which only files from Octave have, the strongest of the rules that share
+    a line counts alone.
     """
 
     measure: ClassVar[str] = "half_mse"
     variable: Numeric
     else_value: float
+    aggregation: Literal["sum", "max"] = "sum"
     kind: Literal["linear"] = "linear"
 
     @property
@@ -35,17 +38,24 @@ class LinearOutput:
         return 0.0
 
     def predictor(self, base: RuleBase) -> Predictor:
-        values = self._lines(base)
+        values, rivals = self._lines(base), self.rivals(base.rules)
         return base.by_tiles(
-            lambda columns, logs: np.einsum("rn,rn->n", shares_of(logs), values(columns))
+            lambda columns, logs: np.einsum("rn,rn->n", _shares(logs, rivals), values(columns))
         )
+
+    def rivals(self, rules: Sequence[Rule]) -> list[list[int]]:
+        """The groups of rules of which only the strongest counts."""
+        groups: dict[object, list[int]] = {}
+        for index, rule in enumerate(rules if self.aggregation == "max" else ()):
+            groups.setdefault(rule.conclusion, []).append(index)
+        return [group for group in groups.values() if len(group) > 1]
 
     def values(self, base: RuleBase, columns: Array) -> Array:
         """What each rule, and last the ELSE rule, concludes for each row."""
         return self._lines(base)(columns)
 
     def parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
-        shares = shares_of(log_firing)[:, 0]
+        shares = _shares(log_firing, self.rivals(base.rules))[:, 0]
         return [Part(self.variable.name, shares, shares * self.values(base, columns)[:, 0])]
 
     def phrase(self, rule: Rule) -> str:
@@ -61,7 +71,9 @@ class LinearOutput:
         return []
 
     def vocabulary(self, rules: Sequence[Rule]) -> list[str]:
-        return []
+        return ["of rules with the same line, the strongest counts alone"] * bool(
+            self.rivals(rules)
+        )
 
     def _lines(self, base: RuleBase) -> Callable[[Array], Array]:
         features: dict[tuple[int, float], int] = {}
@@ -82,6 +94,15 @@ class LinearOutput:
             return np.asarray(slopes @ cells + np.array(intercepts)[:, None])
 
         return values
+
+
+def _shares(log_firing: Array, rivals: list[list[int]]) -> Array:
+    for group in rivals:
+        logs = log_firing[group]
+        log_firing[group] = np.where(
+            np.arange(len(group))[:, None] == logs.argmax(axis=0), logs, -np.inf
+        )
+    return shares_of(log_firing)
 
 
 def _feature(base: RuleBase, slope: Slope) -> tuple[int, float]:

@@ -1,0 +1,189 @@
+import io
+import runpy
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import evofuzzy as ef
+from evofuzzy.formats.fis_reader import parse_fis
+from evofuzzy.formats.sugeno import to_fis
+from tests.samples import KINDS, boiler, random_system, same, table
+
+ODD = {
+    "speed": "max",
+    "load": "é \"x\" */ ??/ '''\nimport os #\\",
+    "idle": "max ",
+    "month": "2 is /* if",
+}
+
+
+def rows(n_rows=40):
+    """Inside the training range, and half a range outside it."""
+    X = table(n_rows, seed=5)[0]
+    return X.assign(speed=X["speed"] * 2 - 50, idle=X["idle"] * 2 - 0.5)
+
+
+def with_odd_names(system):
+    def renamed(part):
+        return replace(part, variable=ODD[part.variable])
+
+    rules = tuple(
+        replace(
+            rule,
+            conditions=tuple(map(renamed, rule.conditions)),
+            conclusion=replace(rule.conclusion, slopes=tuple(map(renamed, rule.slopes)))
+            if rule.slopes
+            else rule.conclusion,
+        )
+        for rule in system.rules
+    )
+    return replace(
+        system, inputs=tuple(replace(v, name=ODD[v.name]) for v in system.inputs), rules=rules
+    )
+
+
+def sugeno(name):
+    """Octave takes only bells whose slope is a whole number, so those stay untrained."""
+    X, y = table()
+    if name == "hedges":
+        return (
+            ef.HedgeRegressor(search="paes", max_evaluations=5000, random_state=0)
+            .fit(X, y)
+            .front_[-1]
+        )
+    if name in ("gaussian", "bell"):
+        return (
+            ef.ANFISRegressor(shape=name, max_epochs=3 * (name != "bell"))
+            .fit(X.assign(month="aug"), y)
+            .system_
+        )
+    system = random_system(2, "linear")
+    return replace(
+        system,
+        rules=tuple(
+            replace(r, conclusion=replace(r.conclusion, slopes=r.slopes[:1])) for r in system.rules
+        ),
+    )
+
+
+def codes(system, X):
+    """Every input as a number, as the exports take them."""
+    return X.assign(
+        month=X["month"]
+        .map({level: code for code, level in enumerate(system.inputs[2].levels)})
+        .fillna(-1)
+    ).to_numpy(float)
+
+
+def output_of(*command, text=""):
+    done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def octave(program, path, cells, tmp_path):
+    np.savetxt(tmp_path / "rows.txt", cells)
+    values = f"evalfis(load('{tmp_path}/rows.txt'), readfis('{path}'))"
+    script = f"pkg load fuzzy-logic-toolkit; printf('%.17g\\n', {values})"
+    return np.loadtxt(
+        io.StringIO(output_of(program("octave-cli"), "--no-history", "--eval", script))
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("seed", "n_rules"), [(0, 12), (3, 12), (1, 0)])
+def test_c_and_python_match_on_every_kind(program, tmp_path, kind, seed, n_rules):
+    system, X = random_system(seed, kind, n_rules), rows()
+    X.loc[::7, "load"], X.loc[::9, "month"] = np.nan, "unseen"
+    expected, odd = system.predict(X), with_odd_names(system)
+    ef.export(odd, tmp_path / "model.py")
+    predict = runpy.run_path(str(tmp_path / "model.py"))["predict"]
+    assert same([*map(predict, X.rename(columns=ODD).to_dict("records"))], expected)
+    ef.export(odd, tmp_path / "model.c")
+    flags = "-std=c99 -Wall -Wextra -Werror -pedantic -DEVOFUZZY_MAIN -O1"
+    output_of(program("gcc"), *flags.split(), tmp_path / "model.c", "-o", tmp_path / "model", "-lm")
+    text = "\n".join(" ".join(map(repr, row)) for row in codes(system, X).tolist())
+    found = np.loadtxt(io.StringIO(output_of(tmp_path / "model", text=text)))
+    assert same(
+        np.array(system.output.classes)[found.astype(int)] if kind == "classes" else found, expected
+    )
+
+
+@pytest.mark.parametrize("name", ["hedges", "gaussian", "bell", "mixed"])
+def test_octave_fuzzylite_and_our_reader_match(program, tmp_path, name):
+    system, X = sugeno(name), rows(25)
+    expected, cells, odd = system.predict(X), codes(system, X), with_odd_names(system)
+    ef.export(odd, tmp_path / "model.fis")
+    assert same(octave(program, tmp_path / "model.fis", cells, tmp_path), expected)
+    assert same(ef.load(tmp_path / "model.fis").selected.predict(cells), expected)
+    ef.export(odd, tmp_path / "model.fll")
+    np.savetxt(tmp_path / "rows.fld", cells, "%.15f")
+    files = "-i", tmp_path / "model.fll", "-o", tmp_path / "out.fld", "-d", tmp_path / "rows.fld"
+    output_of(program("fuzzylite"), *files, "-of", "fld", "-decimals", "15", "-dheader", "false")
+    assert same(np.loadtxt(tmp_path / "out.fld")[:, -1], expected, 1e-6 * 10)
+
+
+@pytest.mark.parametrize("suffix", [".fis", ".fll"])
+@pytest.mark.parametrize(
+    ("kind", "why"),
+    [("classes", "no classes"), ("terms", "cannot cap"), ("linear", "level of 'month'")],
+)
+def test_what_a_format_cannot_express_is_refused(tmp_path, suffix, kind, why):
+    with pytest.raises(ef.InputError, match=why):
+        ef.export(random_system(0, kind), tmp_path / f"model{suffix}")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("name", "tolerance"), [("tanksg", 5e-4), ("slcp1", 3e-3)])
+def test_public_files_match_fuzzylites_values(shared_data, name, tolerance):
+    known = pd.read_csv(shared_data / f"fis/{name}.fld", sep=r"\s+").to_numpy()
+    assert same(
+        ef.load(shared_data / f"fis/{name}.fis").selected.predict(known[:, :-1]),
+        known[:, -1],
+        tolerance,
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["genfis-FISSUB", "genfis-FISSUBHyb", "octave-linear_tip_calculator"]
+)
+def test_public_files_match_octave(program, shared_data, tmp_path, name):
+    path = shared_data / f"fis/{name}.fis"
+    system = ef.load(path).selected
+    low, high = np.array([(each.low, each.high) for each in system.inputs]).T
+    cells = np.random.default_rng(0).uniform(low, high, (15, len(low)))
+    expected = octave(program, path, cells, tmp_path)
+    assert same(system.predict(cells), expected, 1e-8)
+    ef.export(system, tmp_path / "model.py")
+    assert same(
+        [*map(runpy.run_path(str(tmp_path / "model.py"))["predict"], cells)], expected, 1e-8
+    )
+    assert ef.ANFISRegressor(init=system).fit(cells, expected).system_.n_rules == system.n_rules
+    assert same(
+        ef.tune_weights(system, cells, expected, max_evaluations=100).predict(cells), expected, 1e-6
+    )
+
+
+def test_a_mamdani_file_says_why_it_is_refused(shared_data):
+    with pytest.raises(
+        ef.InputError, match=r"line \d+: a Mamdani system needs area defuzzification"
+    ):
+        ef.load(shared_data / "fis/tipper-mamdani.fis")
+
+
+FIS = to_fis(boiler(), "boiler")
+
+
+@given(st.integers(0, len(FIS)), st.integers(0, 25), st.text(" \n[]',:()=-.019e", max_size=4))
+def test_a_mangled_fis_gives_a_model_or_a_clear_error(at, cut, insert):
+    try:
+        system = parse_fis(FIS[:at] + insert + FIS[at + cut :], "m.fis")
+        outcome = np.isfinite(system.predict([0.0] * len(system.inputs))).all()
+    except ef.InputError as error:
+        outcome = str(error).startswith("m.fis")
+    assert outcome

@@ -1,0 +1,201 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evofuzzy as ef
+from evofuzzy.fuzzy.sets import Gaussian
+from evofuzzy.weights.criteria import CRITERIA
+from evofuzzy.weights.population import Weightings
+from evofuzzy.weights.training import Objective
+from evofuzzy.weights.tuner import _rows_for, batch_for, with_weights
+from tests import naive
+from tests.samples import KINDS, random_system, table
+
+EXPERT = """
+# From the manual
+IF speed is low THEN state is good
+if speed is high and month is aug then state is broken with weight 0.8
+IF speed is medium (≈ 50) THEN state is worn
+ELSE state is worn WITH weight 0.01
+"""
+
+
+def rows(kind, n_rows=150):
+    X, y = table(n_rows, noise=0.5)
+    states = (
+        pd.cut(y, [-np.inf, 2, 5, np.inf], labels=["good", "worn", "broken"])
+        .astype(str)
+        .rename("state")
+    )
+    return X, {"classes": states, "terms": pd.DataFrame({"wear": y, "heat": 5 * y})}.get(kind, y)
+
+
+def criterion_of(system, X, y, name="error"):
+    if system.output.kind != "classes":
+        return np.mean(np.square(naive.predict(system, X) - np.asarray(y))) / 2
+    wrong = naive.predict(system, X) != np.asarray(y)
+    degrees = np.array([naive.class_degrees(system, row) for row in X.to_dict("records")])
+    distance = np.square(degrees - (np.asarray(y)[:, None] == np.array(system.output.classes))).sum(
+        axis=1
+    )
+    return np.mean(
+        {"error": wrong, "distance": distance, "penalised": distance * (1 + 2 * wrong)}[name]
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [*((kind, "error") for kind in KINDS), ("classes", "distance"), ("classes", "penalised")],
+)
+def test_a_population_is_scored_as_its_models_would_be(seed, kind, name):
+    system, (X, y) = random_system(seed, kind), rows(kind, 70)
+    genomes = np.random.default_rng(0).uniform(-0.5, 1, (3, 12)).clip(0) * [[1], [1], [0]]
+    scores = Weightings(system, batch_for(system, _rows_for(system, X, y, None)), CRITERIA[name])(
+        genomes
+    )
+    assert scores == pytest.approx(
+        [criterion_of(with_weights(system, each), X, y, name) for each in genomes], rel=1e-6
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("options", [{}, {"binary": True}, {"algorithm": "simple"}])
+def test_tuning_lowers_the_error_of_any_kind_of_model(kind, options):
+    system, (X, y) = random_system(1, kind), rows(kind)
+    tuned = ef.tune_weights(system, X, y, max_evaluations=900, random_state=0, **options)
+    assert criterion_of(tuned, X, y) < criterion_of(system, X, y)
+    assert all(
+        rule.weight == 1 if options.get("binary") else 0 < rule.weight <= 1 for rule in tuned.rules
+    )
+    again = ef.tune_weights(tuned, X, y, max_evaluations=5, random_state=1, **options)
+    assert criterion_of(again, X, y) <= criterion_of(tuned, X, y) + 1e-12
+
+
+def test_rule_selection_finds_the_true_front():
+    system, (X, y) = random_system(2, n_rules=6), rows("words", 40)
+    weights = np.array([rule.weight for rule in system.rules])
+    every = [with_weights(system, weights * [n >> bit & 1 for bit in range(6)]) for n in range(64)]
+    expected = naive.non_dominated([(each.complexity, criterion_of(each, X, y)) for each in every])
+    found = ef.select_rules(system, X, y, random_state=0).to_frame()[
+        ["complexity", "train_half_mse"]
+    ]
+    assert found.to_numpy() == pytest.approx(np.array(expected))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("name", ["distance", "penalised"])
+def test_gradients_match_numerical_ones(seed, name):
+    system, (X, y) = random_system(seed, "classes"), rows("classes", 60)
+    objective = Objective(
+        system, batch_for(system, _rows_for(system, X, y, None)), CRITERIA[name], "both"
+    )
+    vector = objective.start * 0.98 + np.random.default_rng(0).uniform(
+        0, 0.02, len(objective.start)
+    )
+    assert objective.with_gradient(vector)[1] == pytest.approx(
+        naive.gradient(objective.value, vector, 1e-7), abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("optimizer", ["quasi-newton", "gradient", "genetic"])
+@pytest.mark.parametrize("tune", ["weights", "sets", "both"])
+def test_tuning_never_raises_the_criterion_and_keeps_sets_in_order(criterion, optimizer, tune):
+    X, y = rows("classes")
+    model = ef.WeightedRuleClassifier(
+        rules=EXPERT, criterion=criterion, optimizer=optimizer, max_steps=8, random_state=0
+    )
+    before, after = (model.set_params(tune=each).fit(X, y).system_ for each in ("none", tune))
+    assert criterion_of(after, X, y, criterion) <= criterion_of(before, X, y, criterion) * (
+        1 if criterion == "error" else 0.999
+    )
+    speed = after.inputs[0]
+    points = [speed.low - 1e-9, *(each.core for each in speed.sets), speed.high + 1e-9]
+    assert points == sorted(set(points))
+    assert (after.inputs == before.inputs) >= (tune == "weights")
+    assert (after.rules == before.rules) >= (tune == "sets")
+
+
+def test_an_experts_text_over_given_sets():
+    sets = {
+        "speed": [
+            Gaussian(word, core, 15) for word, core in (("low", 5), ("medium", 50), ("high", 95))
+        ]
+    }
+    system = (
+        ef.WeightedRuleClassifier(rules=EXPERT, sets=sets, tune="none")
+        .fit(*rows("classes"))
+        .system_
+    )
+    assert str(system).splitlines()[1:4] == [
+        "IF speed is high (≈ 95) AND month is aug THEN state is broken WITH weight 0.8",
+        "IF speed is medium (≈ 50) THEN state is worn",
+        "ELSE state is worn WITH weight 0.01",
+    ]
+
+
+def test_printed_rules_and_systems_can_be_given_back():
+    X, y = rows("classes")
+    X = X.rename(columns={"speed": "wear AND tear is bad"})
+    system = ef.WeightedRuleClassifier().fit(X, y).system_
+    for rules in str(system), system:
+        read = ef.WeightedRuleClassifier(rules=rules, tune="none").fit(X, y).system_
+        assert [replace(r, weight=1) for r in read.rules] == [
+            replace(r, weight=1) for r in system.rules
+        ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "speed is low",
+            "speed is slow",
+            "line 3: unknown word 'slow'; the words for speed are: low, medium, high",
+        ),
+        (
+            "month is aug",
+            "moth is aug",
+            "line 4: unknown input 'moth'; the inputs are: speed, load",
+        ),
+        ("is good", "is fine", "line 3: unknown class 'fine'; the classes are: broken, good, worn"),
+        ("0.8", "8", "line 4: the weight '8'"),
+        ("THEN state is good", "", "line 3: expected IF"),
+    ],
+)
+def test_a_mistake_in_rule_text_is_named(old, new, message):
+    with pytest.raises(ef.InputError, match=message):
+        ef.WeightedRuleClassifier(rules=EXPERT.replace(old, new)).fit(*rows("classes"))
+
+
+def test_binary_weights_give_a_front():
+    model = ef.WeightedRuleClassifier(
+        weights="binary", max_rules=6, max_steps=20, random_state=0
+    ).fit(*rows("classes"))
+    points = list(
+        model.front_.to_frame()[["complexity", "train_error_rate"]].itertuples(index=False)
+    )
+    assert points == naive.non_dominated(points)
+    assert len(points) > 2
+    assert {rule.weight for system in model.front_ for rule in system.rules} == {1}
+    assert model.front_[-1].n_rules <= 6
+
+
+def test_far_rows_unseen_levels_and_classes_that_no_row_has():
+    X, y = rows("classes")
+    model = ef.WeightedRuleClassifier().fit(
+        X, y.astype(pd.CategoricalDtype(["good", "worn", "broken", "lost"]))
+    )
+    far = X.assign(speed=1e12, month="unseen")
+    probabilities = model.predict_proba(far)
+    assert model.classes_.tolist() == ["broken", "good", "lost", "worn"]
+    assert probabilities.sum(axis=1) == pytest.approx(1)
+    assert (model.classes_[probabilities.argmax(axis=1)] == model.system_.predict(far)).all()
+
+
+def test_with_no_rule_it_predicts_the_majority():
+    model = ef.WeightedRuleClassifier().fit(np.ones((5, 2)), [3, 7, 7, 7, 3])
+    assert (model.system_.n_rules, model.predict([[0, 9]]).tolist()) == (0, [7])
