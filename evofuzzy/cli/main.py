@@ -1,5 +1,6 @@
 """The `evofuzzy` command. Commands import the library inside, so that `--help` is instant."""
 
+import io
 import os
 import sys
 
@@ -25,6 +26,8 @@ for command in fit, use.predict, use.show, use.explain, use.export, forecast, ex
 
 def main() -> None:
     """Exit with 0; 1 if part of the work failed; 2 for a user's mistake; 130 after Ctrl-C."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # rules hold ≈, whatever the locale
     try:
         status = app(sys.argv[1:] or ["--help"], "evofuzzy", standalone_mode=False)
         sys.stdout.flush()
