@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from functools import cached_property
 from html import escape
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -93,10 +94,15 @@ class RuleSystem:
         return Explanation(self.output.names, prediction, votes, tuple(notes))
 
     def encode(self, X: Rows) -> Matrix:
-        if type(X) is np.ndarray and X.dtype == np.float64 and self._is_numeric:
-            rows = X[None] if X.ndim == 1 else X
-            if rows.shape[1:] == (len(self.inputs),):
-                return rows
+        """Plain numbers for numeric inputs skip pandas, which takes longer than predicting."""
+        if self._is_numeric:
+            cells = [*map(X.get, self.base.position, repeat(""))] if type(X) is dict else X
+            if type(cells) is list and cells and set(map(type, cells)) <= {float, int, np.float64}:
+                cells = np.array(cells, float)
+            if type(cells) is np.ndarray and cells.dtype == np.float64:
+                rows = cells[None] if cells.ndim == 1 else cells
+                if rows.shape[1:] == (len(self.inputs),):
+                    return rows
         return encode(as_frame(X, self.inputs), self.inputs, self.base.used)
 
     def rule_texts(self, most: int | None = None) -> list[str]:
