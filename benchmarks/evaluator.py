@@ -47,7 +47,7 @@ def row_by_row(rows, table, else_weight):
 def column_wise(columns, table, else_weight):
     weighted, weights = np.zeros_like(columns[0]), np.full_like(columns[0], else_weight)
     conditions = table.conditions.tolist()
-    for first, stop, _, value in table.rules.tolist():
+    for first, stop, _, value, _ in table.rules.tolist():
         firing = 1.0
         for variable, core, rise, fall in conditions[first:stop]:
             offset = columns[variable] - core

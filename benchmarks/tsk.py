@@ -21,7 +21,10 @@ from evofuzzy.tsk.c_means import FuzzyClusters
 
 def anfis():
     train = first_fold("ele-2")[0]
-    X, y = (train.X - train.X.min()) / (train.X.max() - train.X.min()), train.y
+    X, y = (
+        (train.X - train.X.mean()) / train.X.std(),
+        train.y / train.y.std(),
+    )  # the peer needs this
     seconds, peer = timed(
         lambda: anfis_toolbox.ANFISRegressor(n_mfs=2).fit(X.to_numpy(), y.to_numpy())
     )
@@ -30,7 +33,7 @@ def anfis():
     epochs = int(curve.index[curve <= error][0])
     ours = best_time(lambda: ef.ANFISRegressor(init="grid", max_epochs=epochs).fit(X, y))
     print(
-        f"anfis-toolbox: {error:,.0f} in {seconds:.1f} s; ours after {epochs} epochs, {seconds / ours:.0f}× sooner"
+        f"anfis-toolbox: {error * train.y.var():,.0f} in {seconds:.1f} s; ours after {epochs} epochs, {seconds / ours:.0f}× sooner"
     )
 
 

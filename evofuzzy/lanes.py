@@ -13,7 +13,14 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    models,
+    overload,
+    register_model,
+    type_callable,
+)
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 LANES = 64
@@ -181,3 +188,16 @@ for _name, _operator in ("add", "add"), ("sub", "sub"), ("mul", "mul"), ("div", 
     _define(getattr(operator, f"i{_operator}"), _arithmetic(_name))
 _define(minimum, _keep_if("<"))
 _define(maximum, _keep_if(">"))
+
+
+def _also_for_numbers(operation: Any, scalar: Any) -> None:
+    """So that a formula written for blocks also serves one row."""
+
+    def choose(a: Any, b: Any) -> Any:
+        return None if LanesType in (type(a), type(b)) else lambda a, b: scalar(a, b)
+
+    overload(operation, strict=False)(choose)
+
+
+_also_for_numbers(minimum, min)
+_also_for_numbers(maximum, max)

@@ -21,7 +21,9 @@ class RuleTable(NamedTuple):
 
 
 def empty_table(n_rules: int, n_conditions: int, real: DTypeLike) -> RuleTable:
-    rule = np.dtype([("first", "u4"), ("stop", "u4"), ("weight", real), ("value", real)])
+    rule = np.dtype(
+        [("first", "u4"), ("stop", "u4"), ("weight", real), ("value", real), ("live", "i8")]
+    )
     condition = np.dtype(
         [("variable", "u4"), ("core", real), ("rise", real), ("fall", real)], align=True
     )

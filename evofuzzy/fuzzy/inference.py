@@ -1,13 +1,15 @@
 """Running word rules over a user's rows, a block at a time, in constant working memory."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias, cast
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire
+from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire, membership
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.sets import Triangle
 from evofuzzy.fuzzy.variables import Variable
@@ -40,7 +42,7 @@ def assemble(
     table = empty_table(len(rules), sum(len(rule.conditions) for rule in rules), np.float64)
     first = 0
     for index, (rule, value) in enumerate(zip(rules, values, strict=True)):
-        table.rules[index] = first, first + len(rule.conditions), rule.weight, value
+        table.rules[index] = first, first + len(rule.conditions), rule.weight, value, 0
         for condition in rule.conditions:
             slot, variable = slots[condition.variable]
             shape = variable.set_of(condition.word)
@@ -77,6 +79,39 @@ def weighted_means(
         store(workspace[-1, 0], else_value + weighted / weights)
         _scatter(workspace[-1, 0], start, means)
     return finite
+
+
+def one_row_mean(program: Program, else_value: float, else_weight: float) -> Callable[[Any], float]:
+    """A function of one float64 row. It skips numba's dispatch, which takes longer than the sum."""
+    arguments = *program, else_value, else_weight
+    row = numba.types.Array(numba.float64, 1, "A", readonly=True)
+    entry = cast(Any, _weighted_mean).compile((*map(numba.typeof, arguments), row))
+    return partial(entry, *arguments)
+
+
+@kernel
+def _weighted_mean(
+    sources: NDArray[Any],
+    rules: NDArray[Any],
+    conditions: NDArray[Any],
+    else_value: float,
+    else_weight: float,
+    row: NDArray[np.float64],
+) -> float:
+    """As `weighted_means`, without 63 idle lanes. NaN if a cell is infinite."""
+    weighted, weights = 0.0, else_weight
+    for index in range(len(rules)):
+        rule = rules[index]
+        firing = rule.weight
+        for place in range(rule.first, rule.stop):
+            source = sources[conditions[place].variable]
+            cell = row[source.column]
+            if abs(cell) == np.inf:
+                return np.nan
+            firing *= membership(source.fill if np.isnan(cell) else cell, conditions[place])
+        weighted += firing * (rule.value - else_value)
+        weights += firing
+    return else_value + weighted / weights
 
 
 @inlined

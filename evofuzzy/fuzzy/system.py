@@ -1,9 +1,10 @@
 """The model that every learner produces."""
 
+import struct
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from html import escape
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,13 @@ from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.columns import Rows, as_frame, encode
 from evofuzzy.fuzzy.explanation import Explanation, remarks, votes_of
 from evofuzzy.fuzzy.inference import Matrix
-from evofuzzy.fuzzy.outputs import Output
+from evofuzzy.fuzzy.outputs import Output, WordOutput
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.rulebase import Predictor, RuleBase
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
+
+_FLOAT = np.dtype(np.float64)
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,6 +65,13 @@ class RuleSystem:
         return [each for each in inputs if each[1]] + self.output.worded(self.rules)
 
     def predict(self, X: Rows) -> NDArray[Any]:
+        """One row of plain numbers takes a short cut: a control loop makes many such calls."""
+        if (row := self._plain_row(X)) is not None:
+            if self._predict_row is not None and (value := self._predict_row(row)) == value:
+                result = np.empty(1)
+                result[0] = value
+                return result
+            X = row
         return self.predict_encoded(self.encode(X))
 
     @cached_property
@@ -94,15 +104,10 @@ class RuleSystem:
         return Explanation(self.output.names, prediction, votes, tuple(notes))
 
     def encode(self, X: Rows) -> Matrix:
-        """Plain numbers for numeric inputs skip pandas, which takes longer than predicting."""
-        if self._is_numeric:
-            cells = [*map(X.get, self.base.position, repeat(""))] if type(X) is dict else X
-            if type(cells) is list and cells and set(map(type, cells)) <= {float, int, np.float64}:
-                cells = np.array(cells, float)
-            if type(cells) is np.ndarray and cells.dtype == np.float64:
-                rows = cells[None] if cells.ndim == 1 else cells
-                if rows.shape[1:] == (len(self.inputs),):
-                    return rows
+        if type(X) is np.ndarray and X.dtype == np.float64 and self._is_numeric:
+            rows = X[None] if X.ndim == 1 else X
+            if rows.shape[1:] == (len(self.inputs),):
+                return rows
         return encode(as_frame(X, self.inputs), self.inputs, self.base.used)
 
     def rule_texts(self, most: int | None = None) -> list[str]:
@@ -139,6 +144,31 @@ class RuleSystem:
         )
         weight = "" if rule.weight == 1 else f" WITH weight {rule.weight:.4g}"
         return f"IF {premise or 'anything'} THEN {self.output.phrase(rule)}{weight}"
+
+    def _plain_row(self, X: Rows) -> NDArray[np.float64] | None:
+        kind, width = type(X), len(self.inputs)
+        if kind is np.ndarray:
+            is_row = X.size == width == X.shape[-1] if X.ndim else False
+            row = (X if X.ndim == 1 else X.ravel()) if is_row and X.dtype is _FLOAT else None
+        elif kind is dict or kind is list:
+            try:
+                row = np.frombuffer(
+                    self._pack(*(map(X.get, self.base.position) if kind is dict else X))
+                )
+            except struct.error:
+                row = None
+        else:
+            row = None
+        return row if row is not None and self._is_numeric else None
+
+    @cached_property
+    def _pack(self) -> Callable[..., bytes]:
+        """It takes exactly one number for each input."""
+        return struct.Struct(f"{len(self.inputs)}d").pack
+
+    @cached_property
+    def _predict_row(self) -> Callable[[NDArray[np.float64]], float] | None:
+        return self.output.row_predictor(self.base) if isinstance(self.output, WordOutput) else None
 
     @cached_property
     def _is_numeric(self) -> bool:

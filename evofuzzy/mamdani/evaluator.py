@@ -17,6 +17,7 @@ from evofuzzy.lanes import (
 )
 from evofuzzy.mamdani.sample import Sample, live_blocks, n_blocks, n_tiles
 
+STRIP = 16
 WEIGHTED, WEIGHTS = 0, 1
 """The two totals of a row: the sum of firing × value, and the sum of firing."""
 
@@ -33,15 +34,19 @@ def mean_squared_error(
     error = 0.0
     for tile in range(n_tiles(sample)):
         clear_totals(totals, n_blocks(sample, tile), else_weight)
-        for index in range(n_rules):
-            rule = table.rules[index]
-            live = live_blocks(sample, tile, table.conditions, rule)
-            while live:
-                block = lowest_bit(live)
-                live &= live - 1
-                firing = fire(sample.columns, tile * LANES + block, table.conditions, rule)
-                store(totals[block, WEIGHTED], load(totals[block, WEIGHTED]) + firing * rule.value)
-                store(totals[block, WEIGHTS], load(totals[block, WEIGHTS]) + firing)
+        for first in range(0, n_blocks(sample, tile), STRIP):
+            for index in range(n_rules):
+                rule = table.rules[index]
+                if first == 0:
+                    rule.live = live_blocks(sample, tile, table.conditions, rule)
+                live = rule.live & (2**STRIP - 1) << first
+                while live:
+                    block = lowest_bit(live)
+                    live &= live - 1
+                    firing = fire(sample.columns, tile * LANES + block, table.conditions, rule)
+                    own = totals[block]
+                    store(own[WEIGHTED], load(own[WEIGHTED]) + firing * rule.value)
+                    store(own[WEIGHTS], load(own[WEIGHTS]) + firing)
         error += tile_error(sample, tile, totals)
     return error
 

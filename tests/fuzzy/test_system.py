@@ -58,6 +58,17 @@ def test_one_row_in_any_form_matches_the_batch():
         assert system.predict(form).tolist() == [expected]
 
 
+def test_one_row_of_plain_numbers_matches_the_batch():
+    X, y = table()
+    X = X.drop(columns="month").assign(load=X["load"].mask(X.index % 5 == 0))
+    system = ef.WangMendelRegressor(n_terms=3).fit(X, y).system_
+    for (_, row), expected in zip(X[:20].iterrows(), system.predict(X), strict=False):
+        for form in row.to_dict(), row.tolist(), row.to_numpy(), row.to_numpy()[None]:
+            assert system.predict(form) == pytest.approx([expected], rel=1e-14)
+    with pytest.raises(InputError, match="'load', row 0"):
+        system.predict([1.0, np.inf, 0.5])
+
+
 def test_columns_are_matched_by_name():
     system, (X, _) = random_system(2), table()
     assert (system.predict(X.iloc[:, ::-1].assign(extra="x")) == system.predict(X)).all()

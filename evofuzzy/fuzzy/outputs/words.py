@@ -1,6 +1,6 @@
 """Rules that conclude words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.explanation import Part
-from evofuzzy.fuzzy.inference import Matrix, assemble, weighted_means
+from evofuzzy.fuzzy.inference import Matrix, assemble, one_row_mean, weighted_means
 from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, shares_of
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.shapes import Array
@@ -50,6 +50,10 @@ class WordOutput:
             return means
 
         return predict
+
+    def row_predictor(self, base: RuleBase) -> Callable[[Array], float]:
+        program = assemble(base.inputs, base.used, base.rules, self.cores(base.rules))
+        return one_row_mean(program, float(self.else_value), float(self.else_weight))
 
     def cores(self, rules: Sequence[Rule]) -> list[float]:
         return [self.variable.set_of(rule.concluding(str)).core for rule in rules]
