@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint wheel
 
 demo: $(VENV)/.installed
 	$(BIN)/evofuzzy experiment example:diabetes example:friedman \
@@ -16,6 +16,15 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Installs a wheel outside the checkout, and runs the main job from it.
+wheel:
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	$(PYTHON) -m venv "$$scratch/venv"; \
+	"$$scratch/venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$$scratch" .; \
+	cd "$$scratch"; venv/bin/pip install --quiet evofuzzy-*.whl; \
+	venv/bin/evofuzzy fit example:diabetes --method ha-paes --no-holdout --out model; \
+	venv/bin/evofuzzy export model model.c
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

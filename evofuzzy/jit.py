@@ -30,7 +30,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk, and releases the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no cache folder is writable: compile in every process
-        store = FunctionCache(function)
+        store = _Cache(function)
         # numba stamps a cache with one file, and so misses a change to a callee in another.
         stamp = _digest(Path(function.__code__.co_filename)), numba.config.BOUNDSCHECK
         store._cache_file._source_stamp = stamp
@@ -65,6 +65,13 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", FirstCompile()):
         yield
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first set up its whole compiler, which code without its runtime can skip."""
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 @cache

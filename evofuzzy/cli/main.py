@@ -1,5 +1,6 @@
 """The `evofuzzy` command. Commands import the library inside, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -26,6 +27,7 @@ for command in fit, use.predict, use.show, use.explain, use.export, forecast, ex
 
 def main() -> None:
     """Exit with 0; 1 if part of the work failed; 2 for a user's mistake; 130 after Ctrl-C."""
+    gc.set_threshold(200_000)  # collecting while the libraries load takes a sixth of a short run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # rules hold ≈, whatever the locale
     try:

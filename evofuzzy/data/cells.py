@@ -23,6 +23,7 @@ _WRITTEN_WITH = {
     ".": re.compile(r"[+-]?(?:\d{1,3}(?:,\d{3})+|\d*)\.\d+(?:[eE][+-]?\d+)?"),
     ",": re.compile(r"[+-]?(?:\d{1,3}(?:\.\d{3})+|\d*),\d+(?:[eE][+-]?\d+)?"),
 }
+_PLAIN = {mark: re.compile(rf"-?\d+(?:[{mark}]\d+)?") for mark in ".,"}
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -187,6 +188,8 @@ def _number(cell: object, decimal: str) -> float:
         return (
             float(cell) if isinstance(cell, int | float) and not isinstance(cell, bool) else np.nan
         )
+    if _PLAIN[decimal].fullmatch(cell):
+        return float(cell.replace(",", "."))
     other = "," if decimal == "." else "."
     text = cell.replace("−", "-")  # noqa: RUF001
     if re.fullmatch(

@@ -1,14 +1,14 @@
 """CSV, TSV and whitespace text."""
 
 import csv
-import io
 import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
 
 import clevercsv
-import numpy as np
 import pandas as pd
 
 from evofuzzy.data.cells import (
@@ -20,7 +20,7 @@ from evofuzzy.data.cells import (
     is_blank,
     typed,
 )
-from evofuzzy.data.table import Reading, Table, mistake
+from evofuzzy.data.table import Reading, Table, decode, mistake
 from evofuzzy.errors import InputError
 
 _DELIMITERS = [",", ";", "\t", "|", " "]
@@ -28,10 +28,44 @@ _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
+class _Dialect(NamedTuple):
+    delimiter: str
+    decimal: str | None
+    layout: Layout
+
+
+def read_delimited(path: Path, head: str, reading: Reading) -> Table:
+    """`head` is the text of the file's first lines."""
+    source = str(path)
+    dialect = _dialect(_with_plain_ends(head, source), reading, source)
+    if (frame := _read_at_once(path, dialect, reading)) is None:
+        return parse_delimited(decode(path.read_bytes(), source), reading, source)
+    return _table(frame, dialect, reading, source)
+
+
 def parse_delimited(text: str, reading: Reading, source: str) -> Table:
+    text = _with_plain_ends(text, source)
+    dialect = _dialect(text, reading, source)
+    return _table(
+        _read_by_lines(text, dialect.delimiter, dialect.layout, source), dialect, reading, source
+    )
+
+
+def _table(frame: pd.DataFrame, dialect: _Dialect, reading: Reading, source: str) -> Table:
+    frame, layout = (
+        typed(frame.rename_axis("line"), dialect.decimal, reading, source),
+        dialect.layout,
+    )
+    return Table(source, frame, notes=layout.notes, has_header=layout.header_line is not None)
+
+
+def _with_plain_ends(text: str, source: str) -> str:
     if "\0" in text:
-        raise InputError(f"{source}: not a text table")
-    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        raise InputError(f"{source}: not a text table, for it has NUL characters")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _dialect(text: str, reading: Reading, source: str) -> _Dialect:
     delimiter = reading.delimiter or _delimiter(text)
     filled = (
         (n, cells)
@@ -40,19 +74,13 @@ def parse_delimited(text: str, reading: Reading, source: str) -> Table:
     )
     head = dict(islice(filled, HEAD_ROWS + (reading.header or 0)))
     layout = find_layout(head, reading, source)
-    body = [
+    body = (
         cell
-        for n, cells in head.items()
-        if n >= layout.first_line
+        for number, cells in head.items()
         for name, cell in zip(layout.names, cells, strict=False)
-        if name not in (*reading.nominal, *reading.drop)
-    ]
-    decimal = decimal_mark(body[:20_000], reading, source)
-    frame = _read_at_once(text, delimiter, decimal, layout, reading)
-    if frame is None:
-        frame = _read_by_lines(text, delimiter, layout, source)
-    frame = typed(frame.rename_axis("line"), decimal, reading, source)
-    return Table(source, frame, notes=layout.notes, has_header=layout.header_line is not None)
+        if number >= layout.first_line and name not in (*reading.nominal, *reading.drop)
+    )
+    return _Dialect(delimiter, decimal_mark(islice(body, 20_000), reading, source), layout)
 
 
 def _delimiter(text: str) -> str:
@@ -82,44 +110,34 @@ def _records(text: str, delimiter: str, source: str) -> Iterator[tuple[int, list
         raise mistake(source, number, f"a quotation mark is out of place ({error})") from None
 
 
-def _read_at_once(
-    text: str, delimiter: str, decimal: str | None, layout: Layout, reading: Reading
-) -> pd.DataFrame | None:
-    """At pandas' speed, for a table in which every line is one whole row. Otherwise None."""
-    start = sum(len(line[0]) for line in islice(_LINE.finditer(text), layout.first_line - 1))
-    content, width = text.encode(), len(layout.names)
-    stream = io.BytesIO(content)
-    stream.seek(len(text[:start].encode()))
-    cells = np.frombuffer(content, np.uint8)[stream.tell() :]
-    n_lines = np.count_nonzero(cells == ord("\n")) + (not text.endswith("\n"))
-    if delimiter != " " and np.count_nonzero(cells == min(ord(delimiter), 255)) != n_lines * (
-        width - 1
-    ):
-        return None
+def _read_at_once(path: Path, dialect: _Dialect, reading: Reading) -> pd.DataFrame | None:
+    """At pandas' speed, for a UTF-8 file in which every line is one whole row. Otherwise None."""
+    delimiter, decimal, (names, _, first_line, _) = dialect
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame = pd.read_csv(
-                stream,
+                path,
                 sep=r"\s+" if delimiter == " " else delimiter,
                 decimal=decimal or ".",
                 header=None,
-                dtype={
-                    place: str for place, name in enumerate(layout.names) if name in reading.nominal
-                },
+                skiprows=first_line - 1,
+                dtype={i: str for i, name in enumerate(names) if name in reading.nominal} or None,
                 na_values=MISSING,
                 keep_default_na=False,
+                skip_blank_lines=False,
                 skipinitialspace=True,
             )
     except ValueError:
         return None
-    is_open = frame.iloc[:, -1].isna()
-    if (
-        frame.shape != (n_lines, width)
-        or (frame[is_open].isna().all(axis=1) | (delimiter == " ")).any()
-    ):
+    if frame.shape[1] != len(names):
         return None
-    return frame.set_axis(layout.names, axis=1).set_axis(
-        pd.RangeIndex(layout.first_line, layout.first_line + n_lines)
+    if (is_open := frame.iloc[:, -1].isna()).any():  # pandas pads a short line in silence
+        cells = path.read_bytes().split(b"\n", first_line - 1)[-1].count(delimiter.encode())
+        is_whole = delimiter != " " and cells == len(frame) * (len(names) - 1)
+        if not is_whole or frame[is_open].isna().all(axis=1).any():
+            return None
+    return frame.set_axis(names, axis=1).set_axis(
+        pd.RangeIndex(first_line, first_line + len(frame))
     )
 
 

@@ -12,8 +12,10 @@ CLEAN = "température,mode,cost\n1.5,on,100\n,off,250.25\n-3,on,4\n20.125,off,8\
 SEMICOLONS = CLEAN.replace(",", ";")
 
 
-@pytest.fixture
-def load(tmp_path):
+@pytest.fixture(params=[0, 10**9], ids=["as if large", "small"])
+def load(tmp_path, request, monkeypatch):
+    monkeypatch.setattr("evofuzzy.data.load._LARGE_BYTES", request.param)
+
     def load(content, name="plant.csv", **options):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return ef.load_dataset(tmp_path / name, **options)
