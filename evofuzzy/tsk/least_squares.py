@@ -53,17 +53,17 @@ class Normal:
     def squared_error(self, solution: Array) -> float:
         return max(float(self.squares - solution @ (2 * self.moment - self.gram @ solution)), 0.0)
 
-    def best_ridge(self, design: Design) -> tuple[float, float]:
+    def best_ridge(self, design: Design, ridges: Array = RIDGES) -> tuple[float, float]:
         """The ridge with the lowest leave-one-out error on the design's rows, and that error."""
         values, vectors = np.linalg.eigh(self.gram)
-        inverses = 1 / (np.maximum(values, 0) + RIDGES[:, None] + 1e-14 * values.sum())
+        inverses = 1 / (np.maximum(values, 0) + ridges[:, None] + 1e-14 * values.sum())
         solutions = inverses * (self.moment @ vectors)
-        errors = np.zeros(len(RIDGES))
+        errors = np.zeros(len(ridges))
         for matrix, target in design():
             rotated = vectors.T @ matrix
             errors += left_out_error(target - solutions @ rotated, inverses @ np.square(rotated))
         best = np.flatnonzero(errors <= errors.min() * TOLERANCE)[-1]
-        return float(RIDGES[best]), float(errors[best])
+        return float(ridges[best]), float(errors[best])
 
 
 def left_out_error(residuals: Array, leverages: Array) -> Array:

@@ -18,7 +18,7 @@ from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.tsk.features import Features
-from evofuzzy.tsk.least_squares import Design, Normal
+from evofuzzy.tsk.least_squares import RIDGES, Design, Normal
 
 MAX_COEFFICIENTS = 4_000
 _ROWS_FOR_RIDGE = 10_000
@@ -68,7 +68,9 @@ class Regression:
         """Solve the conclusions, with the ridge that leave-one-out validation prefers."""
         return self.validate(premises, batch)[0]
 
-    def validate(self, premises: Premises, batch: Batch | None = None) -> tuple[Network, float]:
+    def validate(
+        self, premises: Premises, batch: Batch | None = None, ridges: Array = RIDGES
+    ) -> tuple[Network, float]:
         """`fit`, and the leave-one-out squared error in units of the target's range."""
         batch = batch or self.batch
         require_size(len(premises.members), self.features.size)
@@ -76,7 +78,7 @@ class Regression:
         normal = Normal.of(design)
         some = Batch(*(part[..., :_ROWS_FOR_RIDGE] for part in batch))
         ridge, error = normal.best_ridge(
-            design if batch.n_rows <= _ROWS_FOR_RIDGE else self.design(premises, some)
+            design if batch.n_rows <= _ROWS_FOR_RIDGE else self.design(premises, some), ridges
         )
         return self.solved(premises, normal, ridge), error / float(some.weight.sum())
 

@@ -75,7 +75,11 @@ class TwoStageRegressor(FrontRegressor):
         premises = simplify.drop_point_rules(
             premises, data.inputs, lambda p: regression.validate(p)[1]
         )
-        network = _tuned_within(tolerance, regression, regression.fit(premises))
+        network, error = regression.validate(premises)
+        tuned = _tuned_within(tolerance, regression, network)
+        # On noisy rows the nearly free conclusions of tuning do worse than the ridge's.
+        if regression.validate(tuned.premises, ridges=np.array([TUNING_RIDGE]))[1] < error:
+            network = tuned
         self.front_ = front_as_given([regression.system(network)], data)
         return self
 
