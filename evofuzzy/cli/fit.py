@@ -39,7 +39,7 @@ def fit(
     model = learner.for_data(dataset, method).build(seed)
     folder, run = (
         out or run_folder(dataset.name, method),
-        fitted.describe_run(learner, seed, dataset),
+        fitted.describe_run(learner, seed, dataset, reading),
     )
     if not overwrite:
         require_free(folder, fitted.PRODUCTS, None if learner.parameters.get("max_time") else run)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from evofuzzy.cli.console import announcing_compilation, print_table, say
-from evofuzzy.cli.options import Data, Out, Overwrite, Target, reads_tables, run_folder
+from evofuzzy.cli.options import Data, Out, Overwrite, Target, reads_tables, remembered, run_folder
 
 
 @reads_tables
@@ -44,11 +44,18 @@ def forecast(
     from evofuzzy.forecast.forecaster import Forecaster
     from evofuzzy.formats.spreadsheet import to_csv
 
-    table = load_table(data, **reading)
+    table = load_table(data, **(remembered(model) if model else {}) | reading)
+    readings = table.frame.drop(columns=reading.get("drop", []), errors="ignore")
     if model is not None:
         forecaster = Forecaster.load(model / "forecaster.json" if model.is_dir() else model)
         with announcing_compilation(), table.blamed():
-            sys.stdout.write(to_csv(forecaster.forecast(table.frame, horizon).reset_index()))
+            sys.stdout.write(
+                to_csv(
+                    forecaster.forecast(
+                        _spaced(readings, forecaster.recipe.time, table.gaps), horizon
+                    ).reset_index()
+                )
+            )
         return
     from evofuzzy.experiment.plan import digest
     from evofuzzy.forecast.series import recipe_for
@@ -57,14 +64,21 @@ def forecast(
     from evofuzzy.report.records import record, require_free
 
     with table.blamed():
-        recipe = recipe_for(table.frame, target, time, period, lags, inputs or (), known or ())
+        recipe = recipe_for(readings, target, time, period, lags, inputs or (), known or ())
     folder = out or run_folder(Path(data).stem, "forecast")
-    run = record(**asdict(recipe), horizon=horizon, data_hash=digest(table.frame.to_csv()))
+    run = record(
+        **asdict(recipe), horizon=horizon, reading=reading, data_hash=digest(table.frame.to_csv())
+    )
     if not overwrite:
         require_free(folder, forecasts.PRODUCTS, run)
     with announcing_compilation(), table.blamed():
-        study = run_study(table.frame, recipe, horizon)
+        study = run_study(_spaced(readings, recipe.time, table.gaps), recipe, horizon)
     say(study.forecaster.recipe.describe())
     forecasts.write_study(folder, study, run)
     print_table(forecasts.comparison_table(study))
     say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")
+
+
+def _spaced(readings: Any, time: str | None, gaps: tuple[int, ...]) -> Any:
+    """Without times, an empty row is all that marks a missing period."""
+    return readings if time else readings.reindex(readings.index.union(gaps))

@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from evofuzzy.cli.console import announcing_compilation, print_table
-from evofuzzy.cli.options import Data, Index, MaxComplexity, Model, Overwrite, reads_tables
+from evofuzzy.cli.console import announcing_compilation, print_table, say
+from evofuzzy.cli.options import (
+    Data,
+    Index,
+    MaxComplexity,
+    Model,
+    Overwrite,
+    reads_tables,
+    remembered,
+)
 from evofuzzy.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,7 +38,7 @@ def predict(
     from evofuzzy.formats.spreadsheet import to_csv
 
     system = _load(model, index, max_complexity).selected
-    table, names = _table_for(system, data, reading), system.output.names
+    table, names = _table_for(system, data, remembered(model) | reading), system.output.names
     with announcing_compilation(), table.blamed():
         predictions = system.predict(table.frame)
     columns = [f"prediction_{name}" for name in names] if len(names) > 1 else ["prediction"]
@@ -55,7 +63,7 @@ def show(
     from evofuzzy.report.fitted import reading_tables
 
     system = front.selected
-    table = _table_for(system, data, reading)
+    table = _table_for(system, data, remembered(model) | reading)
     with announcing_compilation(), table.blamed():
         tables = reading_tables(system, *table.labelled(system.output.names))
     for each in tables:
@@ -73,7 +81,7 @@ def explain(
 ) -> None:
     """Print the rules that one row fires, and their shares of its prediction."""
     system = _load(model, index, max_complexity).selected
-    table = _table_for(system, data, reading)
+    table = _table_for(system, data, remembered(model) | reading)
     if not 0 <= row < len(table.frame):
         raise InputError(f"{data} has no row {row}: it has 0 to {len(table.frame) - 1}")
     with announcing_compilation(), table.blamed():
@@ -112,4 +120,6 @@ def _table_for(system: "RuleSystem", data: str, reading: dict[str, Any]) -> "Tab
 
     nominal = [each.name for each in system.inputs if each.kind == "nominal"]
     table = load_table(data, **{**reading, "nominal": nominal})
+    if table.gaps:
+        say(f"{data}: skipped {len(table.gaps)} empty rows, the first on line {table.gaps[0]}")
     return table.named_for([each.name for each in system.inputs], system.output.names)

@@ -65,7 +65,10 @@ def find_layout(lines: Lines, reading: Reading, source: str) -> Layout:
         note = f"found no header, so the columns are x0 to x{width - 1}"
         return Layout([f"x{place}" for place in range(width)], None, rows[0], (note,))
     width = max(filled[number][-1] + 1 for number in (header, rows[0]))
-    cells = (lines[header] + [""] * width)[:width]
+    if width > len(lines[header]):
+        cause = f"{width} values under {len(lines[header])} names"
+        raise mistake(source, rows[0], f"{cause}: name every column, or give --delimiter")
+    cells = lines[header][:width]
     names = [
         f"unnamed{i}" if is_blank(name) else " ".join(name.split()) for i, name in enumerate(cells)
     ]
@@ -135,20 +138,23 @@ def _find_header(lines: Lines, filled: dict[int, list[int]], reading: Reading, s
     )
     present = Counter(i for cells in later for i, cell in enumerate(cells) if cell not in missing)
     numeric = [place for place, count in numbers.items() if 2 * count > present[place]]
-    above: list[int] = []
+    above: dict[int, int] = {}
     for number, cells in lines.items():
         there = [cells[i] for i in numeric if i < len(cells) and cells[i] not in missing]
         n_numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in there)
         is_full = 2 * len(filled[number]) > len(filled[max(lines)])
+        is_whole = len(cells) >= len(lines[max(lines)])
         if numeric and is_full and 2 * n_numbers > len(there):
             if n_numbers < len(there) and not above:
                 raise mistake(
                     source, number, f"is this the header? Give --header {number} or --header 0"
                 )
             break
-        above.append(number)
-    widest = max((len(filled[number]) for number in above), default=0)
-    full = [number for number in above if len(filled[number]) == widest]
+        if numeric and is_whole and n_numbers == len(there) and (there or is_full):
+            break  # a row of data with gaps
+        above[number] = len({0, *filled[number]})  # an index column has no name
+    widest = max(above.values(), default=0)
+    full = [number for number, size in above.items() if size == widest]
     if numeric and len(full) > 1 and widest > 1:
         raise InputError(
             f"{source}: lines {full[0]} and {full[1]} both look like the header: give --header"

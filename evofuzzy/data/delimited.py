@@ -4,6 +4,7 @@ import csv
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -23,7 +24,7 @@ from evofuzzy.data.cells import (
 from evofuzzy.data.table import Reading, Table, decode, mistake
 from evofuzzy.errors import InputError
 
-_DELIMITERS = [",", ";", "\t", "|", " "]
+_MARKS = [",", ";", "\t", "|"]
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -46,9 +47,16 @@ def read_delimited(path: Path, head: str, reading: Reading) -> Table:
 def parse_delimited(text: str, reading: Reading, source: str) -> Table:
     text = _with_plain_ends(text, source)
     dialect = _dialect(text, reading, source)
-    return _table(
-        _read_by_lines(text, dialect.delimiter, dialect.layout, source), dialect, reading, source
+    frame = _read_by_lines(text, dialect.delimiter, dialect.layout, source)
+    gaps = tuple(
+        number
+        for number, cells in _records(text, dialect.delimiter, source)
+        if len(cells) > 1
+        and all(map(is_blank, cells))
+        and frame.index[0] < number < frame.index[-1]
+        and number not in frame.index
     )
+    return replace(_table(frame, dialect, reading, source), gaps=gaps)
 
 
 def _table(frame: pd.DataFrame, dialect: _Dialect, reading: Reading, source: str) -> Table:
@@ -90,7 +98,9 @@ def _delimiter(text: str) -> str:
     if re.search(r"[\d.]  +[\d.-]", sample):  # columns lined up with spaces, and tabs too
         sample = sample.replace("\t", " ")
     sample = re.sub(r" *([,;\t|]) *|( ) +", r"\1\2", sample)[:20_000]
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=_DELIMITERS) if sample else None
+    is_marked = any(all(mark in line for line in sample.split("\n")[:20]) for mark in _MARKS)
+    candidates = _MARKS if is_marked else [*_MARKS, " "]
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates) if sample else None
     return getattr(dialect, "delimiter", "") or ","
 
 
@@ -145,7 +155,10 @@ def _read_by_lines(text: str, delimiter: str, layout: Layout, source: str) -> pd
     """It skips empty rows and empty trailing cells, and names a line that does not fit."""
     width, rows = len(layout.names), {}
     for number, cells in _records(text, delimiter, source):
-        if number >= layout.first_line and not all(map(is_blank, cells)):
+        is_row = not all(map(is_blank, cells)) or (
+            width == 1 and cells == [""] and delimiter != " "
+        )
+        if number >= layout.first_line and is_row:
             if len(cells) < width or not all(map(is_blank, cells[width:])):
                 raise mistake(
                     source, number, f"{len(cells)} values, where the table has {width} columns"

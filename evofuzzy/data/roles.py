@@ -10,7 +10,9 @@ from evofuzzy.levels import MAX_LEVELS
 FEW_LEVELS = 20
 
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|index|row|no\.?|#|unnamed:? ?0)|.*[a-z]I[dD]")
-_DATE_OR_TIME = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T].*)?|\d{1,2}:\d\d(:\d\d)?.{0,9}")
+_DATE_OR_TIME = re.compile(
+    r"\d{1,4}([-/.]\d{1,2}[-/.]|[- ][A-Z][a-z]{2}[- ])\d{1,4}([ T].*)?|\d{1,2}:\d\d(:\d\d)?.{0,9}"
+)
 
 
 def why_useless(cells: pd.Series) -> str | None:

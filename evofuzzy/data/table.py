@@ -51,6 +51,8 @@ class Table:
     outputs: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     has_header: bool = True
+    gaps: tuple[int, ...] = ()
+    """The lines between rows that have nothing but delimiters."""
 
     def named_for(self, inputs: Sequence[str], outputs: Sequence[str]) -> Self:
         """Without a header, the columns are a model's inputs, or laid out as in its training."""

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from evofuzzy.errors import InputError
+from evofuzzy.estimator.early import EarlyRows, named_as
 from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
 from evofuzzy.fuzzy.columns import Rows, as_frame, has_names
 from evofuzzy.fuzzy.front import Front
@@ -26,6 +27,18 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.front_.selected
 
+    @property
+    def n_features_in_(self) -> int:
+        """From the model itself, so that a failed fit cannot leave the two at odds."""
+        return len(self.system_.inputs)
+
+    @property
+    def feature_names_in_(self) -> NDArray[Any]:
+        names = [variable.name for variable in self.system_.inputs]
+        if names == [f"x{place}" for place in range(len(names))] and not self._had_names:
+            raise AttributeError("the training columns had no names")
+        return np.array(names, dtype=object)
+
     def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
         """Predict with another member of the front, chosen as in `Front.select`."""
         check_is_fitted(self)
@@ -40,12 +53,12 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         """Rows after the first fit. Where that had no names, names that match none are ignored."""
         if not isinstance(X, pd.DataFrame):
             X = _as_array(X)
-            if X.shape[1] != self.n_features_in_:
+            if X.shape[1] != len(inputs):
                 raise InputError(
                     f"X has {X.shape[1]} features, but {type(self).__name__} is expecting "
-                    f"{self.n_features_in_} features as input"
+                    f"{len(inputs)} features as input"
                 )
-        elif has_names(X) and not hasattr(self, "feature_names_in_"):
+        elif has_names(X) and not self._had_names and inputs[0].name == "x0":
             X = X if inputs[0].name in map(str, X.columns) else X.to_numpy()
         return X
 
@@ -65,10 +78,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_as_array(X), copy=False)
         named = has_names(frame)
         names = [str(label) if named else f"x{label}" for label in frame.columns]
-        self.n_features_in_ = len(names)
-        self.__dict__.pop("feature_names_in_", None)
-        if named:
-            self.feature_names_in_ = np.array(names, dtype=object)
+        self._had_names = named
         return frame.set_axis(names, axis=1)
 
 
@@ -76,18 +86,21 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
     def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
         return training_set(self._frame(X), targets_of(y), sample_weight)
 
-    def _later_set(
-        self,
-        X: Rows,
-        y: Any,
-        sample_weight: Any,
-        inputs: tuple[Variable, ...],
-        *,
-        several: bool = False,
-    ) -> TrainingSet:
+    def _early_rows(
+        self, X: Rows, y: Any, sample_weight: Any, so_far: EarlyRows | None
+    ) -> EarlyRows:
+        targets = targets_of(y, several=self.__sklearn_tags__().target_tags.multi_output)
+        if so_far is None:
+            return EarlyRows.of(self._frame(X), targets, sample_weight)
+        inputs = self.system_.inputs
+        return so_far.plus(as_frame(self._later_rows(X, inputs), inputs), targets, sample_weight)
+
+    def _later_set(self, X: Rows, y: Any, sample_weight: Any, first: TrainingSet) -> TrainingSet:
         """More rows, encoded as the first were."""
-        frame = as_frame(self._later_rows(X, inputs), inputs)
-        return training_set(frame, targets_of(y, several=several), sample_weight, inputs)
+        frame = as_frame(self._later_rows(X, first.inputs), first.inputs)
+        targets = targets_of(y, several=len(first.outputs) > 1)
+        names = [output.name for output in first.outputs]
+        return training_set(frame, named_as(targets, names), sample_weight, first.inputs)
 
 
 def _as_array(X: Rows) -> NDArray[Any]:

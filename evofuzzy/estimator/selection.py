@@ -17,6 +17,7 @@ from evofuzzy.fuzzy.system import RuleSystem
 
 CLEARLY = 2.0
 """A difference of this many standard errors."""
+OVERWHELMING = 8.0
 _MOST_COMPARED_ROWS = 65_536
 
 
@@ -92,4 +93,10 @@ def _choose(front: Sequence[_Candidate], data: TrainingSet) -> int:
 
     best = min(front, key=expected_error)
     gaps = (each.losses - best.losses for each in front)
-    return next(i for i, gap in enumerate(gaps) if gap.sum() <= (1 if i else CLEARLY) * norm(gap))
+    return next(i for i, gap in enumerate(gaps) if not _is_beaten(gap, 1 if i else CLEARLY))
+
+
+def _is_beaten(gap: NDArray[np.float64], standard_errors: float) -> bool:
+    """One wild row must not hide a gain on all the others either."""
+    tame = gap[np.abs(gap).argsort()[: -1 - len(gap) // 100]]
+    return bool(gap.sum() > standard_errors * norm(gap) or tame.sum() > OVERWHELMING * norm(tame))

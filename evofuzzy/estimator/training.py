@@ -18,6 +18,7 @@ from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 from evofuzzy.levels import MAX_LEVELS, level_name
 
 MAX_INPUTS = 10_000
+FEW_ROWS = 30
 MAX_MAGNITUDE = 1e150  # squares must stay finite
 
 
@@ -91,7 +92,16 @@ class TrainingSet:
 
     @cached_property
     def _copy_of(self) -> pd.Series:
-        return pd.Series(pd.factorize(self.hashes)[0])
+        """A few rows that each recur many times are a lookup table or a designed experiment, and
+        not an accident. Some of their copies then count as rows of their own."""
+        groups = pd.Series(pd.factorize(self.hashes)[0])
+        count = groups.max() + 1
+        if count > 8 * FEW_ROWS or len(groups) < count * (5 if count <= FEW_ROWS else 20):
+            return groups
+        parts = max(4, 4 * FEW_ROWS // count)
+        return pd.Series(
+            pd.factorize(groups * parts + groups.groupby(groups).cumcount() % parts)[0]
+        )
 
 
 def training_set(

@@ -71,7 +71,7 @@ def members(fitted: Any) -> Iterator[Member]:
             yield _tree(tree)._replace(selected=index == fitted.selected_)
     elif isinstance(fitted, BaseDecisionTree):
         yield _tree(fitted)
-    elif type(fitted).__module__.startswith("sklearn.linear_model"):
+    elif type(fitted).__module__.startswith("sklearn.linear_model") and hasattr(fitted, "coef_"):
         yield Member(fitted, int(np.count_nonzero(fitted.coef_)), 1)
     elif type(fitted).__name__ == "Cubist":
         slopes = fitted.coeffs_.drop(columns=["committee", "rule", "(Intercept)"]).fillna(0)

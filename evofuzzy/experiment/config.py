@@ -97,7 +97,11 @@ def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
         config = config.model_copy(update={"data": [_beside(path, each) for each in config.data]})
     given = {key: value for key, value in flags.items() if value not in (None, [], {})}
     settings = config.settings | given.get("settings", {})
-    return _checked(dict(config) | given | {"settings": settings}, "")
+    own = {key: value for key, value in given.items() if key in _DataOptions.model_fields}
+    data = [
+        each.model_copy(update=own) if isinstance(each, Source) else each for each in config.data
+    ]
+    return _checked(dict(config) | {"data": data} | given | {"settings": settings}, "")
 
 
 def _checked(entries: Mapping[str, Any], origin: str) -> Config:

@@ -18,7 +18,7 @@ SCALING = (
 def hypervolumes(models: pd.DataFrame) -> pd.DataFrame:
     """The test hypervolume of each run. `models` is `Results.complete_models`."""
     by_fold = models.groupby(["dataset", "fold"])["constant_error"].first()
-    reference = models["dataset"].map(by_fold.groupby("dataset").mean())
+    reference = models["dataset"].map(by_fold.groupby("dataset").mean()).astype(float)
     scaled = (
         models[RUN]
         .assign(

@@ -69,11 +69,13 @@ class Store:
         """Store the plan. Results that it would not contain move to a folder, which is returned."""
         earlier = self.cells() if (self.folder / "plan.json").exists() else None
         products = [self.folder / name for name in PRODUCTS if (self.folder / name).exists()]
+        if products and earlier is None:
+            raise InputError(f"{products[0]} is not from an experiment: choose another --out")
         aside = None
-        if products and (earlier is None or not set(earlier) <= set(cells)):
+        if earlier and not set(earlier) <= set(cells):
             aside = next(p for n in count(1) if not (p := self.folder / f"earlier-{n}").exists())
             aside.mkdir()
-            for cell in earlier or ():
+            for cell in earlier:
                 if self._path(cell).exists():
                     (aside / "cells").mkdir(exist_ok=True)
                     shutil.copy(self._path(cell), aside / "cells")

@@ -3,16 +3,14 @@
 from dataclasses import replace
 from typing import Any, Self
 
-import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.selection import front_as_given
-from evofuzzy.estimator.training import TrainingSet, checked_weights, targets_of, training_set
+from evofuzzy.estimator.training import TrainingSet, training_set
 from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, Learner
 from evofuzzy.falcon.offline import MAX_RULES, FalconBase
-from evofuzzy.fuzzy.columns import Rows, as_frame, column_of
+from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import N_WORDS
 
@@ -80,27 +78,19 @@ class OnlineFalconRegressor(FalconBase):
         """Learn from more rows, in the order given."""
         started = hasattr(self, "_learner")
         if started and self._early is None:
-            self._learner.learn(self._later(X, y, sample_weight), slice(None))
+            self._learner.learn(
+                self._later_set(X, y, sample_weight, self._learner.first), slice(None)
+            )
             return self
-        inputs = self._learner.first.inputs if started else ()
-        frame = as_frame(self._later_rows(X, inputs), inputs) if started else self._frame(X)
-        targets = targets_of(y, several=True)
-        weight = pd.Series(checked_weights(sample_weight, len(frame)))
-        rows = [part.reset_index(drop=True) for part in (frame, targets, weight)]
-        if started:
-            rows[0] = pd.DataFrame({v.name: column_of(rows[0], v.name) for v in inputs})
-            rows[1] = _named_as(targets, self._early[1])
-            rows = [
-                pd.concat(pair, ignore_index=True) for pair in zip(self._early, rows, strict=True)
-            ]
+        rows = self._early_rows(X, y, sample_weight, self._early if started else None)
         self._start(training_set(*rows), slice(None))
-        self._early = rows if len(rows[0]) < SETTLING_ROWS else None
+        self._early = rows if len(rows.frame) < SETTLING_ROWS else None
         return self
 
     def finish(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         """Merge rules and back-propagate off-line. More `partial_fit` goes on from before this."""
         check_is_fitted(self)
-        return self._finish(self._later(X, y, sample_weight))
+        return self._finish(self._later_set(X, y, sample_weight, self._learner.first))
 
     def _finish(self, data: TrainingSet) -> Self:
         first = self._learner.first
@@ -108,13 +98,6 @@ class OnlineFalconRegressor(FalconBase):
         self._learner.front = front_as_given([network.system(first)], data)
         self._learner.latest = None
         return self
-
-    def _later(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-        first = self._learner.first
-        data = self._later_set(X, y, sample_weight, first.inputs, several=True)
-        if len(data.outputs) != len(first.outputs):
-            raise InputError(f"y has {len(data.outputs)} columns, and it had {len(first.outputs)}")
-        return data
 
     def _start(self, data: TrainingSet, order: Any) -> None:
         self._learner = Learner(
@@ -126,9 +109,3 @@ class OnlineFalconRegressor(FalconBase):
             settings.number("beta", self.beta, 0, 1),
         )
         self._learner.learn(data, order)
-
-
-def _named_as(targets: pd.DataFrame, first: pd.DataFrame) -> pd.DataFrame:
-    if targets.shape[1] != first.shape[1]:
-        raise InputError(f"y has {targets.shape[1]} columns, and it had {first.shape[1]}")
-    return targets.set_axis(first.columns, axis=1)

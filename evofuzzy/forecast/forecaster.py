@@ -11,10 +11,9 @@ import pandas as pd
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 from evofuzzy.forecast.series import Recipe, timestamps, usual_step
-from evofuzzy.formats.model_file import front_of_model
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.columns import column_of
-from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.shapes import Array
 
 
@@ -102,7 +101,9 @@ def with_period(recipe: Recipe, readings: pd.DataFrame) -> Recipe:
     """Fix the period, so that later readings are averaged as these are."""
     if recipe.time is None or recipe.period is not None:
         return recipe
-    return replace(recipe, period=str(usual_step(timestamps(column_of(readings, recipe.time)))))
+    return replace(
+        recipe, period=str(usual_step(timestamps(column_of(readings, recipe.time)))), averaged=False
+    )
 
 
 def free_run(

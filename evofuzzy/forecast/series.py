@@ -12,6 +12,7 @@ from evofuzzy.fuzzy.columns import column_of, numbers
 
 MAX_PERIODS = 10_000_000
 MAX_LAGS = 1_000
+_A_MONDAY = pd.Timestamp("1970-01-05")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Recipe:
     lags: int = 1
     inputs: tuple[str, ...] = ()
     known: tuple[str, ...] = ()
+    averaged: bool = True
+    """False if the period is just the readings' own step. Each then counts for the nearest step."""
 
     def __post_init__(self) -> None:
         if len(set(self.columns)) < len(self.columns):
@@ -66,7 +69,10 @@ class Recipe:
             raise InputError(
                 f"{times.min()} to {times.max()} is over {MAX_PERIODS:,} periods of {period}"
             )
-        return values.set_axis(times).sort_index().resample(period, origin="epoch").mean()
+        origin = _A_MONDAY if self.averaged and self.period else times.min().round(_grain(period))
+        if origin is not _A_MONDAY:
+            times = (times - origin).round(period) + origin
+        return values.set_axis(times).sort_index().resample(period, origin=origin).mean()
 
     def table(self, series: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
         """A row for each period that has its target and all its lags."""
@@ -91,13 +97,18 @@ def recipe_for(
     if time is None and len(dated) > 1:
         raise InputError(f"{' and '.join(dated)} hold times: join them, or name one with --time")
     time = time or next(iter(dated), None)
+    if target and target not in readings and target.isdecimal() and int(target) < readings.shape[1]:
+        target = readings.columns[int(target)]
     return Recipe(target or readings.columns[-1], time, period, lags, tuple(inputs), tuple(known))
 
 
 def timestamps(cells: pd.Series) -> pd.DatetimeIndex:
     """Times with an offset from UTC become UTC."""
     text = cells if cells.dtype.kind == "M" else cells.astype("string")
-    times = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+    names_month = cells.astype("string").str.contains("[A-Z][a-z]{2}").all()  # and so is certain
+    times = pd.to_datetime(
+        text, format="mixed" if names_month else "ISO8601", errors="coerce", utc=True
+    )
     if times.isna().any():
         place = times.isna().idxmax()
         raise InputError(
@@ -111,12 +122,16 @@ def usual_step(times: pd.DatetimeIndex) -> pd.Timedelta:
     steps = pd.Series(np.diff(times.unique().sort_values()))
     if steps.empty:
         raise InputError("the readings all have the same time")
-    step = steps.mode()[0]
+    step = steps.quantile(0.5, interpolation="lower")
+    step = step.round(_grain(step))
     if pd.Timedelta(days=28) <= step:
-        raise InputError(
-            "months differ in length: leave out the time column, and give rows in order"
-        )
+        raise InputError("months differ in length: --drop the time column, and give rows in order")
     return step
+
+
+def _grain(step: pd.Timedelta) -> str:
+    """Clocks jitter, so a step is rounded to a unit well below it."""
+    return "min" if step >= pd.Timedelta("5min") else "s" if step >= pd.Timedelta("5s") else "us"
 
 
 def _period(text: str) -> pd.Timedelta:

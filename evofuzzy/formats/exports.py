@@ -5,9 +5,9 @@ from typing import Any
 
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike, write_text
-from evofuzzy.formats.model_file import front_of_model
 from evofuzzy.formats.programs import to_c, to_python
 from evofuzzy.formats.sugeno import to_fis, to_fll
+from evofuzzy.fuzzy.front import front_of_model
 
 _WRITERS = {".fis": to_fis, ".fll": to_fll, ".c": to_c, ".py": to_python}
 

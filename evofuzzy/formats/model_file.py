@@ -6,11 +6,9 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict
 
-from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 from evofuzzy.formats.versioned import Versioned
-from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.front import Front, front_of_model
 
 
 @dataclass(frozen=True)
@@ -44,17 +42,6 @@ def to_json(front: Front) -> str:
 
 def from_json(text: str | bytes) -> Front:
     return _FORMAT.parse(text).front
-
-
-def front_of_model(model: Any) -> Front:
-    if isinstance(model, RuleSystem):
-        return Front((model,))
-    front = getattr(model, "front_", model)
-    if not isinstance(front, Front):
-        raise InputError(
-            f"this {type(model).__name__} has no rules to save: if it learns any, fit it first"
-        )
-    return front
 
 
 def _file(model: Any) -> _ModelFile:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self, overload
+from typing import Any, Self, overload
 
 import numpy as np
 import pandas as pd
@@ -113,3 +113,15 @@ class Front(Sequence[RuleSystem]):
             simplest = min(system.complexity for system in self)
             raise InputError(f"no model is as simple as {limit}: the simplest has {simplest}")
         return min(allowed, key=self.training.errors.__getitem__) if self.training else allowed[-1]
+
+
+def front_of_model(model: Any) -> Front:
+    """From a fitted estimator, a front or one system."""
+    if isinstance(model, RuleSystem):
+        return Front((model,))
+    front = getattr(model, "front_", model)
+    if not isinstance(front, Front):
+        raise InputError(
+            f"this {type(model).__name__} has no rules: if it learns any, fit it first"
+        )
+    return front

@@ -11,6 +11,7 @@ from sklearn.base import clone
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import N_WORDS, place_words, word_step
 from evofuzzy.fuzzy.outputs import LinearOutput, WordOutput
 from evofuzzy.fuzzy.sets import FuzzySet
@@ -31,6 +32,7 @@ def seed_systems(
 ) -> Iterator[RuleSystem]:
     """Estimators are cloned and fitted on the training rows."""
     for model in models if isinstance(models, list | tuple) else [models]:
+        model = model.selected if isinstance(model, Front) else model
         if isinstance(model, FrontRegressor):
             model = clone(model)
             if model.get_params().get("random_state", 0) is None:

@@ -34,10 +34,14 @@ PRODUCTS = (
 MOST_ROWS = 100_000
 
 
-def describe_run(method: Method, seed: int, data: Dataset) -> str:
+def describe_run(method: Method, seed: int, data: Dataset, reading: dict[str, Any]) -> str:
     estimator, settings, _ = method_identity(method)
     return record(
-        estimator=estimator, settings=settings, seed=seed, data_hash=digest(data.fingerprint())
+        estimator=estimator,
+        settings=settings,
+        seed=seed,
+        reading=reading,
+        data_hash=digest(data.fingerprint()),
     )
 
 

@@ -18,6 +18,7 @@ def require_free(folder: Path, products: Iterable[str], run: str | None) -> None
     """Refuse a folder that holds what this run would not make again. None stands for a run that
     cannot be repeated."""
     earlier = folder / "run.json"
+    products = [*products, "plan.json"]
     repeats = run is not None and earlier.is_file() and earlier.read_bytes() == run.encode()
     if not repeats and any((folder / name).exists() for name in products):
         raise InputError(

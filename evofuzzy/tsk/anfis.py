@@ -14,6 +14,7 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.progress import progress_bar
 from evofuzzy.estimator.selection import front_as_given
 from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.tsk import optimisers, starts
@@ -93,7 +94,7 @@ class ANFISRegressor(FrontRegressor):
             0 if checking else fraction, settings.generator(self.random_state)
         )
         if checking:
-            held = Batch.of(self._later_set(*checking, None, data.inputs))
+            held = Batch.of(self._later_set(*checking, None, data))
         regression = Regression(data, batch)
         start = self._start(regression)
         sample = regression.sample_for(start)
@@ -119,8 +120,8 @@ class ANFISRegressor(FrontRegressor):
 
     def _start(self, regression: Regression) -> Premises:
         shape = settings.one_of("shape", self.shape, ("gaussian", "bell"))
-        if isinstance(self.init, RuleSystem):
-            start = starts.given(self.init, regression.data)
+        if isinstance(self.init, RuleSystem | Front):
+            start = starts.given(front_of_model(self.init).selected, regression.data)
         else:
             if settings.one_of("init", self.init, ("subtractive", "grid")) == "grid":
                 start = starts.grid(regression, self.n_terms)

@@ -8,13 +8,17 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.early import EarlyRows
 from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.training import TrainingSet, training_set
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.tsk.clustering import UnitCube, cluster_rules
 from evofuzzy.tsk.least_squares import Normal
 from evofuzzy.tsk.network import Regression
+
+SETTLING_ROWS = 100
 
 
 class SubtractiveRegressor(FrontRegressor):
@@ -36,8 +40,11 @@ class SubtractiveRegressor(FrontRegressor):
         self.max_rules = max_rules
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        self._early: EarlyRows | None = None
+        return self._fit(self._training_set(X, y, sample_weight))
+
+    def _fit(self, data: TrainingSet) -> Self:
         most = settings.whole("max_rules", self.max_rules, 1)
-        data = self._training_set(X, y, sample_weight)
         batch, cube = Batch.of(data), UnitCube(data)
         regression = Regression(data, batch)
         radius = radii(self.radius, len(data.inputs))[[*cube.columns, -1]]
@@ -51,15 +58,18 @@ class SubtractiveRegressor(FrontRegressor):
         return self
 
     def partial_fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        """The first call places the rules. Later calls update their conclusions.
+        """The first 100 rows place the rules. Later calls update their conclusions.
 
         This is recursive least squares in information form, so it gives the conclusions of one
         batch solution over all rows so far, and keeps none of those rows.
         """
-        if not hasattr(self, "front_"):
-            return self.fit(X, y, sample_weight)
+        if not hasattr(self, "front_") or self._early is not None:
+            rows = self._early_rows(X, y, sample_weight, getattr(self, "_early", None))
+            self._fit(training_set(*rows))
+            self._early = rows if len(rows.frame) < SETTLING_ROWS else None
+            return self
         regression, (premises, _, ridge) = self._regression, self._network
-        first, new = regression.data, self._later_set(X, y, sample_weight, regression.data.inputs)
+        first, new = regression.data, self._later_set(X, y, sample_weight, regression.data)
         added = Normal.of(regression.design(premises, Batch.of(new)))
         self._normal = self._normal.plus(added, new.total_weight / first.total_weight)
         self._network = regression.solved(premises, self._normal, ridge)

@@ -16,6 +16,7 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.selection import front_as_given, front_of
 from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
 from evofuzzy.fuzzy.columns import Rows, numbers
+from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.hedge import N_WORDS, words_for
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.premises import Conjunction
@@ -87,13 +88,15 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         binary = settings.one_of("weights", self.weights, ("real", "binary")) == "binary"
         tune, most = (
-            settings.one_of("tune", self.tune, TUNED),
+            settings.one_of("tune", self.tune or "none", TUNED),
             settings.whole("max_rules", self.max_rules, 1, 1000),
         )
         steps, seed = (
             settings.whole("max_steps", self.max_steps, 1),
             settings.generator(self.random_state),
         )
+        settings.one_of("criterion", self.criterion, CRITERIA)
+        settings.one_of("optimizer", self.optimizer, OPTIMISERS)
         frame, targets = self._frame(X), targets_of(y)
         self.classes_ = self._classes(targets.iloc[:, 0])
         data = training_set(frame, targets, sample_weight, classes=self.classes_)
@@ -126,8 +129,8 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         steps: int,
         seed: np.random.Generator,
     ) -> RuleSystem:
-        criterion = CRITERIA[settings.one_of("criterion", self.criterion, CRITERIA)]
-        optimiser = settings.one_of("optimizer", self.optimizer, OPTIMISERS)
+        criterion = CRITERIA[self.criterion]
+        optimiser = self.optimizer
         if tune == "none" or not system.rules:
             return system
         batch = batch_for(system, data, TUNING_ROWS)
@@ -149,8 +152,8 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         output = ClassOutput(
             data.output.name, tuple(labels), level_name(labels[data.majority]), 0.0, aggregation
         )
-        if isinstance(self.rules, RuleSystem):
-            return _carried_over(self.rules, data, output)
+        if isinstance(self.rules, RuleSystem | Front):
+            return _carried_over(front_of_model(self.rules).selected, data, output)
         if self.rules is None:
             batch, longest = (
                 Batch.of(data),

@@ -8,11 +8,12 @@ import numpy as np
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.early import named_as
 from evofuzzy.estimator.selection import front_of
 from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
 from evofuzzy.evolution.genetic import ALGORITHMS, Genetics
 from evofuzzy.fuzzy.columns import Rows, as_frame
-from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
@@ -25,7 +26,7 @@ MAX_FIRINGS = 10**8
 
 
 def tune_weights(
-    system: RuleSystem,
+    model: Any,
     X: Rows,
     y: Any,
     *,
@@ -42,6 +43,7 @@ def tune_weights(
     or "simple". For classes the `criterion` is "error", "distance" or "penalised"; for numbers it
     is always the half MSE.
     """
+    system = front_of_model(model).selected
     settings.one_of("algorithm", algorithm, ALGORITHMS)
     chosen = CRITERIA[settings.one_of("criterion", criterion, CRITERIA)]
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
@@ -54,7 +56,7 @@ def tune_weights(
 
 
 def select_rules(
-    system: RuleSystem,
+    model: Any,
     X: Rows,
     y: Any,
     *,
@@ -63,6 +65,7 @@ def select_rules(
     random_state: Any = None,
 ) -> Front:
     """Subsets of the system's rules that trade error against complexity, by NSGA-II."""
+    system = front_of_model(model).selected
     evaluations, data = (
         settings.whole("max_evaluations", max_evaluations, 1),
         _rows_for(system, X, y, sample_weight),
@@ -138,8 +141,6 @@ def batch_for(system: RuleSystem, data: TrainingSet, most_rows: int = MAX_FIRING
 def _rows_for(system: RuleSystem, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
     frame, output = as_frame(X, system.inputs), system.output
     unused = {v.name: np.nan for v in system.inputs if v.name not in system.base.words_used}
-    targets = targets_of(y, several=len(output.names) > 1)
-    if targets.shape[1] != len(output.names):
-        raise InputError(f"the model has {len(output.names)} outputs, and y has {targets.shape[1]}")
+    targets = named_as(targets_of(y, several=len(output.names) > 1), list(output.names))
     classes = np.array(output.classes) if isinstance(output, ClassOutput) else None
     return training_set(frame.assign(**unused), targets, sample_weight, system.inputs, classes)

@@ -182,3 +182,9 @@ def test_an_experiment_on_classes(run):
     models = pd.read_csv("out/fronts.csv").query("selected")
     assert models.groupby("method")["test_error_rate"].mean().between(0.01, 0.1).all()
     assert "holds classes" in run("experiment", "example:iris", "--methods", "anfis").err
+
+
+def test_what_was_missing_in_training_is_missing_in_prediction(run):
+    Path("pump.csv").write_text("\n".join(["x,y", *(f"{x},{x}" for x in range(21)), "-200,10"]))
+    run("fit", "pump.csv", "--missing", "-200", "--method", "anfis", "--out", "out", "--no-holdout")
+    assert float(run("predict", "out", "pump.csv").out.split()[-1]) == pytest.approx(10, abs=0.5)

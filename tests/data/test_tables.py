@@ -145,3 +145,25 @@ def test_a_mangled_table_gives_rows_or_a_clear_error(at, cut, insert):
     except ef.InputError as error:
         outcome = str(error)
     assert outcome.startswith("plant.csv")
+
+
+def test_rows_with_gaps_and_an_unnamed_index_do_not_confuse_the_header(load):
+    assert load("1,,\n1,2,3\n4,5,6\n7,8,9\n", target="x0").y.tolist() == [1, 1, 4, 7]
+    assert list(load(",a,b\nr,x,y\ns,x,z\nr,w,z\n").X) == ["unnamed0", "a"]
+    assert load(",a,y\nr,NA,?\ns,1,2\nr,3,4\n").y.tolist() == [2, 4]
+
+
+def test_dates_with_spaces_do_not_become_columns(load):
+    data = load(
+        "t,u,y\n" + "".join(f"0{day} Jan 2024 00:00,{day},{2 * day}\n" for day in range(1, 9))
+    )
+    assert (list(data.X), data.y.name) == (["u"], "y")
+
+
+def test_more_values_than_names_are_refused(load):
+    with pytest.raises(ef.InputError, match="line 2: 4 values under 3 names"):
+        load('a b y\n"1" 0.1 0.2 0.3\n"2" 0.4 0.5 0.6\n')
+
+
+def test_true_is_one_level_however_it_is_read(load):
+    assert load("on,y\nTRUE,1\nFALSE,2\nTRUE,3\n").X["on"].tolist() == ["True", "False", "True"]

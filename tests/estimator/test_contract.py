@@ -124,3 +124,9 @@ def test_limits_are_refused_at_once():
         brief("memetic").fit(pd.DataFrame({"id": map("n{}".format, range(1001))}), np.arange(1001))
     with pytest.raises(ef.InputError, match="10001 columns"):
         brief("memetic").fit(np.zeros((2, 10_001)), [0, 1])
+
+
+@pytest.mark.parametrize("name", ["memetic", "anfis", "subtractive", "evolved-tsk"])
+def test_a_small_table_that_is_repeated_is_learnt(name):
+    X = pd.DataFrame({"kind": list("abcd") * 75})
+    assert brief(name).fit(X, y := np.tile([1, 5, 2, 9], 75)).score(X, y) > 0.98

@@ -13,6 +13,7 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 import evofuzzy as ef
+from evofuzzy.experiment.config import read_config
 from evofuzzy.experiment.results import Results
 from tests.samples import table, write_keel
 
@@ -251,3 +252,20 @@ def test_a_mistake_in_the_plan_stops_it_before_any_work(experiment, config, mess
     assert (done.status, done.err.count("\n")) == (2, 1)
     assert message in done.err
     assert not Path("out").exists()
+
+
+def test_when_every_cell_fails_the_cause_is_shown(experiment):
+    done = experiment("--methods", "memetic", "--set", "max_rules=0")
+    assert done.status == 1
+    assert "max_rules must be" in done.err
+
+
+def test_a_folder_of_other_work_is_left_alone(experiment):
+    Path("out/figures").mkdir(parents=True)
+    assert experiment("--methods", "linear").status == 2
+    assert [path.name for path in Path("out").iterdir()] == ["figures"]
+
+
+def test_a_flag_overrides_a_sets_own_entry(tmp_path):
+    (config := tmp_path / "plan.toml").write_text('data = [{ source = "a.csv", target = "y" }]')
+    assert read_config(config, {"target": "z"}).sources()[0].target == "z"

@@ -124,3 +124,12 @@ def test_output_terms_grow_and_memory_stays_bounded():
     assert max(sizes[1:]) - min(sizes[1:]) < 100
     before = model.score(*table(seed=99))
     assert 0.6 < before < model.finish(*table(1000)).score(*table(seed=99))
+
+
+def test_later_targets_match_by_name():
+    X, y = two_outputs()
+    plain, swapped = (
+        ef.OnlineFalconRegressor().partial_fit(X, y).partial_fit(X, y[names])
+        for names in (["wear", "heat"], ["heat", "wear"])
+    )
+    assert (plain.predict(X) == swapped.predict(X)).all()

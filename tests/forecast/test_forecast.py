@@ -107,3 +107,12 @@ def test_the_heat_load_forecast_beats_persistence(run, shared_data):
     forecast = pd.read_csv(io.StringIO(run("forecast", "new.csv", "--model", "out").out))
     assert forecast["t"][0] == "2010-12-16 12:00:00"
     assert forecast["prediction"].between(4, 8).all()
+
+
+@pytest.mark.parametrize(("step", "jitter"), [("7D", 0), ("1h", 3)])
+def test_forecasts_fall_on_the_readings_own_grid(step, jitter):
+    times = pd.date_range("2024-01-02 06:00", periods=60, freq=step)
+    seconds = pd.to_timedelta(np.random.default_rng(0).uniform(-jitter, jitter, 60), "s")
+    readings = boiler(60).assign(when=times + seconds)
+    forecaster = ef.Forecaster.fit(LinearRegression(), readings, "heat", time="when")
+    assert forecaster.forecast(readings).index[0] == times[-1] + pd.Timedelta(step)

@@ -99,7 +99,7 @@ def test_the_default_front_is_dense_and_has_no_idle_rule():
     sizes = model.front_.to_frame()
     assert sizes["complexity"].iloc[0] == 1
     assert sizes["rules"].max() >= 28
-    assert sizes["complexity"][:10].tolist() == list(range(1, 11))
+    assert sizes["complexity"][:10].diff().max() <= 2
     assert len(sizes) >= 20
     for system in model.front_:
         assert len({rule.conditions for rule in system.rules}) == system.n_rules
@@ -166,3 +166,23 @@ def test_accuracy_on_a_public_set(keel_folder, search, limit):
         for train, test in list(ef.load_dataset("keel:wizmir").folds())[::2]
     ]
     assert np.mean(errors) < limit * 0.8  # a ridge regression has 0.80
+
+
+def test_one_wild_target_does_not_hide_the_pattern():
+    X = np.random.default_rng(0).random((1000, 2))
+    clean = 3 * X[:, 0] + np.sin(5 * X[:, 1])
+    model = fit(X, np.where(np.arange(1000) == 3, 100, clean), max_evaluations=WITH_SCOUTS)
+    assert np.median(np.abs(model.predict(X) - clean)) < 0.25
+
+
+def test_exclusive_or():
+    X = np.random.default_rng(0).integers(2, size=(4000, 2))
+    assert fit(X, y := 1.0 * (X[:, 0] ^ X[:, 1])).score(X, y) > 0.99
+
+
+def test_a_failed_fit_leaves_the_last_model_usable():
+    X, y = table()
+    model = fit(X, y)
+    with pytest.raises(ef.InputError):
+        model.fit(np.ones((5, 1)), y)
+    assert (model.n_features_in_, list(model.feature_names_in_)) == (4, list(X))

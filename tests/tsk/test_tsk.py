@@ -80,7 +80,7 @@ def test_recursive_least_squares_gives_the_batch_solution():
     problem, (premises, _, ridge) = model._regression, model._network
     for start in range(100, 300, 25):
         model.partial_fit(X[start : start + 25], y[start : start + 25])
-    everything = Batch.of(model._later_set(X, y, None, problem.data.inputs))
+    everything = Batch.of(model._later_set(X, y, None, problem.data))
     at_once = problem.solved(premises, Normal.of(problem.design(premises, everything)), ridge / 3)
     assert model.predict(X) == pytest.approx(problem.system(at_once).predict(X), abs=1e-5)
     assert model.front_.training.errors[0] == pytest.approx(
@@ -232,3 +232,11 @@ def test_seeds_give_any_search_a_head_start(search):
     ):
         seeded = ef.HedgeRegressor(seed_models=seeds, **settings).fit(x, y).select()
         assert seeded.score(x, y) > least
+
+
+def test_a_stream_may_begin_with_one_row():
+    X, y = table(120)
+    model = ef.SubtractiveRegressor()
+    for row in range(0, 120):
+        model.partial_fit(X[row : row + 1], y[row : row + 1])
+    assert model.score(X, y) > 0.97

@@ -30,8 +30,10 @@ def trusted_complexity(
     folds = zip(elites, held_out, strict=True)
     errors = np.array([_curve(problem, elite, held, complexities) for elite, held in folds])
     gaps = errors - errors[:, [errors.mean(axis=0).argmin()]]
-    margins = CLEARLY * gaps.std(axis=0, ddof=1) / math.sqrt(len(elites))
-    trusted = complexities[gaps.mean(axis=0) <= margins].max()
+    losses, noise = gaps.mean(axis=0), gaps.std(axis=0, ddof=1) / math.sqrt(len(elites))
+    if losses[0] <= noise[0]:  # nothing does better than the simplest model
+        return float(complexities[losses.argmin()])
+    trusted = complexities[losses <= CLEARLY * noise].max()
     if trusted == complexities[-1]:
         return math.inf
     return float(trusted * max(1, len(problem.draw.weight) / TILE_ROWS))  # more rows bear more
