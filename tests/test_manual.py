@@ -26,7 +26,7 @@ def test_a_notebook_runs_and_draws(path):
 def test_a_page_has_working_links_and_examples(page, run):
     """Python blocks share a namespace. In `sh` blocks, each evofuzzy line must succeed."""
     text, namespace = page.read_text(), {}
-    for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
+    for link in re.findall(r"\]\(([^)#:]+)[)#]", re.sub(r"(?s)```.*?```", "", text)):
         assert (page.parent / link).exists(), link
     for language, block in re.findall(r"```(python|sh)\n(.*?)```", text, re.DOTALL):
         if language == "python":

@@ -93,6 +93,8 @@ def test_commands_import_only_what_they_need(run, tmp_path):
 def test_ctrl_c_saves_the_front_found_so_far(tmp_path):
     script = (
         "from evofuzzy.evolution.budget import Budget\nfrom evofuzzy.cli.main import main\n"
+        # A test run that was started in the background hands down an ignored SIGINT.
+        "import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "record = Budget._record\n"
         "Budget._record = lambda *a: (record(*a), len(a[0].history) == 20 and print(flush=True))\n"
         "main()"
@@ -104,14 +106,14 @@ def test_ctrl_c_saves_the_front_found_so_far(tmp_path):
         "fit",
         "wear.dat",
         "--set",
-        "max_time=600",
+        "max_time=60",
         "--out",
         "out",
     ]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        assert process.wait(30) == 130
     assert len(ef.load(tmp_path / "out/model.json")) > 1
 
 
