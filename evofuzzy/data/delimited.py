@@ -4,7 +4,6 @@ import csv
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -47,24 +46,20 @@ def read_delimited(path: Path, head: str, reading: Reading) -> Table:
 def parse_delimited(text: str, reading: Reading, source: str) -> Table:
     text = _with_plain_ends(text, source)
     dialect = _dialect(text, reading, source)
-    frame = _read_by_lines(text, dialect.delimiter, dialect.layout, source)
-    gaps = tuple(
-        number
-        for number, cells in _records(text, dialect.delimiter, source)
-        if len(cells) > 1
-        and all(map(is_blank, cells))
-        and frame.index[0] < number < frame.index[-1]
-        and number not in frame.index
-    )
-    return replace(_table(frame, dialect, reading, source), gaps=gaps)
+    frame, gaps = _read_by_lines(text, dialect, source)
+    return _table(frame, dialect, reading, source, gaps)
 
 
-def _table(frame: pd.DataFrame, dialect: _Dialect, reading: Reading, source: str) -> Table:
-    frame, layout = (
-        typed(frame.rename_axis("line"), dialect.decimal, reading, source),
-        dialect.layout,
-    )
-    return Table(source, frame, notes=layout.notes, has_header=layout.header_line is not None)
+def _table(
+    frame: pd.DataFrame,
+    dialect: _Dialect,
+    reading: Reading,
+    source: str,
+    gaps: tuple[int, ...] = (),
+) -> Table:
+    frame = typed(frame.rename_axis("line"), dialect.decimal, reading, source)
+    has_header = dialect.layout.header_line is not None
+    return Table(source, frame, notes=dialect.layout.notes, has_header=has_header, gaps=gaps)
 
 
 def _with_plain_ends(text: str, source: str) -> str:
@@ -151,17 +146,24 @@ def _read_at_once(path: Path, dialect: _Dialect, reading: Reading) -> pd.DataFra
     )
 
 
-def _read_by_lines(text: str, delimiter: str, layout: Layout, source: str) -> pd.DataFrame:
-    """It skips empty rows and empty trailing cells, and names a line that does not fit."""
-    width, rows = len(layout.names), {}
+def _read_by_lines(
+    text: str, dialect: _Dialect, source: str
+) -> tuple[pd.DataFrame, tuple[int, ...]]:
+    """The rows and the `Table.gaps`. It skips empty trailing cells, and names a misfit line."""
+    delimiter, _, layout = dialect
+    width, rows, empty = len(layout.names), {}, []
     for number, cells in _records(text, delimiter, source):
-        is_row = not all(map(is_blank, cells)) or (
-            width == 1 and cells == [""] and delimiter != " "
-        )
-        if number >= layout.first_line and is_row:
+        if number < layout.first_line:
+            continue
+        is_lone_missing_cell = width == 1 and cells == [""] and delimiter != " "
+        if is_lone_missing_cell or not all(map(is_blank, cells)):
             if len(cells) < width or not all(map(is_blank, cells[width:])):
                 raise mistake(
                     source, number, f"{len(cells)} values, where the table has {width} columns"
                 )
             rows[number] = cells[:width]
-    return pd.DataFrame(list(rows.values()), list(rows), layout.names, object)
+        elif len(cells) > 1:
+            empty.append(number)
+    last = max(rows)
+    frame = pd.DataFrame(list(rows.values()), list(rows), layout.names, object)
+    return frame, tuple(number for number in empty if number < last)

@@ -76,9 +76,8 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
     def _frame(self, X: Rows) -> pd.DataFrame:
         """The training inputs with text for column names: `x0`, `x1`, ... if they had none."""
         frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_as_array(X), copy=False)
-        named = has_names(frame)
-        names = [str(label) if named else f"x{label}" for label in frame.columns]
-        self._had_names = named
+        self._had_names = has_names(frame)
+        names = [str(label) if self._had_names else f"x{label}" for label in frame.columns]
         return frame.set_axis(names, axis=1)
 
 

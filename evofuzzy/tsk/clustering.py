@@ -58,10 +58,10 @@ class Clusters(NamedTuple):
 
 
 def cluster_rules(
-    cube: UnitCube, batch: Batch, radius: Array | float, most: int, most_rows: int = MAX_ROWS
+    cube: UnitCube, batch: Batch, radius: Array | float, most: int
 ) -> tuple[Premises, NDArray[np.intp]]:
     """Rules as MATLAB's `genfis2` makes them, and the rows that are their centres."""
-    sample = batch.head(most_rows)
+    sample = batch.head(MAX_ROWS)
     points = cube.points(sample)
     rows = subtractive(points / radius, sample.weight, most).rows
     return cube.premises(points[rows], np.asarray(radius) / math.sqrt(8)), rows

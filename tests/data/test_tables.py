@@ -167,3 +167,8 @@ def test_more_values_than_names_are_refused(load):
 
 def test_true_is_one_level_however_it_is_read(load):
     assert load("on,y\nTRUE,1\nFALSE,2\nTRUE,3\n").X["on"].tolist() == ["True", "False", "True"]
+
+
+def test_only_lines_of_delimiters_between_rows_are_gaps():
+    table = parse_delimited("a,b\n,\n1,2\n,\n\n3,4\n,\n", Reading(), "plant.csv")
+    assert (table.frame.index.tolist(), table.gaps) == ([3, 6], (4,))
