@@ -21,10 +21,8 @@ from evofuzzy.tsk.c_means import FuzzyClusters
 
 def anfis():
     train = first_fold("ele-2")[0]
-    X, y = (
-        (train.X - train.X.mean()) / train.X.std(),
-        train.y / train.y.std(),
-    )  # the peer needs this
+    X = (train.X - train.X.mean()) / train.X.std()
+    y = train.y / train.y.std()
     seconds, peer = timed(
         lambda: anfis_toolbox.ANFISRegressor(n_mfs=2).fit(X.to_numpy(), y.to_numpy())
     )
@@ -62,10 +60,8 @@ def series(folder):
             f"Mackey-Glass, {optimizer}: test NDEI {np.sqrt(1 - model.score(X[500:], y[500:])):.5f}"
         )
     gas = pd.read_csv(folder / "gas-furnace.csv")
-    X, y = (
-        pd.concat({f"{c}-{lag}": gas[c].shift(lag) for c in gas for lag in (1, 2, 3)}, axis=1)[3:],
-        gas["CO2"][3:],
-    )
+    X = pd.concat({f"{c}-{lag}": gas[c].shift(lag) for c in gas for lag in (1, 2, 3)}, axis=1)[3:]
+    y = gas["CO2"][3:]
     for model in LinearRegression(), ef.TwoStageRegressor():
         tested = 2 * half_mse(y[146:], model.fit(X[:146], y[:146]).predict(X[146:]))
         print(

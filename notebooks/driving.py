@@ -28,10 +28,8 @@ def drive(steer, cars, jolt=0.0):
         cars = cars.assign(next_heading=np.asarray(steer(cars[["x", "y", "heading"]])))
         states.append(cars)
         heading = cars["next_heading"] + random.normal(0, jolt, len(cars))
-        x, y = (
-            cars["x"] + SPEED * np.cos(np.radians(heading)),
-            cars["y"] + SPEED * np.sin(np.radians(heading)),
-        )
+        x = cars["x"] + SPEED * np.cos(np.radians(heading))
+        y = cars["y"] + SPEED * np.sin(np.radians(heading))
         crashed = np.any([np.hypot(x - a, y - b) <= r for a, b, r in OBSTACLES], axis=0)
         home = np.hypot(x - GOAL[0], y - GOAL[1]) <= GOAL_RADIUS
         arrived[home.index[home]] = True

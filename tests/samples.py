@@ -52,10 +52,8 @@ def random_system(seed, kind="words", n_rules=12):
     random = np.random.default_rng(seed)
 
     def numeric(name, low, high, shapes=(0,) if kind == "words" else (0, 1, 2, 3)):
-        cores, width = (
-            np.sort(random.uniform(low, high, random.integers(2, 9))).tolist(),
-            (high - low) / 4,
-        )
+        cores = np.sort(random.uniform(low, high, random.integers(2, 9))).tolist()
+        width = (high - low) / 4
         sets = [
             (
                 each,

@@ -37,10 +37,8 @@ def fit(
     learner = find(method, LEARNERS).with_settings(parse_settings(settings)).for_a_terminal()
     dataset = dataset.with_classes() if learner.classifies else dataset
     model = learner.for_data(dataset, method).build(seed)
-    folder, run = (
-        out or run_folder(dataset.name, method),
-        fitted.describe_run(learner, seed, dataset, reading),
-    )
+    folder = out or run_folder(dataset.name, method)
+    run = fitted.describe_run(learner, seed, dataset, reading)
     if not overwrite:
         require_free(folder, fitted.PRODUCTS, None if learner.parameters.get("max_time") else run)
     for line in dataset.describe():

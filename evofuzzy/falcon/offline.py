@@ -38,10 +38,8 @@ class FalconBase(FrontRegressor):
 
     def _finished(self, network: Network, data: TrainingSet) -> Network:
         """Merge rules, then back-propagate."""
-        epochs, batch = (
-            settings.whole("max_epochs", self.max_epochs, 0),
-            Batch.of(data).head(MOST_ROWS),
-        )
+        epochs = settings.whole("max_epochs", self.max_epochs, 0)
+        batch = Batch.of(data).head(MOST_ROWS)
         with progress_bar("Training", visible=self.verbose) as report:
             return trained(merged(network, batch), data, batch, epochs, report)
 
@@ -90,10 +88,8 @@ class FalconRegressor(FalconBase):
         return self
 
     def _organised(self, data: TrainingSet, batch: Batch) -> Network:
-        n_terms, most = (
-            settings.whole("n_terms", self.n_terms, 2, N_WORDS),
-            settings.whole("max_rules", self.max_rules, 1, MAX_RULES),
-        )
+        n_terms = settings.whole("n_terms", self.n_terms, 2, N_WORDS)
+        most = settings.whole("max_rules", self.max_rules, 1, MAX_RULES)
         n_output_terms = settings.whole("n_output_terms", self.n_output_terms, 2, N_WORDS)
         overlap = settings.number("overlap", self.overlap, 0.1, 10)
         order = settings.generator(self.random_state).choice(

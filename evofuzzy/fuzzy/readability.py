@@ -34,18 +34,14 @@ def rule_table(system: RuleSystem, X: Rows, y: ArrayLike) -> pd.DataFrame:
         )
     else:
         targets = actual.astype(float).reshape(len(rows), -1)
-    fired, mass, moment = (
-        np.zeros(system.n_rules, int),
-        np.zeros(system.n_rules),
-        np.zeros((system.n_rules, targets.shape[1])),
-    )
+    fired = np.zeros(system.n_rules, int)
+    mass = np.zeros(system.n_rules)
+    moment = np.zeros((system.n_rules, targets.shape[1]))
     for tile in base.premises.tiles(len(rows)):
         logs = base.premises.log_firing(base.columns(rows[tile]))
-        fired, mass, moment = (
-            fired + _fired(logs).sum(axis=1),
-            mass + np.exp(logs).sum(axis=1),
-            moment + np.exp(logs) @ targets[tile],
-        )
+        fired = fired + _fired(logs).sum(axis=1)
+        mass = mass + np.exp(logs).sum(axis=1)
+        moment = moment + np.exp(logs) @ targets[tile]
     means = moment / np.where(mass > 0, mass, np.nan)[:, None]
     table = pd.DataFrame({"rule": system.rule_texts(), "rows": fired, "support": mass / len(rows)})
     if isinstance(output, ClassOutput):

@@ -88,10 +88,8 @@ def hedge_paes(
     problem: Problem, archive_size: int, starts: Sequence[Chromosome], seed: np.random.Generator
 ) -> Paes:
     scorer = new_scorer(problem.sample, problem.space, problem.else_weight)
-    kit, elite = (
-        operators.Kit(scorer, Rates(), new_random(seed)),
-        empty_elite(problem.space, archive_size),
-    )
+    kit = operators.Kit(scorer, Rates(), new_random(seed))
+    elite = empty_elite(problem.space, archive_size)
     for start in starts:
         enter(start, elite, scorer, kit.random)
     return Paes(problem, _evolve_hedges, kit, elite)

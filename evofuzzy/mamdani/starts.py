@@ -31,11 +31,9 @@ def fit_into(given: Chromosome, space: Space) -> Chromosome | None:
     ]
     rules = rules[np.array(allowed, bool)][: space.max_rules]
     copy = empty_population(space, 1).copy_of(0)
-    copy.partitions[:], copy.rules[: len(rules)], copy.n_rules[0] = (
-        given.partitions,
-        rules,
-        len(rules),
-    )
+    copy.partitions[:] = given.partitions
+    copy.rules[: len(rules)] = rules
+    copy.n_rules[0] = len(rules)
     copy.partitions["k"] = np.minimum(copy.partitions["k"], space.max_k)
     place_all_cores(copy.partitions, space.knots)
     return copy if repair(copy, space) else None

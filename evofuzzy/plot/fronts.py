@@ -21,11 +21,9 @@ def front(
         curves["test"] = list(front.errors(X, y))
     if not curves or (X is None) != (y is None):
         raise InputError("to plot this front, give both X and y")
-    ax, complexity, chosen = (
-        styled(ax),
-        [system.complexity for system in front],
-        front.selected_index,
-    )
+    ax = styled(ax)
+    complexity = [system.complexity for system in front]
+    chosen = front.selected_index
     for (label, errors), colour, marker in zip(curves.items(), COLOURS, "os", strict=False):
         ax.plot(
             complexity,

@@ -54,10 +54,8 @@ def regions(
         raise InputError("regions are of a classifier, over two inputs")
     (first, second), axes, rows = _grid(system, inputs or _most_used(system, 2), count=2)
     winners = output.probabilities(system.base)(rows).argmax(axis=1).reshape(len(axes[1]), -1)
-    ax, colours = (
-        styled(ax),
-        [COLOURS[place % len(COLOURS)] for place in range(len(output.classes))],
-    )
+    ax = styled(ax)
+    colours = [COLOURS[place % len(COLOURS)] for place in range(len(output.classes))]
     ax.pcolormesh(
         *axes,
         winners,

@@ -94,10 +94,8 @@ def _potentials(points: Array, weight: Array) -> Array:
     """A few rows at a time against those after them: no rows × rows matrix is ever held."""
     centred = points - points.mean(axis=0)
     squares, ones = -4 * np.square(centred).sum(axis=1), np.ones(len(points))
-    left, right = (
-        np.column_stack([8 * centred, squares, ones]),
-        np.column_stack([centred, ones, squares]),
-    )
+    left = np.column_stack([8 * centred, squares, ones])
+    right = np.column_stack([centred, ones, squares])
     potential = np.zeros(len(points))
     for start in range(0, len(points), _CHUNK):
         stop = start + _CHUNK

@@ -67,10 +67,8 @@ class EvolvedTSKRegressor(FrontRegressor):
         self.verbose = verbose
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        most, epochs = (
-            settings.whole("max_rules", self.max_rules, 1),
-            settings.whole("max_epochs", self.max_epochs, 0),
-        )
+        most = settings.whole("max_rules", self.max_rules, 1)
+        epochs = settings.whole("max_epochs", self.max_epochs, 0)
         evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
         seed, data = settings.generator(self.random_state), self._training_set(X, y, sample_weight)
         decoder, tuned = _Decoder(data, most), []
@@ -105,10 +103,8 @@ class _Decoder:
             Regression(self._data, self._sample, [column]).validate(everywhere())[1]
             for column in range(count)
         ]
-        rank, sizes = (
-            np.argsort(np.argsort(alone)),
-            np.linspace(1, 1.5 * min(count, MOST_INPUTS), POPULATION),
-        )
+        rank = np.argsort(np.argsort(alone))
+        sizes = np.linspace(1, 1.5 * min(count, MOST_INPUTS), POPULATION)
         masks = rank < np.minimum(sizes, MOST_INPUTS)[::-1, None]
         rule_counts = np.resize([1, 0.7, 0.4, 0], (POPULATION, 1))
         return np.hstack([masks, seed.uniform(0.3, 0.7, (POPULATION, count + 1)), rule_counts])

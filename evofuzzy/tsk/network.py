@@ -58,10 +58,8 @@ class Regression:
     def without_rows(self) -> Self:
         """A copy that is small, and holds none of a user's rows but their summary."""
         small = copy.copy(self)
-        small.data, small.batch = (
-            self.data.without_rows(),
-            Batch(*(part[..., :0].copy() for part in self.batch)),
-        )
+        small.data = self.data.without_rows()
+        small.batch = Batch(*(part[..., :0].copy() for part in self.batch))
         return small
 
     def fit(self, premises: Premises, batch: Batch | None = None) -> Network:

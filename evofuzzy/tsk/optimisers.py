@@ -36,10 +36,8 @@ def levenberg_marquardt(
     while size:
         prior, offsets = _prior(spreads, noise, batch), network.offsets.ravel()
         normal = Normal.of(partial(regression.derivatives, network, freedom, batch))
-        state, stiffness = (
-            np.append(vector, offsets),
-            np.append(prior, [network.ridge] * len(offsets)),
-        )
+        state = np.append(vector, offsets)
+        stiffness = np.append(prior, [network.ridge] * len(offsets))
         before = normal.squares + stiffness @ np.square(state)
         brake = np.append(normal.squares / np.square(_spreads(freedom)), np.zeros(len(offsets)))
         for _ in range(8):

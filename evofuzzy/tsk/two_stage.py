@@ -60,10 +60,8 @@ class TwoStageRegressor(FrontRegressor):
         self.tolerance = tolerance
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        radius, most = (
-            settings.number("radius", self.radius, 1e-3, 1e3),
-            settings.whole("max_rules", self.max_rules, 1),
-        )
+        radius = settings.number("radius", self.radius, 1e-3, 1e3)
+        most = settings.whole("max_rules", self.max_rules, 1)
         similarity = settings.number("similarity", self.similarity, 0, 1)
         tolerance = settings.number("tolerance", self.tolerance, 0, 0.9)
         data = self._training_set(X, y, sample_weight)
@@ -108,10 +106,8 @@ class TwoStageRegressor(FrontRegressor):
 
 def _tuned_within(tolerance: float, regression: Regression, network: Network) -> Network:
     """Quasi-Newton descent on sets and conclusions, each kept near where it began."""
-    freedom, batch = (
-        Freedom(network.premises, regression.data.inputs),
-        regression.sample_for(network.premises),
-    )
+    freedom = Freedom(network.premises, regression.data.inputs)
+    batch = regression.sample_for(network.premises)
     start, error = network.offsets.ravel(), regression.error(network, batch)
     if not (tolerance and freedom.size and error > 1e-20):
         return network

@@ -72,10 +72,8 @@ class _Class:
         design = np.column_stack(list(self._firing.values()))
         solution = nnls(design, self._label * self._root)[0]
         self.weights = dict(zip(self._firing, solution.tolist(), strict=True))
-        self.residual, self.basis = (
-            self._label * self._root - design @ solution,
-            np.linalg.qr(design)[0],
-        )
+        self.residual = self._label * self._root - design @ solution
+        self.basis = np.linalg.qr(design)[0]
 
 
 class _Search:

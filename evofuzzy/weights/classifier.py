@@ -87,14 +87,10 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         binary = settings.one_of("weights", self.weights, ("real", "binary")) == "binary"
-        tune, most = (
-            settings.one_of("tune", self.tune or "none", TUNED),
-            settings.whole("max_rules", self.max_rules, 1, 1000),
-        )
-        steps, seed = (
-            settings.whole("max_steps", self.max_steps, 1),
-            settings.generator(self.random_state),
-        )
+        tune = settings.one_of("tune", self.tune or "none", TUNED)
+        most = settings.whole("max_rules", self.max_rules, 1, 1000)
+        steps = settings.whole("max_steps", self.max_steps, 1)
+        seed = settings.generator(self.random_state)
         settings.one_of("criterion", self.criterion, CRITERIA)
         settings.one_of("optimizer", self.optimizer, OPTIMISERS)
         frame, targets = self._frame(X), targets_of(y)
@@ -145,20 +141,16 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         aggregation = cast(
             Literal["sum", "max"], settings.one_of("aggregation", self.aggregation, ("sum", "max"))
         )
-        n_terms, labels = (
-            settings.whole("n_terms", self.n_terms, 2, N_WORDS),
-            self.classes_.tolist(),
-        )
+        n_terms = settings.whole("n_terms", self.n_terms, 2, N_WORDS)
+        labels = self.classes_.tolist()
         output = ClassOutput(
             data.output.name, tuple(labels), level_name(labels[data.majority]), 0.0, aggregation
         )
         if isinstance(self.rules, RuleSystem | Front):
             return _carried_over(front_of_model(self.rules).selected, data, output)
         if self.rules is None:
-            batch, longest = (
-                Batch.of(data),
-                settings.whole("max_conditions", self.max_conditions, 1),
-            )
+            batch = Batch.of(data)
+            longest = settings.whole("max_conditions", self.max_conditions, 1)
             inputs = self._with_given_sets(
                 [
                     _over_the_bulk(*each, batch.weight, n_terms)
@@ -177,10 +169,8 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         return RuleSystem(inputs, *parse_rules(self.rules, inputs, output), conjunction)
 
     def _with_given_sets(self, inputs: Sequence[Variable]) -> tuple[Variable, ...]:
-        given, numeric = (
-            self.sets or {},
-            [each.name for each in inputs if isinstance(each, Numeric)],
-        )
+        given = self.sets or {}
+        numeric = [each.name for each in inputs if isinstance(each, Numeric)]
         for name in set(given).difference(numeric):
             raise InputError(f"sets names {name!r}; the numeric inputs are: {', '.join(numeric)}")
         return tuple(

@@ -23,20 +23,16 @@ class Objective:
 
     def __init__(self, system: RuleSystem, batch: Batch, criterion: Criterion, tune: str) -> None:
         assert isinstance(system.output, ClassOutput)
-        self._system, self._output, self._batch, self.criterion = (
-            system,
-            system.output,
-            batch,
-            criterion,
-        )
+        self._system = system
+        self._output = system.output
+        self._batch = batch
+        self.criterion = criterion
         self._concluded = system.output.concluded(system.rules)
         self._knots = Knots(system) if tune != "weights" else None
         self._premises = replace(system.base.premises, weights=np.ones(system.n_rules))
         self._firing = np.exp(self._premises.log_firing(batch.columns))
-        self._weights, self._n_weights = (
-            system.base.premises.weights,
-            system.n_rules * (tune != "sets"),
-        )
+        self._weights = system.base.premises.weights
+        self._n_weights = system.n_rules * (tune != "sets")
         self.start = np.append(
             self._weights[: self._n_weights].clip(max=1), self._knots.start if self._knots else []
         )

@@ -66,10 +66,8 @@ def select_rules(
 ) -> Front:
     """Subsets of the system's rules that trade error against complexity, by NSGA-II."""
     system = front_of_model(model).selected
-    evaluations, data = (
-        settings.whole("max_evaluations", max_evaluations, 1),
-        _rows_for(system, X, y, sample_weight),
-    )
+    evaluations = settings.whole("max_evaluations", max_evaluations, 1)
+    data = _rows_for(system, X, y, sample_weight)
     return front_of(
         subsets(system, batch_for(system, data), evaluations, settings.generator(random_state)),
         data,

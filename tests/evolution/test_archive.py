@@ -13,11 +13,9 @@ points = st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40)), min_size=1,
 
 
 def filled(offers, capacity):
-    archive, random, kept = (
-        archives.empty_archive(capacity),
-        new_random(np.random.default_rng(0)),
-        {},
-    )
+    archive = archives.empty_archive(capacity)
+    random = new_random(np.random.default_rng(0))
+    kept = {}
     for cost, error in offers:
         kept[admit(archive, float(cost), float(error), random)] = cost, error
     members = [(cost, error) for cost, error, _ in archive.members.tolist()]

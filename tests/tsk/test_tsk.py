@@ -140,10 +140,10 @@ def test_anfis_goes_on_from_a_given_model():
 def test_fuzzy_c_means_matches_its_twin():
     random = np.random.default_rng(0)
     points, weight = random.normal(size=(150, 3)) * 50 + 1e6, random.random(150)
-    found, centres = (
-        ef.fuzzy_c_means(points, 4, sample_weight=weight, init=points[:4] + 1, max_iter=30, tol=0),
-        points[:4] + 1,
+    found = ef.fuzzy_c_means(
+        points, 4, sample_weight=weight, init=points[:4] + 1, max_iter=30, tol=0
     )
+    centres = points[:4] + 1
     for _ in range(30):
         squares = np.square(points[:, None] - centres).sum(axis=2)
         u = 1 / (squares[:, :, None] / squares[:, None, :]).sum(axis=2)

@@ -75,10 +75,8 @@ class ClassOutput:
 
     def parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
         """The rules behind the winning class and behind its rival, as parts of all degrees."""
-        strengths, concluded = (
-            relative_firing(log_firing, self.else_weight)[0],
-            self.concluded(base.rules),
-        )
+        strengths = relative_firing(log_firing, self.else_weight)[0]
+        concluded = self.concluded(base.rules)
         degrees = self.degrees(concluded, strengths)[:, 0]
         parts = []
         for place in np.argsort(-degrees, kind="stable")[:2]:
