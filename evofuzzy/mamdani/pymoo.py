@@ -14,9 +14,7 @@ from pymoo.core.problem import Problem as PymooProblem
 from pymoo.core.sampling import Sampling
 
 from evofuzzy.estimator.selection import front_of
-from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
-from evofuzzy.evolution.generations import Generations, named_algorithm
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.jit import compiled, kernel
@@ -30,8 +28,7 @@ from evofuzzy.mamdani.chromosome import (
 from evofuzzy.mamdani.operators import Kit, cross, mutate, randomise
 from evofuzzy.mamdani.problem import Problem, too_few_rules
 from evofuzzy.mamdani.repair import repair
-from evofuzzy.mamdani.scoring import Scorer, evaluations_a_slice, new_scorer, score
-from evofuzzy.mamdani.searcher import Searcher
+from evofuzzy.mamdani.scoring import Scorer, new_scorer, score
 from evofuzzy.mamdani.variation import Rates
 
 Genomes = NDArray[np.uint8]
@@ -82,7 +79,33 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
             records[name] = part
         return records.view(np.uint8).reshape(-1, self.n_var)
 
-    def kit(self, random_state: np.random.Generator | None) -> Kit:
+    def founders(self, count: int, starts: Sequence[Chromosome], random_state: Any) -> Genomes:
+        """Random partitions with rules made from training rows, after any given chromosomes."""
+        population = empty_population(self.problem.space, count)
+        if not _randomise_all(population, self._kit(random_state)):
+            raise too_few_rules(self.problem.space)
+        for slot, start in enumerate(starts[-count:]):
+            for part, given in zip(population, start, strict=True):
+                part[slot] = given
+        return self.pack(population)
+
+    def crossed(self, parents: Genomes, random_state: Any) -> Genomes:
+        """One-point crossover of each part. The first half mates with the second."""
+        population, rules_crossed = self.unpack(parents)
+        _cross_all(population, rules_crossed, self._kit(random_state))
+        return self.pack(population, rules_crossed).reshape(parents.shape)
+
+    def mutated(self, genomes: Genomes, random_state: Any) -> Genomes:
+        """Mutation of each part, then repair."""
+        population, rules_crossed = self.unpack(genomes)
+        if not _mutate_all(population, rules_crossed, self._kit(random_state)):
+            raise too_few_rules(self.problem.space)
+        return self.pack(population)
+
+    def children(self, parents: Genomes, seed: np.random.Generator) -> Genomes:
+        return self.mutated(self.crossed(parents, seed), seed)
+
+    def _kit(self, random_state: Any) -> Kit:
         return Kit(self.scorer, self.rates, new_random(np.random.default_rng(random_state)))
 
     def _evaluate(self, x: Genomes, out: dict[str, Any], *_: Any, **__: Any) -> None:
@@ -90,8 +113,6 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
 
 
 class HedgeSampling(Sampling):  # type: ignore[misc]
-    """Random partitions with rules made from training rows, after any given chromosomes."""
-
     def __init__(self, starts: Sequence[Chromosome] = ()) -> None:
         super().__init__()
         self.starts = starts
@@ -99,17 +120,11 @@ class HedgeSampling(Sampling):  # type: ignore[misc]
     def _do(
         self, problem: HedgeProblem, n_samples: int, *_: Any, random_state: Any = None, **__: Any
     ) -> Genomes:
-        population = empty_population(problem.problem.space, n_samples)
-        if not _randomise_all(population, problem.kit(random_state)):
-            raise too_few_rules(problem.problem.space)
-        for slot, start in enumerate(self.starts[-n_samples:]):
-            for part, given in zip(population, start, strict=True):
-                part[slot] = given
-        return problem.pack(population)
+        return problem.founders(n_samples, self.starts, random_state)
 
 
 class HedgeCrossover(Crossover):  # type: ignore[misc]
-    """One-point crossover of each part. `HedgeMutation` must follow it, and repairs."""
+    """`HedgeMutation` must follow it, and repairs."""
 
     def __init__(self) -> None:
         super().__init__(n_parents=2, n_offsprings=2, prob=1.0)
@@ -117,52 +132,14 @@ class HedgeCrossover(Crossover):  # type: ignore[misc]
     def _do(
         self, problem: HedgeProblem, X: Genomes, *_: Any, random_state: Any = None, **__: Any
     ) -> Genomes:
-        population, rules_crossed = problem.unpack(X)
-        _cross_all(population, rules_crossed, problem.kit(random_state))
-        return problem.pack(population, rules_crossed).reshape(X.shape)
+        return problem.crossed(X, random_state)
 
 
 class HedgeMutation(Mutation):  # type: ignore[misc]
-    """Mutation of each part, then repair."""
-
     def _do(
         self, problem: HedgeProblem, X: Genomes, *_: Any, random_state: Any = None, **__: Any
     ) -> Genomes:
-        population, rules_crossed = problem.unpack(X)
-        if not _mutate_all(population, rules_crossed, problem.kit(random_state)):
-            raise too_few_rules(problem.problem.space)
-        return problem.pack(population)
-
-
-class PymooSearch(Searcher):
-    def __init__(
-        self,
-        name: str,
-        problem: Problem,
-        size: int,
-        starts: Sequence[Chromosome],
-        seed: np.random.Generator,
-    ) -> None:
-        super().__init__(problem)
-        self._hedges, self._starts = HedgeProblem(problem), starts
-        algorithm = named_algorithm(
-            name,
-            pop_size=size,
-            sampling=HedgeSampling(starts),
-            crossover=HedgeCrossover(),
-            mutation=HedgeMutation(),
-            eliminate_duplicates=False,
-        )
-        longest = min(1000, evaluations_a_slice(problem.sample, problem.space))
-        self._generations = Generations(algorithm, self._hedges, int(seed.integers(2**31)), longest)
-
-    def run(self, budget: Budget) -> None:
-        budget.spend([(self._generations, 1.0)])
-
-    def chromosomes(self) -> list[Chromosome]:
-        population = self._generations.algorithm.pop
-        last = [] if population is None else self._hedges.chromosomes(population.get("X"))
-        return [*last, *self._starts]
+        return problem.mutated(X, random_state)
 
 
 @kernel
@@ -182,7 +159,6 @@ def _randomise_all(population: Population, kit: Kit) -> bool:
 
 @kernel
 def _cross_all(population: Population, rules_crossed: NDArray[np.bool_], kit: Kit) -> None:
-    """The first half mates with the second."""
     half = len(rules_crossed) // 2
     for slot in range(half):
         crossed = cross(member(population, slot), member(population, half + slot), kit)

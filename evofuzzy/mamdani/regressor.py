@@ -136,9 +136,9 @@ class HedgeRegressor(EvolvedRegressor):
             return Memetic(problem, archive_size, starts, seed)
         if self.search == "paes":
             return hedge_paes(problem, archive_size, starts, seed)
-        from evofuzzy.mamdani.pymoo import PymooSearch  # slow to import
+        from evofuzzy.mamdani.generational import Generational  # slow to import
 
-        return PymooSearch(self.search, problem, archive_size, starts, seed)
+        return Generational(self.search, problem, archive_size, starts, seed)
 
     def _defaults(self) -> _Defaults:
         return _SEARCHES[settings.one_of("search", self.search, _SEARCHES)]
