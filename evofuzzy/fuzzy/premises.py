@@ -86,9 +86,11 @@ class Premises:
     def row_gradients(self, columns: Array, by_log_firing: Array) -> Array:
         """From a quantity's gradient `[rule, row]` to its gradient `[set, parameter, row]`."""
         by_set = np.zeros((len(self.column), columns.shape[1]))
-        logs = self.log_memberships(columns) if self.conjunction == "min" else by_set
-        scratch = np.empty((2, columns.shape[1]))
-        _pull_back(logs, *self._flat, self.conjunction == "min", by_log_firing, scratch, by_set)
+        if self.conjunction == "min":
+            scratch = np.empty(columns.shape[1]), np.zeros(columns.shape[1], np.intp)
+            _to_weakest(self.log_memberships(columns), *self._flat, by_log_firing, *scratch, by_set)
+        else:
+            _to_all(*self._flat, by_log_firing, by_set)
         most = max((shape.n_parameters for shape, _, _ in self._by_shape), default=0)
         gradients = np.zeros((len(by_set), most, columns.shape[1]))
         for shape, sets, parameters in self._by_shape:
@@ -135,26 +137,36 @@ def _combine(memberships: Array, sets: Indices, starts: Indices, by_min: bool, l
 
 
 @kernel
-def _pull_back(
-    memberships: Array,
-    sets: Indices,
-    starts: Indices,
-    by_min: bool,
-    by_rule: Array,
-    scratch: Array,
-    by_set: Array,
-) -> None:
-    """Under min, all of a rule's gradient goes to its weakest condition."""
-    lowest, weakest = scratch[0], scratch[1]
+def _to_all(sets: Indices, starts: Indices, by_rule: Array, by_set: Array) -> None:
+    """Under the product, each of a rule's conditions gets its gradient."""
     for rule in range(len(by_rule)):
         gradient = by_rule[rule]
-        for member in range(starts[rule], starts[rule + 1] if by_min else 0):
-            membership, first = memberships[sets[member]], member == starts[rule]
-            for row in range(len(gradient)):
-                lower = first | (membership[row] < lowest[row])
-                lowest[row] = membership[row] if lower else lowest[row]
-                weakest[row] = member if lower else weakest[row]
         for member in range(starts[rule], starts[rule + 1]):
             total = by_set[sets[member]]
             for row in range(len(gradient)):
-                total[row] += gradient[row] if (not by_min) | (weakest[row] == member) else 0.0
+                total[row] += gradient[row]
+
+
+@kernel
+def _to_weakest(
+    memberships: Array,
+    sets: Indices,
+    starts: Indices,
+    by_rule: Array,
+    lowest: Array,
+    weakest: Indices,
+    by_set: Array,
+) -> None:
+    """Under min, only its weakest does. `lowest` and `weakest` are scratch space."""
+    for rule in range(len(by_rule)):
+        for row in range(len(lowest)):
+            lowest[row] = np.inf
+        for member in range(starts[rule], starts[rule + 1]):
+            own = sets[member]
+            membership = memberships[own]
+            for row in range(len(lowest)):
+                log, so_far = membership[row], lowest[row]
+                weakest[row] += (log < so_far) * (own - weakest[row])  # without a branch
+                lowest[row] = min(log, so_far)
+        for row in range(len(lowest) if starts[rule] < starts[rule + 1] else 0):
+            by_set[weakest[row], row] += by_rule[rule, row]

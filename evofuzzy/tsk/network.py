@@ -70,7 +70,12 @@ class Regression:
         self, premises: Premises, batch: Batch | None = None, ridges: Array = RIDGES
     ) -> tuple[Network, float]:
         """`fit`, and the leave-one-out squared error in units of the target's range."""
-        batch = batch or self.batch
+        return self.regress(premises, batch or self.batch, ridges)[:2]
+
+    def regress(
+        self, premises: Premises, batch: Batch, ridges: Array = RIDGES
+    ) -> tuple[Network, float, Normal]:
+        """`validate`, and the normal equations, to which more rows can be added."""
         require_size(len(premises.members), self.features.size)
         design = self.design(premises, batch)
         normal = Normal.of(design)
@@ -78,7 +83,7 @@ class Regression:
         ridge, error = normal.best_ridge(
             design if batch.n_rows <= _ROWS_FOR_RIDGE else self.design(premises, some), ridges
         )
-        return self.solved(premises, normal, ridge), error / float(some.weight.sum())
+        return self.solved(premises, normal, ridge), error / float(some.weight.sum()), normal
 
     def solved(self, premises: Premises, normal: Normal, ridge: float) -> Network:
         return Network(premises, normal.solve(ridge).reshape(-1, self.features.size), ridge)

@@ -49,10 +49,9 @@ class SubtractiveRegressor(FrontRegressor):
         regression = Regression(data, batch)
         radius = radii(self.radius, len(data.inputs))[[*cube.columns, -1]]
         premises, rows = cluster_rules(cube, batch, radius, min(most, regression.most_rules))
-        network = regression.fit(premises)
+        network, _, self._normal = regression.regress(premises, batch)
         self.centres_ = np.column_stack([batch.columns[:, rows].T, batch.y[rows]])
         self.front_ = front_as_given([regression.system(network)], data)
-        self._normal = Normal.of(regression.design(premises, batch))
         self._totals = np.array([1, 0, 2 * data.constant_error]) * data.total_weight
         self._regression, self._network = regression.without_rows(), network
         return self
