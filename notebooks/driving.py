@@ -5,7 +5,7 @@ import pandas as pd
 
 OBSTACLES = np.array([[5.0, 2.6, 2.0], [10.0, 7.0, 2.2]])  # x, y and radius
 GOAL, GOAL_RADIUS = np.array([15.0, 5.0]), 0.6
-SPEED, MOST_STEPS = 0.25, 120
+SPEED, MOST_EPOCHS = 0.25, 120
 LANE = [0, 5, 10, 15, 17], [5.5, 6.2, 3.0, 5.0, 5.8]
 
 
@@ -24,7 +24,7 @@ def driver(cars):
 def drive(steer, cars, jolt=0.0):
     """Every car's states until it arrives or crashes, and which cars arrived."""
     random, states, arrived = np.random.default_rng(0), [], pd.Series(False, cars.index)
-    for _ in range(MOST_STEPS):
+    for _ in range(MOST_EPOCHS):
         cars = cars.assign(next_heading=np.asarray(steer(cars[["x", "y", "heading"]])))
         states.append(cars)
         heading = cars["next_heading"] + random.normal(0, jolt, len(cars))

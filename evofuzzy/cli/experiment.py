@@ -44,7 +44,7 @@ def experiment(
     from evofuzzy.experiment.results import Results
     from evofuzzy.experiment.runner import run_tasks
     from evofuzzy.experiment.store import Store
-    from evofuzzy.report.study import is_up_to_date
+    from evofuzzy.report.experiment import is_up_to_date
 
     names = [name.strip() for name in (methods or "").split(",") if name.strip()]
     flags = {"data": data, "methods": names, "seeds": seeds, "target": target, "split": split}
@@ -74,7 +74,7 @@ def report(
 
 
 def _conclude(results: "Results", *, rewrite: bool) -> None:
-    from evofuzzy.report.study import summary_table, write_report
+    from evofuzzy.report.experiment import summary_table, write_report
 
     if rewrite:
         write_report(results)

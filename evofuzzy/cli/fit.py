@@ -29,7 +29,7 @@ def fit(
     from evofuzzy.data.load import load_dataset
     from evofuzzy.experiment.holdout import hold_out
     from evofuzzy.experiment.methods import LEARNERS, find
-    from evofuzzy.report import fitted
+    from evofuzzy.report import fit as report
     from evofuzzy.report.records import require_free
 
     dataset = load_dataset(data, target=target, **reading)
@@ -38,9 +38,9 @@ def fit(
     dataset = dataset.with_classes() if learner.classifies else dataset
     model = learner.for_data(dataset, method).build(seed)
     folder = out or run_folder(dataset.name, method)
-    run = fitted.describe_run(learner, seed, dataset, reading)
+    run = report.describe_run(learner, seed, dataset, reading)
     if not overwrite:
-        require_free(folder, fitted.PRODUCTS, None if learner.parameters.get("max_time") else run)
+        require_free(folder, report.PRODUCTS, None if learner.parameters.get("max_time") else run)
     for line in dataset.describe():
         say(line)
     folder.mkdir(parents=True, exist_ok=True)
@@ -48,13 +48,13 @@ def fit(
         try:
             model.fit(dataset.X, dataset.y)
         except KeyboardInterrupt:
-            say(fitted.keep_interrupted(folder, getattr(model, "front_", None), run))
+            say(report.keep_interrupted(folder, getattr(model, "front_", None), run))
             raise
-        fitted.write_model(folder, model.front_, run)
+        report.write_model(folder, model.front_, run)
         held = hold_out(learner, seed, dataset) if holdout else None
-        fitted.write_page_of(folder, model.front_, dataset, held)
+        report.write_page_of(folder, model.front_, dataset, held)
     system = model.system_
     more = ["…"] * (system.n_rules > MOST_PRINTED_RULES)
     print(*system.rule_texts(MOST_PRINTED_RULES), *more, system.output.otherwise(), "", sep="\n")
-    print_table(fitted.accuracy_table(model.front_, held))
+    print_table(report.accuracy_table(model.front_, held))
     say(f"Saved in {folder}. Open {folder / 'report.html'} to read every model of the front.")

@@ -60,7 +60,7 @@ def forecast(
     from evofuzzy.experiment.plan import digest
     from evofuzzy.forecast.series import recipe_for
     from evofuzzy.forecast.study import run_study
-    from evofuzzy.report import forecasts
+    from evofuzzy.report import forecast as report
     from evofuzzy.report.records import record, require_free
 
     with table.blamed():
@@ -70,12 +70,12 @@ def forecast(
         **asdict(recipe), horizon=horizon, reading=reading, data_hash=digest(table.frame.to_csv())
     )
     if not overwrite:
-        require_free(folder, forecasts.PRODUCTS, run)
+        require_free(folder, report.PRODUCTS, run)
     with announcing_compilation(), table.blamed():
         study = run_study(_spaced(readings, recipe.time, table.gaps), recipe, horizon)
     say(study.forecaster.recipe.describe())
-    forecasts.write_study(folder, study, run)
-    print_table(forecasts.comparison_table(study))
+    report.write_study(folder, study, run)
+    print_table(report.comparison_table(study))
     say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")
 
 

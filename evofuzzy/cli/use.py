@@ -60,7 +60,7 @@ def show(
     if data is None:
         print(f"{front!r}\n\nModel {front.selected_index}\n{front.selected}")
         return
-    from evofuzzy.report.fitted import reading_tables
+    from evofuzzy.report.reading import reading_tables
 
     system = front.selected
     table = _table_for(system, data, remembered(model) | reading)

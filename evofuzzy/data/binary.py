@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from evofuzzy.data.cells import HEAD_ROWS, find_layout, is_blank, typed
+from evofuzzy.data.cells import is_blank, typed
+from evofuzzy.data.layout import HEAD_ROWS, find_layout
 from evofuzzy.data.table import Reading, Table, require_small, require_width
 from evofuzzy.errors import InputError
 from evofuzzy.levels import level_name

@@ -11,15 +11,8 @@ from typing import NamedTuple
 import clevercsv
 import pandas as pd
 
-from evofuzzy.data.cells import (
-    HEAD_ROWS,
-    MISSING,
-    Layout,
-    decimal_mark,
-    find_layout,
-    is_blank,
-    typed,
-)
+from evofuzzy.data.cells import MISSING, decimal_mark, is_blank, typed
+from evofuzzy.data.layout import HEAD_ROWS, Layout, find_layout
 from evofuzzy.data.table import Reading, Table, decode, mistake
 from evofuzzy.errors import InputError
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from evofuzzy.data.binary import read_parquet, read_workbook
-from evofuzzy.data.cells import HEAD_ROWS
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.delimited import parse_delimited, read_delimited
 from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
 from evofuzzy.data.keel import parse_keel
+from evofuzzy.data.layout import HEAD_ROWS
 from evofuzzy.data.table import Reading, Table, decode
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike

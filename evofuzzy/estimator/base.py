@@ -10,8 +10,9 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from evofuzzy.errors import InputError
-from evofuzzy.estimator.early import EarlyRows, named_as
-from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
+from evofuzzy.estimator.early import EarlyRows
+from evofuzzy.estimator.encoding import named_as, targets_of, training_set
+from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows, as_frame, has_names
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem

@@ -4,8 +4,7 @@ from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from evofuzzy.errors import InputError
-from evofuzzy.estimator.training import checked_weights
+from evofuzzy.estimator.encoding import checked_weights, named_as
 from evofuzzy.fuzzy.columns import column_of
 
 
@@ -25,10 +24,3 @@ class EarlyRows(NamedTuple):
         return type(self)(
             *(pd.concat(pair, ignore_index=True) for pair in zip(self, more, strict=True))
         )
-
-
-def named_as(targets: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """Targets match by name if they have these names, and else by position."""
-    if targets.shape[1] != len(names):
-        raise InputError(f"the model has {len(names)} outputs, and y has {targets.shape[1]}")
-    return targets[names] if set(targets) == set(names) else targets.set_axis(names, axis=1)

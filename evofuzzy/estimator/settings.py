@@ -3,12 +3,14 @@
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import joblib
 import numpy as np
 
 from evofuzzy.errors import InputError
+
+Choice = TypeVar("Choice", bound=str)
 
 
 def whole(name: str, value: Any, lowest: int, highest: float = math.inf) -> int:
@@ -40,10 +42,10 @@ def threads(n_jobs: Any) -> int:
     return int(n_jobs) if int(n_jobs) > 0 else max(1, int(joblib.cpu_count() + 1 + n_jobs))
 
 
-def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+def one_of(name: str, value: Any, choices: Collection[Choice]) -> Choice:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    return value
+    return cast(Choice, value)
 
 
 def generator(random_state: Any) -> np.random.Generator:

@@ -52,7 +52,7 @@ def warm_up(method: Method) -> None:
     _warmed_up.add(repr(method))
     if isinstance(model := method.build(0), FrontEstimator):
         rows = np.random.default_rng(0).random((40, 3))
-        wishes = {"max_evaluations": 200, "max_epochs": 2, "max_steps": 2, "verbose": False}
+        wishes = {"max_evaluations": 200, "max_epochs": 2, "verbose": False}
         brief = {key: value for key, value in wishes.items() if key in model.get_params()}
         with suppress(ValueError):  # a bad setting is for the trial to report
             model.set_params(**brief).fit(rows[:, 1:], (4 * rows[:, 0]).round())

@@ -6,47 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.progress import progress_bar
 from evofuzzy.estimator.selection import front_as_given
-from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.falcon.base import MAX_RULES, MOST_ROWS, FalconBase
 from evofuzzy.falcon.grid import grid_premises
-from evofuzzy.falcon.merging import merged
-from evofuzzy.falcon.network import SIGMA, Network, linked, trained
+from evofuzzy.falcon.network import SIGMA, Network, linked
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import N_WORDS
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Nominal, Variable
 from evofuzzy.jit import kernel
 
-MOST_ROWS = 10_000
-MAX_RULES = 2_000
 KOHONEN_STEPS, KOHONEN_RATE = 20_000, 0.1
 WEAK_LINK = 0.01
 """A rule goes if its strongest link is below this share of the strongest of all."""
-
-
-class FalconBase(FrontRegressor):
-    """What both networks share."""
-
-    max_epochs: int
-    verbose: bool
-
-    def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-        return training_set(self._frame(X), targets_of(y, several=True), sample_weight)
-
-    def _finished(self, network: Network, data: TrainingSet) -> Network:
-        """Merge rules, then back-propagate."""
-        epochs = settings.whole("max_epochs", self.max_epochs, 0)
-        batch = Batch.of(data).head(MOST_ROWS)
-        with progress_bar("Training", visible=self.verbose) as report:
-            return trained(merged(network, batch), data, batch, epochs, report)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags
 
 
 class FalconRegressor(FalconBase):

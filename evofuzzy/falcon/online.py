@@ -6,10 +6,11 @@ from typing import Any, Self
 from sklearn.utils.validation import check_is_fitted
 
 from evofuzzy.estimator import settings
+from evofuzzy.estimator.encoding import training_set
 from evofuzzy.estimator.selection import front_as_given
-from evofuzzy.estimator.training import TrainingSet, training_set
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.falcon.base import MAX_RULES, FalconBase
 from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, Learner
-from evofuzzy.falcon.offline import MAX_RULES, FalconBase
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import N_WORDS

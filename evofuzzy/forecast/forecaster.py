@@ -10,7 +10,8 @@ import pandas as pd
 
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
-from evofuzzy.forecast.series import Recipe, timestamps, usual_step
+from evofuzzy.forecast.series import Recipe
+from evofuzzy.forecast.times import timestamps, usual_step
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.columns import column_of
 from evofuzzy.fuzzy.front import Front, front_of_model

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from evofuzzy.data.roles import holds_times
 from evofuzzy.errors import InputError
+from evofuzzy.forecast.times import grain, period_of, timestamps, usual_step
 from evofuzzy.fuzzy.columns import column_of, numbers
 
 MAX_PERIODS = 10_000_000
@@ -64,12 +64,12 @@ class Recipe:
         if self.time is None:
             return values
         times = timestamps(column_of(readings, self.time))
-        period = _period(self.period) if self.period else usual_step(times)
+        period = period_of(self.period) if self.period else usual_step(times)
         if (times.max() - times.min()) / period > MAX_PERIODS:
             raise InputError(
                 f"{times.min()} to {times.max()} is over {MAX_PERIODS:,} periods of {period}"
             )
-        origin = _A_MONDAY if self.averaged and self.period else times.min().round(_grain(period))
+        origin = _A_MONDAY if self.averaged and self.period else times.min().round(grain(period))
         if origin is not _A_MONDAY:
             times = (times - origin).round(period) + origin
         return values.set_axis(times).sort_index().resample(period, origin=origin).mean()
@@ -100,45 +100,3 @@ def recipe_for(
     if target and target not in readings and target.isdecimal() and int(target) < readings.shape[1]:
         target = readings.columns[int(target)]
     return Recipe(target or readings.columns[-1], time, period, lags, tuple(inputs), tuple(known))
-
-
-def timestamps(cells: pd.Series) -> pd.DatetimeIndex:
-    """Times with an offset from UTC become UTC."""
-    text = cells if cells.dtype.kind == "M" else cells.astype("string")
-    names_month = cells.astype("string").str.contains("[A-Z][a-z]{2}").all()  # and so is certain
-    times = pd.to_datetime(
-        text, format="mixed" if names_month else "ISO8601", errors="coerce", utc=True
-    )
-    if times.isna().any():
-        place = times.isna().idxmax()
-        raise InputError(
-            f"column {cells.name!r}, {cells.index.name or 'row'} {place}: "
-            f"{str(cells[place])!r} is not a time like 2024-01-31 18:00"
-        )
-    return pd.DatetimeIndex(times).tz_localize(None).rename(cells.name)
-
-
-def usual_step(times: pd.DatetimeIndex) -> pd.Timedelta:
-    steps = pd.Series(np.diff(times.unique().sort_values()))
-    if steps.empty:
-        raise InputError("the readings all have the same time")
-    step = steps.quantile(0.5, interpolation="lower")
-    step = step.round(_grain(step))
-    if pd.Timedelta(days=28) <= step:
-        raise InputError("months differ in length: --drop the time column, and give rows in order")
-    return step
-
-
-def _grain(step: pd.Timedelta) -> str:
-    """Clocks jitter, so a step is rounded to a unit well below it."""
-    return "min" if step >= pd.Timedelta("5min") else "s" if step >= pd.Timedelta("5s") else "us"
-
-
-def _period(text: str) -> pd.Timedelta:
-    try:
-        period = pd.Timedelta(text)
-    except ValueError:
-        period = pd.NaT
-    if not period >= pd.Timedelta(milliseconds=1):
-        raise InputError(f"{text!r} is not a period like 15min, 3h or 1D")
-    return period

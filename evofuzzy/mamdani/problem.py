@@ -114,10 +114,10 @@ def pose(
     scale: str,
     else_weight: float,
     seed: np.random.Generator,
-    max_rows: int | None = None,
+    most_rows: int | None = None,
 ) -> Problem:
     distinct, weight = data.distinct
-    drawn = seed.permutation(len(distinct))[:max_rows]
+    drawn = seed.permutation(len(distinct))[:most_rows]
     draw = Draw(np.column_stack([data.X[distinct[drawn]], data.y[distinct[drawn]]]), weight[drawn])
     *inputs, target = draw.cells.T
     axes = (

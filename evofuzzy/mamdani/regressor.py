@@ -16,7 +16,7 @@ from evofuzzy.mamdani.base import (
     PAPER_EVALUATIONS,
     EvolvedRegressor,
 )
-from evofuzzy.mamdani.memetic.search import MAX_ROWS, Memetic
+from evofuzzy.mamdani.memetic.search import MOST_ROWS, Memetic
 from evofuzzy.mamdani.paes import hedge_paes
 from evofuzzy.mamdani.problem import Problem, pose
 from evofuzzy.mamdani.searcher import Searcher
@@ -29,11 +29,11 @@ class _Defaults(NamedTuple):
     scale: str = "range"
     else_weight: float = PAPER_ELSE_WEIGHT
     archive_size: int = PAPER_ARCHIVE
-    max_rows: int | None = None
+    most_rows: int | None = None
 
 
 _SEARCHES = {
-    "memetic": _Defaults(2_500_000, "robust", 1e-2, 256, MAX_ROWS),
+    "memetic": _Defaults(2_500_000, "robust", 1e-2, 256, MOST_ROWS),
     "paes": _Defaults(),
     "nsga2": _Defaults(),
     "spea2": _Defaults(),
@@ -120,7 +120,7 @@ class HedgeRegressor(EvolvedRegressor):
         scale = settings.one_of("scale", self.scale or defaults.scale, SCALES)
         else_weight = self._else_weight(defaults.else_weight)
         data = self._training_set(X, y, sample_weight)
-        return pose(data, limits, scale, else_weight, seed, defaults.max_rows)
+        return pose(data, limits, scale, else_weight, seed, defaults.most_rows)
 
     def _begin(
         self,

@@ -70,7 +70,7 @@ class MPAESRegressor(EvolvedRegressor):
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         counts_warp = settings.one_of("objective", self.objective, OBJECTIVES) != "complexity"
-        n_terms = settings.whole("max_terms", self.max_terms, 3, virtual.MOST_TERMS)
+        n_terms = settings.whole("max_terms", self.max_terms, 3, virtual.MAX_TERMS)
         limits, budget = self._limits(n_terms - 1), self._budget(PAPER_EVALUATIONS)
         else_weight, size = self._else_weight(PAPER_ELSE_WEIGHT), self._archive_size(PAPER_ARCHIVE)
         seed = settings.generator(self.random_state)

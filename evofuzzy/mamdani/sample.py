@@ -15,7 +15,7 @@ from evofuzzy.lanes import LANES, Blocks, load, positive, to_blocks
 
 TILE_ROWS = LANES * LANES
 _BINS = 8
-_MAX_SPLIT_INPUTS = 16
+_MOST_SPLIT_INPUTS = 16
 
 
 class Sample(NamedTuple):
@@ -67,7 +67,7 @@ def live_blocks(sample: Sample, tile: int, conditions: NDArray[Any], rule: Recor
 def _similar_rows_together(columns: NDArray[np.float32]) -> NDArray[np.intp]:
     """Order each tile as a k-d tree that cuts the inputs which rules are likely to use."""
     relevance = _relevance(columns[:, :TILE_ROWS])
-    chosen = np.argsort(-relevance, kind="stable")[:_MAX_SPLIT_INPUTS]
+    chosen = np.argsort(-relevance, kind="stable")[:_MOST_SPLIT_INPUTS]
     points = np.clip(columns[chosen], -2, 2)  # wild values must not decide every cut
     points *= (relevance[chosen] ** 0.25 / (points.std(axis=1) + 1e-6))[:, None]
 

@@ -18,11 +18,11 @@ from evofuzzy.mamdani.repair import repair
 from evofuzzy.mamdani.scoring import Scorer, score
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure
 
-MOST_TERMS = 9
+MAX_TERMS = 9
 REACH = 0.499
 """How far a break point may move, in steps of the virtual partition. Two can then never meet."""
 
-WARP = np.dtype([("k", "i4"), ("shift", "f4", MOST_TERMS)])
+WARP = np.dtype([("k", "i4"), ("shift", "f4", MAX_TERMS)])
 """A variable has k + 1 real sets. `shift` moves each break point; those of the ends stay 0."""
 
 

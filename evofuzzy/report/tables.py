@@ -79,7 +79,7 @@ class ResultTable:
         return [c for c in self.numbers.columns if self.verbatim_header or not c.endswith("_sd")]
 
 
-def figure(value: float, digits: int = 4) -> str:
+def rounded(value: float, digits: int = 4) -> str:
     """A number to about so many digits, with an exponent only where it would be long without."""
     if value == 0 or not 1e-4 <= abs(value) < 1e7:
         return f"{value:.{digits}g}"
@@ -92,8 +92,8 @@ def _cell(value: Any, spread: float | None) -> str:
     if math.isnan(value):
         return _BLANK
     if spread is None or not spread > 0:
-        return f"{value:,.0f}" if value.is_integer() and value < 1e7 else figure(value, 3)
-    return f"{figure(value, 3)} ± {figure(spread, 2)}"
+        return f"{value:,.0f}" if value.is_integer() and value < 1e7 else rounded(value, 3)
+    return f"{rounded(value, 3)} ± {rounded(spread, 2)}"
 
 
 def _markdown(text: str) -> str:

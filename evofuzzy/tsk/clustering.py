@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evofuzzy.errors import InputError
+from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.shapes import GAUSSIAN, Array
 from evofuzzy.fuzzy.variables import Numeric
 
-MAX_ROWS = 5_000
+MOST_ROWS = 5_000
 """Potentials take rows² steps, so larger data is thinned to a sample of this many distinct rows."""
 SQUASH, ACCEPT, REJECT = 1.25, 0.5, 0.15
 _CHUNK = 128
@@ -61,7 +63,7 @@ def cluster_rules(
     cube: UnitCube, batch: Batch, radius: Array | float, most: int
 ) -> tuple[Premises, NDArray[np.intp]]:
     """Rules as MATLAB's `genfis2` makes them, and the rows that are their centres."""
-    sample = batch.head(MAX_ROWS)
+    sample = batch.head(MOST_ROWS)
     points = cube.points(sample)
     rows = subtractive(points / radius, sample.weight, most).rows
     return cube.premises(points[rows], np.asarray(radius) / math.sqrt(8)), rows
@@ -104,3 +106,11 @@ def _potentials(points: Array, weight: Array) -> Array:
         potential[start:stop] += near @ weight[start:]
         potential[stop:] += weight[start:stop] @ near[:, _CHUNK:]
     return potential
+
+
+def radii(radius: Any, n_inputs: int, cube: UnitCube) -> Array:
+    """A user's setting, as a radius for each dimension of the cube."""
+    given = [settings.number("radius", each, 1e-3, 1e3) for each in np.ravel(radius).tolist()]
+    if len(given) not in (1, n_inputs + 1):
+        raise InputError(f"radius takes 1 number or {n_inputs + 1}, not {len(given)}")
+    return np.broadcast_to(given, n_inputs + 1)[[*cube.columns, -1]]

@@ -15,9 +15,8 @@ from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, matched
-from evofuzzy.tsk.clustering import UnitCube, cluster_rules, subtractive
+from evofuzzy.tsk.clustering import UnitCube, cluster_rules, radii, subtractive
 from evofuzzy.tsk.network import Regression, everywhere, require_size
-from evofuzzy.tsk.subtractive import radii
 
 HALF_WIDTH = math.sqrt(2 * math.log(2))
 """How many sigmas from its core a Gaussian falls to 1/2."""
@@ -30,7 +29,7 @@ def clustered(regression: Regression, radius: Any, most: int) -> Premises:
     cube = UnitCube(data)
     if radius is None:
         return spread_rules(cube, batch.head(2000), np.ones(1), affordable(regression, most))
-    radius = radii(radius, len(data.inputs))[[*cube.columns, -1]]
+    radius = radii(radius, len(data.inputs), cube)
     return cluster_rules(cube, batch, radius, min(most, regression.most_rules))[0]
 
 

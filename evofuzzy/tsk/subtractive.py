@@ -4,17 +4,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.early import EarlyRows
+from evofuzzy.estimator.encoding import training_set
 from evofuzzy.estimator.selection import front_as_given
-from evofuzzy.estimator.training import TrainingSet, training_set
+from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front, Training
-from evofuzzy.fuzzy.shapes import Array
-from evofuzzy.tsk.clustering import UnitCube, cluster_rules
+from evofuzzy.tsk.clustering import UnitCube, cluster_rules, radii
 from evofuzzy.tsk.least_squares import Normal
 from evofuzzy.tsk.network import Regression
 
@@ -47,7 +46,7 @@ class SubtractiveRegressor(FrontRegressor):
         most = settings.whole("max_rules", self.max_rules, 1)
         batch, cube = Batch.of(data), UnitCube(data)
         regression = Regression(data, batch)
-        radius = radii(self.radius, len(data.inputs))[[*cube.columns, -1]]
+        radius = radii(self.radius, len(data.inputs), cube)
         premises, rows = cluster_rules(cube, batch, radius, min(most, regression.most_rules))
         network, _, self._normal = regression.regress(premises, batch)
         self.centres_ = np.column_stack([batch.columns[:, rows].T, batch.y[rows]])
@@ -81,10 +80,3 @@ class SubtractiveRegressor(FrontRegressor):
         training = Training((float(error * first.total_weight / weight / 2),), constant)
         self.front_ = Front((regression.system(self._network),), 0, training)
         return self
-
-
-def radii(radius: Any, n_inputs: int) -> Array:
-    given = [settings.number("radius", each, 1e-3, 1e3) for each in np.ravel(radius).tolist()]
-    if len(given) not in (1, n_inputs + 1):
-        raise InputError(f"radius takes 1 number or {n_inputs + 1}, not {len(given)}")
-    return np.broadcast_to(given, n_inputs + 1)

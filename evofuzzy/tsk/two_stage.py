@@ -16,12 +16,12 @@ from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.tsk import simplify
 from evofuzzy.tsk.c_means import fuzzy_c_means
-from evofuzzy.tsk.clustering import MAX_ROWS, UnitCube, subtractive
+from evofuzzy.tsk.clustering import MOST_ROWS, UnitCube, subtractive
 from evofuzzy.tsk.network import Network, Regression, everywhere
 from evofuzzy.tsk.optimisers import descent
 
 MOST_CENTRES = 500
-MOST_STEPS = 300
+MOST_EPOCHS = 300
 ABOUT_EQUAL = 1.5
 """The index favours two clusters wherever rows form no clear ones. So of the counts whose index is
 within this factor of the best, the largest is taken."""
@@ -82,7 +82,7 @@ class TwoStageRegressor(FrontRegressor):
         return self
 
     def _cluster(self, regression: Regression, radius: float, most: int) -> Premises:
-        cube, sample = UnitCube(regression.data), regression.batch.head(MAX_ROWS)
+        cube, sample = UnitCube(regression.data), regression.batch.head(MOST_ROWS)
         points = cube.points(sample)
         rows, potentials = subtractive(points / radius, sample.weight, MOST_CENTRES, exhaust=True)
         # The index falls to 0 as clusters near points in number.
@@ -127,7 +127,7 @@ def _tuned_within(tolerance: float, regression: Regression, network: Network) ->
         np.where(is_width, math.log1p(-tolerance), -tolerance),
         np.where(is_width, math.log1p(tolerance), tolerance),
     )
-    options = {"maxiter": MOST_STEPS, "maxcor": 30}
+    options = {"maxiter": MOST_EPOCHS, "maxcor": 30}
     return moved(
         minimize(objective, np.zeros(len(is_width)), jac=True, bounds=bounds, options=options).x
     )

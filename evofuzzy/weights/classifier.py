@@ -1,7 +1,6 @@
 """A classifier of weighted fuzzy rules, after Shtovba's FALEFC."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Literal, Self, cast
 
 import numpy as np
@@ -13,28 +12,30 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.estimator.batch import Batch
+from evofuzzy.estimator.encoding import targets_of, training_set
 from evofuzzy.estimator.selection import front_as_given, front_of
-from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
+from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows, numbers
 from evofuzzy.fuzzy.front import Front, front_of_model
-from evofuzzy.fuzzy.hedge import N_WORDS, words_for
+from evofuzzy.fuzzy.hedge import N_WORDS
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.premises import Conjunction
-from evofuzzy.fuzzy.rules import Condition
-from evofuzzy.fuzzy.sets import FuzzySet, partition
+from evofuzzy.fuzzy.sets import FuzzySet
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
-from evofuzzy.fuzzy.variables import Numeric, Variable, matched, with_even_sets
+from evofuzzy.fuzzy.variables import with_even_sets
 from evofuzzy.levels import MAX_LEVELS, level_name
 from evofuzzy.weights.candidates import grow_rules
 from evofuzzy.weights.criteria import CRITERIA
 from evofuzzy.weights.rule_text import parse_rules
+from evofuzzy.weights.starts import carried_over, over_the_bulk, with_given_sets
 from evofuzzy.weights.training import OPTIMISERS, TUNED, Objective, optimise
 from evofuzzy.weights.tuner import POPULATION, batch_for, evolved_weights, subsets, with_weights
 
 TUNING_ROWS = 20_000
 CANDIDATES_A_RULE = 3
-BULK = 0.05, 0.95
+CONJUNCTIONS: tuple[Conjunction, ...] = "product", "min"
+AGGREGATIONS: tuple[Literal["sum", "max"], ...] = "sum", "max"
 
 
 class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
@@ -51,7 +52,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
     weights : "real", or "binary" to select rules, which gives a front of error against complexity.
     tune : "both", "weights", "sets" or "none".
     optimizer : "quasi-newton", "gradient" or "genetic".
-    max_steps : Iterations or generations.
+    max_epochs : Iterations or generations.
     """
 
     def __init__(
@@ -68,7 +69,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         weights: str = "real",
         tune: str = "both",
         optimizer: str = "quasi-newton",
-        max_steps: int = 100,
+        max_epochs: int = 100,
         random_state: Any = None,
     ) -> None:
         self.rules = rules
@@ -82,29 +83,29 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         self.weights = weights
         self.tune = tune
         self.optimizer = optimizer
-        self.max_steps = max_steps
+        self.max_epochs = max_epochs
         self.random_state = random_state
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         binary = settings.one_of("weights", self.weights, ("real", "binary")) == "binary"
         tune = settings.one_of("tune", self.tune or "none", TUNED)
         most = settings.whole("max_rules", self.max_rules, 1, 1000)
-        steps = settings.whole("max_steps", self.max_steps, 1)
+        epochs = settings.whole("max_epochs", self.max_epochs, 1)
         seed = settings.generator(self.random_state)
         settings.one_of("criterion", self.criterion, CRITERIA)
         settings.one_of("optimizer", self.optimizer, OPTIMISERS)
         frame, targets = self._frame(X), targets_of(y)
-        self.classes_ = self._classes(targets.iloc[:, 0])
-        data = training_set(frame, targets, sample_weight, classes=self.classes_)
+        data = training_set(frame, targets, sample_weight, classes=_classes(targets.iloc[:, 0]))
         system = self._first_system(data, most * (CANDIDATES_A_RULE if binary else 1))
         if binary:
             system = with_weights(system, np.ones(system.n_rules))
             if tune in ("sets", "both"):
-                system = self._tuned(system, data, "sets", steps, seed)
+                system = self._tuned(system, data, "sets", epochs, seed)
             batch = batch_for(system, data, TUNING_ROWS)
-            self.front_ = front_of(subsets(system, batch, steps * POPULATION, seed, most), data)
+            self.front_ = front_of(subsets(system, batch, epochs * POPULATION, seed, most), data)
         else:
-            self.front_ = front_as_given([self._tuned(system, data, tune, steps, seed)], data)
+            self.front_ = front_as_given([self._tuned(system, data, tune, epochs, seed)], data)
+        self.classes_ = np.asarray(data.classes)
         return self
 
     def predict(self, X: Rows) -> Any:
@@ -122,109 +123,50 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         system: RuleSystem,
         data: TrainingSet,
         tune: str,
-        steps: int,
+        epochs: int,
         seed: np.random.Generator,
     ) -> RuleSystem:
         criterion = CRITERIA[self.criterion]
-        optimiser = self.optimizer
         if tune == "none" or not system.rules:
             return system
         batch = batch_for(system, data, TUNING_ROWS)
-        if (tune, optimiser) == ("weights", "genetic"):
-            return evolved_weights(system, batch, criterion, steps * POPULATION, seed)
-        return optimise(Objective(system, batch, criterion, tune), optimiser, steps, seed)
+        if (tune, self.optimizer) == ("weights", "genetic"):
+            return evolved_weights(system, batch, criterion, epochs * POPULATION, seed)
+        return optimise(Objective(system, batch, criterion, tune), self.optimizer, epochs, seed)
 
     def _first_system(self, data: TrainingSet, count: int) -> RuleSystem:
-        conjunction = cast(
-            Conjunction, settings.one_of("conjunction", self.conjunction, ("product", "min"))
-        )
-        aggregation = cast(
-            Literal["sum", "max"], settings.one_of("aggregation", self.aggregation, ("sum", "max"))
-        )
+        conjunction = settings.one_of("conjunction", self.conjunction, CONJUNCTIONS)
+        aggregation = settings.one_of("aggregation", self.aggregation, AGGREGATIONS)
         n_terms = settings.whole("n_terms", self.n_terms, 2, N_WORDS)
-        labels = self.classes_.tolist()
-        output = ClassOutput(
-            data.output.name, tuple(labels), level_name(labels[data.majority]), 0.0, aggregation
-        )
+        longest = settings.whole("max_conditions", self.max_conditions, 1)
+        labels, sets = tuple(np.asarray(data.classes).tolist()), self.sets or {}
+        majority = level_name(labels[data.majority])
+        output = ClassOutput(data.output.name, labels, majority, 0.0, aggregation)
         if isinstance(self.rules, RuleSystem | Front):
-            return _carried_over(front_of_model(self.rules).selected, data, output)
-        if self.rules is None:
-            batch = Batch.of(data)
-            longest = settings.whole("max_conditions", self.max_conditions, 1)
-            inputs = self._with_given_sets(
-                [
-                    _over_the_bulk(*each, batch.weight, n_terms)
-                    for each in zip(data.inputs, batch.columns, strict=True)
-                ]
-            )
-            return RuleSystem(
-                inputs,
-                tuple(grow_rules(inputs, output, batch, conjunction, count, longest)),
-                output,
-                conjunction,
-            )
-        if not isinstance(self.rules, str):
+            return carried_over(front_of_model(self.rules).selected, data, output)
+        if isinstance(self.rules, str):
+            inputs = with_given_sets([with_even_sets(each, n_terms) for each in data.inputs], sets)
+            return RuleSystem(inputs, *parse_rules(self.rules, inputs, output), conjunction)
+        if self.rules is not None:
             raise InputError(f"rules takes text, a RuleSystem or None, not {self.rules!r}")
-        inputs = self._with_given_sets([with_even_sets(each, n_terms) for each in data.inputs])
-        return RuleSystem(inputs, *parse_rules(self.rules, inputs, output), conjunction)
+        batch = Batch.of(data)
+        columns = zip(data.inputs, batch.columns, strict=True)
+        spread = [over_the_bulk(*column, batch.weight, n_terms) for column in columns]
+        inputs = with_given_sets(spread, sets)
+        rules = grow_rules(inputs, output, batch, conjunction, count, longest)
+        return RuleSystem(inputs, tuple(rules), output, conjunction)
 
-    def _with_given_sets(self, inputs: Sequence[Variable]) -> tuple[Variable, ...]:
-        given = self.sets or {}
-        numeric = [each.name for each in inputs if isinstance(each, Numeric)]
-        for name in set(given).difference(numeric):
-            raise InputError(f"sets names {name!r}; the numeric inputs are: {', '.join(numeric)}")
-        return tuple(
-            replace(v, sets=tuple(given[v.name]))
-            if isinstance(v, Numeric) and v.name in given
-            else v
-            for v in inputs
+
+def _classes(labels: pd.Series) -> Any:
+    """A categorical target, as from a file's header, may name classes that no row has."""
+    if isinstance(labels.dtype, pd.CategoricalDtype):
+        labels = labels.cat.categories.to_series()
+    labels = labels.infer_objects()
+    values = numbers(labels) if labels.dtype.kind == "f" else np.asarray(labels)
+    if (kind := type_of_target(values, input_name="y")) not in ("binary", "multiclass"):
+        raise InputError(f"Unknown label type: the target is {kind}, and this method needs classes")
+    if len(classes := np.unique(values)) > MAX_LEVELS:
+        raise InputError(
+            f"the target has {len(classes):,} classes, and the limit is {MAX_LEVELS:,}"
         )
-
-    def _classes(self, labels: pd.Series) -> Any:
-        """A categorical target, as from a file's header, may name classes that no row has."""
-        if isinstance(labels.dtype, pd.CategoricalDtype):
-            labels = labels.cat.categories.to_series()
-        labels = labels.infer_objects()
-        values = numbers(labels) if labels.dtype.kind == "f" else np.asarray(labels)
-        if (kind := type_of_target(values, input_name="y")) not in ("binary", "multiclass"):
-            raise InputError(
-                f"Unknown label type: the target is {kind}, and this method needs classes"
-            )
-        if len(classes := np.unique(values)) > MAX_LEVELS:
-            raise InputError(
-                f"the target has {len(classes):,} classes, and the limit is {MAX_LEVELS:,}"
-            )
-        return classes
-
-
-def _over_the_bulk(variable: Variable, values: Array, weight: Array, count: int) -> Variable:
-    """Even triangles over the middle of the rows, so that a few far ones cannot thin them out."""
-    if not (isinstance(variable, Numeric) and variable.varies):
-        return variable
-    low, high = np.quantile(values, BULK, weights=weight, method="inverted_cdf")
-    if not replace(variable, low=low, high=high).varies:
-        return with_even_sets(variable, count)
-    return replace(
-        variable, sets=partition(words_for(count), np.linspace(low, high, count).tolist())
-    )
-
-
-def _carried_over(given: RuleSystem, data: TrainingSet, output: ClassOutput) -> RuleSystem:
-    """The given rules and sets, on the data's columns and classes."""
-    if not isinstance(given.output, ClassOutput):
-        raise InputError("the given rules must conclude classes")
-    inputs = matched(given.inputs, given.used_inputs, data.inputs)
-    names = {old.name: new.name for old, new in zip(inputs, data.inputs, strict=True)}
-    rules = tuple(
-        replace(
-            rule, conditions=tuple(Condition(names[c.variable], c.word) for c in rule.conditions)
-        )
-        for rule in given.rules
-    )
-    renamed = tuple(replace(each, name=names[each.name]) for each in inputs)
-    return RuleSystem(
-        renamed,
-        rules,
-        replace(given.output, name=output.name, classes=output.classes),
-        given.conjunction,
-    )
+    return classes

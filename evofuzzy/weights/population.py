@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.fuzzy.outputs import ClassOutput, TermOutput
+from evofuzzy.fuzzy.premises import Indices
 from evofuzzy.fuzzy.rulebase import relative_firing
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
@@ -24,8 +25,6 @@ from evofuzzy.lanes import (
     total,
 )
 from evofuzzy.weights.criteria import Criterion
-
-Indices = NDArray[np.intp]
 
 _FAINTEST = 1e-290
 _HUGE = 1e300

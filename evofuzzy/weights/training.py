@@ -11,7 +11,7 @@ from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.weights.criteria import CRITERIA, Criterion
-from evofuzzy.weights.sets import Knots
+from evofuzzy.weights.knots import Knots
 from evofuzzy.weights.tuner import POPULATION, with_weights
 
 OPTIMISERS = ("quasi-newton", "gradient", "genetic")
@@ -95,9 +95,9 @@ class Objective:
 
 
 def optimise(
-    objective: Objective, optimiser: str, steps: int, seed: np.random.Generator
+    objective: Objective, optimiser: str, epochs: int, seed: np.random.Generator
 ) -> RuleSystem:
-    """A step is an iteration or a generation. The result is never worse than the start."""
+    """An epoch is an iteration or a generation. The result is never worse than the start."""
     if not len(objective.start):
         pass
     elif optimiser == "quasi-newton":
@@ -106,10 +106,10 @@ def optimise(
             objective.start,
             jac=True,
             bounds=Bounds(0, 1),
-            options={"maxiter": steps},
+            options={"maxiter": epochs},
         )
     elif optimiser == "gradient":
-        _descend(objective, steps)
+        _descend(objective, epochs)
     else:
         first = np.clip(
             objective.start + seed.normal(0, 0.05, (POPULATION, len(objective.start))), 0, 1
@@ -119,15 +119,15 @@ def optimise(
             np.zeros(len(objective.start), bool),
             seed,
         )
-        genetics.minimise(first, steps * POPULATION)
+        genetics.minimise(first, epochs * POPULATION)
     return objective.best_system()
 
 
-def _descend(objective: Objective, steps: int) -> None:
+def _descend(objective: Objective, epochs: int) -> None:
     """Steepest descent, with a step that grows after a success and halves after a failure."""
     vector, size = objective.start, 0.05
     value, gradient = objective.with_gradient(vector)
-    for _ in range(steps):
+    for _ in range(epochs):
         trial = np.clip(vector - size * gradient / (np.abs(gradient).max() or 1), 0, 1)
         trial_value, trial_gradient = objective.with_gradient(trial)
         if trial_value < value:

@@ -8,9 +8,9 @@ import numpy as np
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.early import named_as
+from evofuzzy.estimator.encoding import named_as, targets_of, training_set
 from evofuzzy.estimator.selection import front_of
-from evofuzzy.estimator.training import TrainingSet, targets_of, training_set
+from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.genetic import ALGORITHMS, Genetics
 from evofuzzy.fuzzy.columns import Rows, as_frame
 from evofuzzy.fuzzy.front import Front, front_of_model

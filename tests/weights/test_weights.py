@@ -106,7 +106,7 @@ def test_gradients_match_numerical_ones(seed, name):
 def test_tuning_never_raises_the_criterion_and_keeps_sets_in_order(criterion, optimizer, tune):
     X, y = rows("classes")
     model = ef.WeightedRuleClassifier(
-        rules=EXPERT, criterion=criterion, optimizer=optimizer, max_steps=8, random_state=0
+        rules=EXPERT, criterion=criterion, optimizer=optimizer, max_epochs=8, random_state=0
     )
     before, after = (model.set_params(tune=each).fit(X, y).system_ for each in ("none", tune))
     assert criterion_of(after, X, y, criterion) <= criterion_of(before, X, y, criterion) * (
@@ -173,7 +173,7 @@ def test_a_mistake_in_rule_text_is_named(old, new, message):
 
 def test_binary_weights_give_a_front():
     model = ef.WeightedRuleClassifier(
-        weights="binary", max_rules=6, max_steps=20, random_state=0
+        weights="binary", max_rules=6, max_epochs=20, random_state=0
     ).fit(*rows("classes"))
     points = list(
         model.front_.to_frame()[["complexity", "train_error_rate"]].itertuples(index=False)

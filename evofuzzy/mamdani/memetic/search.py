@@ -20,7 +20,7 @@ from evofuzzy.mamdani.sample import TILE_ROWS, Sample
 from evofuzzy.mamdani.scoring import enter, new_scorer
 from evofuzzy.mamdani.searcher import Searcher
 
-MAX_ROWS = 16 * TILE_ROWS
+MOST_ROWS = 16 * TILE_ROWS
 """Thirty rules learn next to nothing from more."""
 LADDER_ROWS = 2 * TILE_ROWS
 
@@ -47,7 +47,7 @@ class Memetic(Searcher):
         super().__init__(problem)
         self._archive_size, self._trusted_complexity = archive_size, math.inf
         self._starts, self._seed = starts, seed
-        self._unit_price = 1 / min(problem.data.n_independent, MAX_ROWS)
+        self._unit_price = 1 / min(problem.data.n_independent, MOST_ROWS)
         self._chains: list[Chain] = []
         self._sample = problem.sample
 

@@ -18,12 +18,12 @@ from evofuzzy.files import write_text
 from evofuzzy.formats.model_file import save
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.readability import readability, rule_table
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.plot.models import all_sets
 from evofuzzy.plot.style import panels, save_figure
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page
+from evofuzzy.report.reading import reading_tables
 from evofuzzy.report.records import record
 from evofuzzy.report.tables import ResultTable
 
@@ -94,15 +94,6 @@ def write_page_of(folder: Path, front: Front, data: Dataset, holdout: Holdout | 
         ),
     ]
     write_page(folder / "report.html", f"Rules for {data.y.name} in {data.name}", sections)
-
-
-def reading_tables(system: RuleSystem, X: pd.DataFrame, y: Any) -> tuple[ResultTable, ResultTable]:
-    caption = f"On {len(X):,} rows. Support is a rule's mean firing, which also weights the target."
-    rules = ResultTable("rules", "Rules", caption, rule_table(system, X, y))
-    caption = "Overlap is the greatest intersection over union of two sets of one input."
-    return rules, ResultTable(
-        "readability", "Readability", caption, pd.DataFrame([readability(system, X)])
-    )
 
 
 def accuracy_table(front: Front, holdout: Holdout | None) -> ResultTable:

@@ -20,7 +20,7 @@ from evofuzzy.plot.style import save_figure
 from evofuzzy.report import figures
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page
-from evofuzzy.report.tables import ResultTable, figure
+from evofuzzy.report.tables import ResultTable, rounded
 
 MOST_MODELS = 20
 
@@ -107,7 +107,7 @@ def _comparison(results: Results, means: ResultTable, losses: pd.DataFrame) -> S
     if comparison.friedman:
         statistic, p_value = comparison.friedman
         notes.append(
-            f"Friedman, {len(losses)} sets: χ² = {statistic:.2f}, p = {figure(p_value, 2)}."
+            f"Friedman, {len(losses)} sets: χ² = {statistic:.2f}, p = {rounded(p_value, 2)}."
         )
     if comparison.pairs is not None:
         caption = (

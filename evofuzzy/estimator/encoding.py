@@ -1,0 +1,120 @@
+"""Checking a user's rows, targets and weights, and encoding them as a `TrainingSet`."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils.validation import column_or_1d
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.columns import UNSEEN, column_of, encode, level_codes, numbers
+from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
+from evofuzzy.levels import MAX_LEVELS, level_name
+
+MAX_INPUTS = 10_000
+MAX_MAGNITUDE = 1e150  # squares must stay finite
+
+
+def training_set(
+    frame: pd.DataFrame,
+    targets: pd.DataFrame,
+    sample_weight: Any,
+    inputs: tuple[Variable, ...] | None = None,
+    classes: NDArray[Any] | None = None,
+) -> TrainingSet:
+    """`frame` has text for column names. Given `inputs`, it is encoded as those expect."""
+    if inputs is None and not 1 <= frame.shape[1] <= MAX_INPUTS:
+        raise InputError(f"X has {frame.shape[1]} columns; it needs 1 to {MAX_INPUTS:,}")
+    if frame.empty or len(targets) != len(frame):
+        raise InputError(f"X has {len(frame)} rows, and the target has {len(targets)}")
+    weight = checked_weights(sample_weight, len(frame))
+    if not (kept := weight > 0).all():
+        frame, targets, weight = frame[kept], targets[kept], weight[kept]
+    inputs = inputs or tuple(_variable(column_of(frame, name)) for name in frame.columns)
+    X = encode(frame, inputs, range(len(inputs)))
+    for column, variable in zip(X.T, inputs, strict=True):
+        column[np.isnan(column)] = variable.encoded_fill
+    cells = [column_of(targets, name) for name in targets.columns]
+    cells = cells if classes is None else [_class_codes(cells[0], classes)]
+    y = numbers(cells[0]) if len(cells) == 1 else np.column_stack([*map(numbers, cells)])
+    outputs, whole = tuple(map(_numeric, cells)), float(weight.sum())
+    return TrainingSet(inputs, outputs, X, y, weight / whole, whole, classes)
+
+
+def targets_of(y: Any, *, several: bool = False) -> pd.DataFrame:
+    """A named column for each output."""
+    if y is None:
+        raise InputError("fit requires y to be passed, but the target y is None")
+    if isinstance(y, pd.Series):
+        y = y.to_frame("y" if y.name is None else y.name)
+    elif not isinstance(y, pd.DataFrame):
+        if several and np.ndim(y := np.asarray(y)) == 2 and y.shape[1] > 1:
+            y = pd.DataFrame(y).add_prefix("y")
+        else:
+            y = pd.DataFrame({"y": column_or_1d(y, warn=True)})
+    if y.shape[1] != 1 and not (several and y.shape[1]):
+        raise InputError(f"this method predicts one target, and y has {y.shape[1]} columns")
+    for name, cells in y.items():
+        if (missing := cells.isna()).any():
+            raise InputError(f"target {name!r}, row {missing.idxmax()}: it is missing (NaN)")
+    return y.rename(columns=str)
+
+
+def _class_codes(labels: pd.Series, classes: NDArray[Any]) -> pd.Series:
+    words = [level_name(label) for label in classes]
+    codes = level_codes(labels, words)
+    if (unknown := codes == UNSEEN).any():
+        raise InputError(f"{labels[unknown].iloc[0]!r} is none of the classes {', '.join(words)}")
+    return pd.Series(codes, labels.index, name=labels.name)
+
+
+def checked_weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weight = np.asarray(sample_weight, dtype=float)
+    if weight.shape != (n_rows,):
+        raise InputError(f"sample_weight has shape {weight.shape}, and X has {n_rows} rows")
+    if not (valid := np.isfinite(weight) & (weight >= 0)).all():
+        raise InputError(f"sample_weight, row {valid.argmin()}: it must be finite and at least 0")
+    if not weight.any():
+        raise InputError("every sample_weight is zero, so there is no row to learn from")
+    return weight
+
+
+def _variable(cells: pd.Series) -> Variable:
+    is_category = isinstance(cells.dtype, pd.CategoricalDtype)
+    content = pd.api.types.infer_dtype(cells)
+    if cells.notna().any() and (is_category or content in ("string", "boolean")):
+        return _nominal(cells)
+    return _numeric(cells)
+
+
+def _nominal(cells: pd.Series) -> Nominal:
+    counts = cells.value_counts(sort=False)
+    counts = counts[counts > 0].groupby(level_name).sum()
+    if len(counts) > MAX_LEVELS:
+        raise InputError(
+            f"column {cells.name!r} has {len(counts):,} levels, and the limit is {MAX_LEVELS:,}: "
+            "drop it, or group its levels"
+        )
+    return Nominal(cells.name, tuple(counts.index), counts.idxmax())
+
+
+def _numeric(cells: pd.Series) -> Numeric:
+    values = numbers(cells)
+    present = values[~np.isnan(values)]
+    if not len(present):
+        return Numeric(cells.name, 0.0, 0.0, 0.0)
+    low, high = float(present.min()), float(present.max())
+    if max(-low, high) > MAX_MAGNITUDE:
+        raise InputError(f"column {cells.name!r} has values beyond ±{MAX_MAGNITUDE:g}: rescale it")
+    return Numeric(cells.name, low, high, float(np.median(present)))
+
+
+def named_as(targets: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Targets match by name if they have these names, and else by position."""
+    if targets.shape[1] != len(names):
+        raise InputError(f"the model has {len(names)} outputs, and y has {targets.shape[1]}")
+    return targets[names] if set(targets) == set(names) else targets.set_axis(names, axis=1)
