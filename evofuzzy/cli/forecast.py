@@ -3,12 +3,15 @@
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from evofuzzy.cli.console import announcing_compilation, print_table, say
 from evofuzzy.cli.options import Data, Out, Overwrite, Target, reads_tables, remembered, run_folder
+
+if TYPE_CHECKING:
+    from evofuzzy.data.table import Table
 
 
 @reads_tables
@@ -41,22 +44,13 @@ def forecast(
 ) -> None:
     """Learn to forecast a series; or, with --model, forecast from new readings."""
     from evofuzzy.data.load import load_table
-    from evofuzzy.forecast.forecaster import Forecaster
-    from evofuzzy.formats.spreadsheet import to_csv
 
     table = load_table(data, **(remembered(model) if model else {}) | reading)
-    readings = table.frame.drop(columns=reading.get("drop", []), errors="ignore")
+    table = table.without(reading.get("drop", []))
     if model is not None:
-        forecaster = Forecaster.load(model / "forecaster.json" if model.is_dir() else model)
-        with announcing_compilation(), table.blamed():
-            sys.stdout.write(
-                to_csv(
-                    forecaster.forecast(
-                        _spaced(readings, forecaster.recipe.time, table.gaps), horizon
-                    ).reset_index()
-                )
-            )
+        _forecast_with(model, table, horizon)
         return
+
     from evofuzzy.experiment.plan import digest
     from evofuzzy.forecast.series import recipe_for
     from evofuzzy.forecast.study import run_study
@@ -64,21 +58,26 @@ def forecast(
     from evofuzzy.report.records import record, require_free
 
     with table.blamed():
-        recipe = recipe_for(readings, target, time, period, lags, inputs or (), known or ())
+        recipe = recipe_for(table.frame, target, time, period, lags, inputs or (), known or ())
+    readings = recipe.readings_in(table)
     folder = out or run_folder(Path(data).stem, "forecast")
-    run = record(
-        **asdict(recipe), horizon=horizon, reading=reading, data_hash=digest(table.frame.to_csv())
-    )
+    data_hash = digest(readings.to_csv())
+    run = record(**asdict(recipe), horizon=horizon, reading=reading, data_hash=data_hash)
     if not overwrite:
         require_free(folder, report.PRODUCTS, run)
     with announcing_compilation(), table.blamed():
-        study = run_study(_spaced(readings, recipe.time, table.gaps), recipe, horizon)
+        study = run_study(readings, recipe, horizon)
     say(study.forecaster.recipe.describe())
     report.write_study(folder, study, run)
     print_table(report.comparison_table(study))
     say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")
 
 
-def _spaced(readings: Any, time: str | None, gaps: tuple[int, ...]) -> Any:
-    """Without times, an empty row is all that marks a missing period."""
-    return readings if time else readings.reindex(readings.index.union(gaps))
+def _forecast_with(model: Path, table: "Table", horizon: int | None) -> None:
+    from evofuzzy.forecast.forecaster import Forecaster
+    from evofuzzy.formats.spreadsheet import to_csv
+
+    forecaster = Forecaster.load(model / "forecaster.json" if model.is_dir() else model)
+    with announcing_compilation(), table.blamed():
+        forecasts = forecaster.forecast(forecaster.recipe.readings_in(table), horizon)
+    sys.stdout.write(to_csv(forecasts.reset_index()))

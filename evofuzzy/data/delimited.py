@@ -1,11 +1,11 @@
 """CSV, TSV and whitespace text."""
 
 import csv
+import io
 import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import clevercsv
@@ -13,9 +13,10 @@ import pandas as pd
 
 from evofuzzy.data.cells import MISSING, decimal_mark, is_blank, typed
 from evofuzzy.data.layout import HEAD_ROWS, Layout, find_layout
-from evofuzzy.data.table import Reading, Table, decode, mistake
+from evofuzzy.data.table import Reading, Table, mistake
 from evofuzzy.errors import InputError
 
+_LARGE = 200_000
 _MARKS = [",", ";", "\t", "|"]
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -27,38 +28,30 @@ class _Dialect(NamedTuple):
     layout: Layout
 
 
-def read_delimited(path: Path, head: str, reading: Reading) -> Table:
-    """`head` is the text of the file's first lines."""
-    source = str(path)
-    dialect = _dialect(_with_plain_ends(head, source), reading, source)
-    if (frame := _read_at_once(path, dialect, reading)) is None:
-        return parse_delimited(decode(path.read_bytes(), source), reading, source)
-    return _table(frame, dialect, reading, source)
+class _Rows(NamedTuple):
+    frame: pd.DataFrame
+    empty: list[int]
+    """The lines that have nothing but delimiters."""
 
 
 def parse_delimited(text: str, reading: Reading, source: str) -> Table:
     text = _with_plain_ends(text, source)
     dialect = _dialect(text, reading, source)
-    frame, gaps = _read_by_lines(text, dialect, source)
-    return _table(frame, dialect, reading, source, gaps)
-
-
-def _table(
-    frame: pd.DataFrame,
-    dialect: _Dialect,
-    reading: Reading,
-    source: str,
-    gaps: tuple[int, ...] = (),
-) -> Table:
-    frame = typed(frame.rename_axis("line"), dialect.decimal, reading, source)
-    has_header = dialect.layout.header_line is not None
-    return Table(source, frame, notes=dialect.layout.notes, has_header=has_header, gaps=gaps)
+    rows = _read_at_once(text.encode(), dialect, reading) if len(text) > _LARGE else None
+    frame, empty = rows or _read_by_lines(text, dialect, source)
+    return Table(
+        source,
+        typed(frame.rename_axis("line"), dialect.decimal, reading, source),
+        notes=dialect.layout.notes,
+        has_header=dialect.layout.header_line is not None,
+        gaps=tuple(number for number in empty if number < frame.index[-1]),
+    )
 
 
 def _with_plain_ends(text: str, source: str) -> str:
     if "\0" in text:
         raise InputError(f"{source}: not a text table, for it has NUL characters")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _dialect(text: str, reading: Reading, source: str) -> _Dialect:
@@ -108,13 +101,13 @@ def _records(text: str, delimiter: str, source: str) -> Iterator[tuple[int, list
         raise mistake(source, number, f"a quotation mark is out of place ({error})") from None
 
 
-def _read_at_once(path: Path, dialect: _Dialect, reading: Reading) -> pd.DataFrame | None:
-    """At pandas' speed, for a UTF-8 file in which every line is one whole row. Otherwise None."""
+def _read_at_once(content: bytes, dialect: _Dialect, reading: Reading) -> _Rows | None:
+    """At pandas' speed, if every line is a whole row or empty. Otherwise None."""
     delimiter, decimal, (names, _, first_line, _) = dialect
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             frame = pd.read_csv(
-                path,
+                io.BytesIO(content),
                 sep=r"\s+" if delimiter == " " else delimiter,
                 decimal=decimal or ".",
                 header=None,
@@ -127,22 +120,34 @@ def _read_at_once(path: Path, dialect: _Dialect, reading: Reading) -> pd.DataFra
             )
     except ValueError:
         return None
-    if frame.shape[1] != len(names):
+    last_line = first_line - 1 + len(frame)
+    spans_lines = b'"' in content and content.count(b"\n", 0, -1) >= last_line
+    if spans_lines or frame.shape[1] != len(names):
         return None
-    if (is_open := frame.iloc[:, -1].isna()).any():  # pandas pads a short line in silence
-        cells = path.read_bytes().split(b"\n", first_line - 1)[-1].count(delimiter.encode())
-        is_whole = delimiter != " " and cells == len(frame) * (len(names) - 1)
-        if not is_whole or frame[is_open].isna().all(axis=1).any():
-            return None
-    return frame.set_axis(names, axis=1).set_axis(
-        pd.RangeIndex(first_line, first_line + len(frame))
-    )
+    frame.columns, frame.index = names, pd.RangeIndex(first_line, last_line + 1)
+    if frame.iloc[:, -1].notna().all():
+        return _Rows(frame, [])
+    return _without_padding(frame, content.split(b"\n", first_line - 1)[-1], delimiter)
 
 
-def _read_by_lines(
-    text: str, dialect: _Dialect, source: str
-) -> tuple[pd.DataFrame, tuple[int, ...]]:
-    """The rows and the `Table.gaps`. It skips empty trailing cells, and names a misfit line."""
+def _without_padding(frame: pd.DataFrame, body: bytes, delimiter: str) -> _Rows | None:
+    """pandas pads a short line in silence. Drop the empty ones; None if another is short."""
+    width, mark = frame.shape[1], delimiter.encode()
+    is_empty = frame.isna().all(axis=1)
+    lines = body.split(b"\n") if is_empty.any() else []
+    empty = {number: lines[number - frame.index[0]] for number in frame.index[is_empty]}
+    if width == 1 or any(line.strip(b" " + mark) for line in empty.values()):
+        return None
+    rows = frame[~is_empty] if empty else frame
+    if delimiter == " ":
+        return _Rows(rows, []) if rows.iloc[:, -1].notna().all() else None
+    marks = body.count(mark) - sum(line.count(mark) for line in empty.values())
+    gaps = [number for number, line in empty.items() if mark in line]
+    return _Rows(rows, gaps) if marks == len(rows) * (width - 1) else None
+
+
+def _read_by_lines(text: str, dialect: _Dialect, source: str) -> _Rows:
+    """It skips empty trailing cells, and names a line that does not fit."""
     delimiter, _, layout = dialect
     width, rows, empty = len(layout.names), {}, []
     for number, cells in _records(text, delimiter, source):
@@ -157,6 +162,4 @@ def _read_by_lines(
             rows[number] = cells[:width]
         elif len(cells) > 1:
             empty.append(number)
-    last = max(rows)
-    frame = pd.DataFrame(list(rows.values()), list(rows), layout.names, object)
-    return frame, tuple(number for number in empty if number < last)
+    return _Rows(pd.DataFrame(list(rows.values()), list(rows), layout.names, object), empty)

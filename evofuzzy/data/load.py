@@ -1,22 +1,18 @@
 """From the name of some data to its rows."""
 
 import re
-from codecs import BOM_UTF8
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from evofuzzy.data.binary import read_parquet, read_workbook
 from evofuzzy.data.dataset import Dataset
-from evofuzzy.data.delimited import parse_delimited, read_delimited
+from evofuzzy.data.delimited import parse_delimited
 from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
 from evofuzzy.data.keel import parse_keel
-from evofuzzy.data.layout import HEAD_ROWS
 from evofuzzy.data.table import Reading, Table, decode
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 
-_LARGE_BYTES = 200_000
 _DECLARED = re.compile(r"\s*+(?:%[^\r\n]*+\s*+)*+@(?:relation|attribute)", re.IGNORECASE)
 
 
@@ -69,15 +65,5 @@ def _open(source: str, reading: Reading) -> Table | KeelFiles:
             return read_parquet(path, reading)
         case ".xls" | ".ods":
             raise InputError(f"{source}: save it as .xlsx or .csv")
-    if path.stat().st_size > _LARGE_BYTES:
-        with path.open("rb") as file:
-            head = b"".join(islice(file, 2 * HEAD_ROWS + (reading.header or 0)))
-        # UTF-16 cannot be cut at a line's end, and a quoted cell may run on past it.
-        if (
-            b"\0" not in head
-            and not head.count(b'"') % 2
-            and not head.lstrip(BOM_UTF8 + b" \r\n").startswith((b"@", b"%"))
-        ):
-            return read_delimited(path, decode(head, source), reading)
     text = decode(path.read_bytes(), source)
     return (parse_keel if _DECLARED.match(text) else parse_delimited)(text, reading, source)

@@ -33,9 +33,8 @@ def _download(name: str, folder: Path) -> dict[str, bytes]:
         for task, n_folds in PUBLISHED_FOLDS.items():
             if files := _fetch(f"{base}/{task}/{name}.zip"):
                 files |= _fetch(f"{base}/{task}/{name}-{n_folds}-fold.zip")
-                KeelFiles(f"{base}/{task}", files, Reading()).dataset(
-                    name, None
-                )  # never keep a broken set
+                # Reading it first means that a broken set is never kept.
+                KeelFiles(f"{base}/{task}", files, Reading()).dataset(name, None)
                 return files
     except OSError as error:
         raise InputError(

@@ -65,6 +65,9 @@ class Table:
             )
         return replace(self, frame=self.frame.set_axis(inputs, axis=1))
 
+    def without(self, columns: Sequence[str]) -> Self:
+        return replace(self, frame=self.frame.drop(columns=list(columns), errors="ignore"))
+
     def labelled(self, targets: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The rows that have these targets, and the targets."""
         for name in set(targets).difference(self.frame.columns):

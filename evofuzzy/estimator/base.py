@@ -10,7 +10,6 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from evofuzzy.errors import InputError
-from evofuzzy.estimator.early import EarlyRows
 from evofuzzy.estimator.encoding import named_as, targets_of, training_set
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows, as_frame, has_names
@@ -35,10 +34,9 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     @property
     def feature_names_in_(self) -> NDArray[Any]:
-        names = [variable.name for variable in self.system_.inputs]
-        if names == [f"x{place}" for place in range(len(names))] and not self._had_names:
+        if self._is_unnamed(inputs := self.system_.inputs):
             raise AttributeError("the training columns had no names")
-        return np.array(names, dtype=object)
+        return np.array([variable.name for variable in inputs], dtype=object)
 
     def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
         """Predict with another member of the front, chosen as in `Front.select`."""
@@ -59,12 +57,16 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
                     f"X has {X.shape[1]} features, but {type(self).__name__} is expecting "
                     f"{len(inputs)} features as input"
                 )
-        elif has_names(X) and not self._had_names and inputs[0].name == "x0":
-            X = X if inputs[0].name in map(str, X.columns) else X.to_numpy()
+        elif has_names(X) and self._is_unnamed(inputs) and "x0" not in X:
+            X = X.to_numpy()
         return X
 
+    def _is_unnamed(self, inputs: Sequence[Variable]) -> bool:
+        """A user's own columns may be called x0, x1, ... too."""
+        return inputs[0].name == "x0" and not self._had_names
+
     def __str__(self) -> str:
-        return f"{self!r}\n{self.front_!r}" if hasattr(self, "front_") else repr(self)
+        return f"{self!r}\n{self.front_!r}" if self.__sklearn_is_fitted__() else repr(self)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "front_")
@@ -84,16 +86,10 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
 class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
     def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-        return training_set(self._frame(X), targets_of(y), sample_weight)
+        return training_set(self._frame(X), self._targets(y), sample_weight)
 
-    def _early_rows(
-        self, X: Rows, y: Any, sample_weight: Any, so_far: EarlyRows | None
-    ) -> EarlyRows:
-        targets = targets_of(y, several=self.__sklearn_tags__().target_tags.multi_output)
-        if so_far is None:
-            return EarlyRows.of(self._frame(X), targets, sample_weight)
-        inputs = self.system_.inputs
-        return so_far.plus(as_frame(self._later_rows(X, inputs), inputs), targets, sample_weight)
+    def _targets(self, y: Any) -> pd.DataFrame:
+        return targets_of(y, several=self.__sklearn_tags__().target_tags.multi_output)
 
     def _later_set(self, X: Rows, y: Any, sample_weight: Any, first: TrainingSet) -> TrainingSet:
         """More rows, encoded as the first were."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.arrays import Array
 
 
 class Batch(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,8 @@ from scipy.linalg import norm
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.fuzzy.system import RuleSystem
+
+Item = TypeVar("Item")
 
 CLEARLY = 2.0
 """A difference of this many standard errors."""
@@ -39,11 +41,8 @@ def front_of(
 
     Dominance is in `cost` and error. The selected system is no more complex than `trusted`.
     """
-    kept: list[_Candidate] = []
     candidates = (_score(system, cost(system), data) for system in systems)
-    for candidate in sorted(candidates, key=attrgetter("cost", "error")):
-        if not kept or candidate.error < kept[-1].error:
-            kept.append(candidate)
+    kept = non_dominated(candidates, attrgetter("cost", "error"))
     kept.sort(key=attrgetter("system.complexity"))
     return Front(
         tuple(each.system for each in kept),
@@ -57,6 +56,15 @@ def front_as_given(systems: Sequence[RuleSystem], data: TrainingSet, selected: i
     return Front(
         tuple(systems), selected, Training(tuple(map(data.error_of, systems)), data.constant_error)
     )
+
+
+def non_dominated(items: Iterable[Item], scores: Callable[[Item], Any]) -> list[Item]:
+    """By a cost and an error each, cheapest first."""
+    kept: list[Item] = []
+    for item in sorted(items, key=scores):
+        if not kept or scores(item)[1] < scores(kept[-1])[1]:
+            kept.append(item)
+    return kept
 
 
 def without_silent_rules(system: RuleSystem, data: TrainingSet) -> RuleSystem:

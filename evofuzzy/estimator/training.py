@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.fuzzy import measures
-from evofuzzy.fuzzy.inference import Matrix
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, Variable
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.fuzzy.shapes import TRAPEZOID, Array
+from evofuzzy.fuzzy.shapes import TRAPEZOID
 from evofuzzy.fuzzy.variables import Numeric, Variable
 
 FARTHEST = 6.0

@@ -27,9 +27,5 @@ def hold_out(method: Method, seed: int, data: Dataset) -> Holdout | None:
     train, test = map(data.take, validation_folds(data.X, N_FOLDS)[0])
     trial, front = try_method(method, seed, train, test)
     assert front is not None
-    return Holdout(
-        test,
-        front,
-        trial,
-        try_method(BASELINES["linear"].for_data(data, "linear"), seed, train, test)[0],
-    )
+    linear, _ = try_method(BASELINES["linear"].for_data(data, "linear"), seed, train, test)
+    return Holdout(test, front, trial, linear)

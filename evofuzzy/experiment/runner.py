@@ -82,7 +82,7 @@ def _on_cluster(tasks: Sequence[Task], address: str) -> Finished:
     try:
         from distributed import Client, as_completed
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'evofuzzy[dask]'") from None
+        raise InputError("--scheduler needs Dask: pip install distributed") from None
     try:
         client = Client(address, timeout=15, set_as_default=False)
     except (OSError, ValueError) as error:

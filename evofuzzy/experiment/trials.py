@@ -37,12 +37,8 @@ def try_method(
     if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
         raise ValueError("a prediction is not a finite number")
     constant = train.y.mode()[0] if train.is_classification else train.y.mean()
-    return Trial(
-        tuple(scores),
-        error(train.measure, test.y, [constant] * len(test)),
-        seconds,
-        _history(model),
-    ), front
+    constant_error = error(train.measure, test.y, [constant] * len(test))
+    return Trial(tuple(scores), constant_error, seconds, _history(model)), front
 
 
 def warm_up(method: Method) -> None:

@@ -5,12 +5,10 @@ from typing import Any
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.encoding import targets_of, training_set
 from evofuzzy.estimator.progress import progress_bar
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.merging import merged
 from evofuzzy.falcon.network import Network, trained
-from evofuzzy.fuzzy.columns import Rows
 
 MOST_ROWS = 10_000
 MAX_RULES = 2_000
@@ -19,9 +17,6 @@ MAX_RULES = 2_000
 class FalconBase(FrontRegressor):
     max_epochs: int
     verbose: bool
-
-    def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-        return training_set(self._frame(X), targets_of(y, several=True), sample_weight)
 
     def _finished(self, network: Network, data: TrainingSet) -> Network:
         """Merge rules, then back-propagate."""

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.falcon.network import SIGMA
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.fuzzy.shapes import GAUSSIAN, TRAPEZOID, Array
+from evofuzzy.fuzzy.shapes import GAUSSIAN, TRAPEZOID
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
 

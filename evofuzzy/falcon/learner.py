@@ -16,6 +16,7 @@ from evofuzzy.fuzzy.variables import Nominal, Numeric
 
 FIRST_OUTPUT_TERMS = 3
 OVERLAP = 1.5
+IN_ORDER = slice(None)
 _SLICE = 2_000
 
 

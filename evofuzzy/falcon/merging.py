@@ -8,6 +8,8 @@ import numpy as np
 
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.falcon.network import Network
+from evofuzzy.fuzzy.measures import losses
+from evofuzzy.fuzzy.outputs.terms import defuzzified
 
 AFFORDABLE_RISE = 1.02
 
@@ -19,10 +21,8 @@ def merged(network: Network, batch: Batch) -> Network:
     memberships = network.premises.log_memberships(batch.columns)
 
     def error(trial: Network) -> float:
-        predicted = trial.predict(trial.premises.combine(memberships))
-        return float(
-            batch.weight @ np.square(predicted - batch.y.reshape(batch.n_rows, -1)).mean(axis=1)
-        )
+        predicted = defuzzified(trial.outputs, trial.premises.combine(memberships))
+        return float(batch.weight @ losses("half_mse", batch.y, predicted))
 
     allowed = AFFORDABLE_RISE * error(network)
     while better := next((trial for trial in _merges(network) if error(trial) <= allowed), None):

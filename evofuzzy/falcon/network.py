@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
@@ -9,13 +10,13 @@ from scipy.optimize import Bounds, minimize
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.estimator.tuning import Freedom
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.naming import spell_out, with_named_sets
 from evofuzzy.fuzzy.outputs.terms import TermOutput, Terms
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.rulebase import relative_firing
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.sets import Gaussian
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 
 SIGMA = 2**-0.5
@@ -28,11 +29,6 @@ _STEP = 0.1
 class Network:
     premises: Premises
     outputs: tuple[Terms, ...]
-
-    def predict(self, log_firing: Array) -> Array:
-        """`[row, output]`."""
-        firing = relative_firing(log_firing, 0)
-        return np.column_stack([terms.core @ terms.activate(*firing)[1] for terms in self.outputs])
 
     def system(self, data: TrainingSet) -> RuleSystem:
         inputs, conditions = spell_out(self.premises, data.inputs)
@@ -112,15 +108,14 @@ def trained(
 ) -> Network:
     """Quasi-Newton steps on the back-propagated gradient, with a weak pull to the start."""
     objective = Backpropagation(start, data, batch)
-    spreads, done = np.where(objective.is_shift, SHIFT_SPREAD, SCALE_SPREAD), iter(range(1, 10**9))
+    spreads, done = np.where(objective.is_shift, SHIFT_SPREAD, SCALE_SPREAD), count(1)
     pull = float(batch.weight @ batch.weight)
 
     def penalised(scaled: Array) -> tuple[float, Array]:
         error, gradient = objective(_STEP * scaled * spreads)
         error, moved = error + 1e-20, _STEP * scaled
-        return np.log(error) + pull * moved @ moved, _STEP * (
-            gradient * spreads / error + 2 * pull * moved
-        )
+        slope = _STEP * (gradient * spreads / error + 2 * pull * moved)
+        return np.log(error) + pull * moved @ moved, slope
 
     if not (epochs and len(start.premises.members)):
         return start

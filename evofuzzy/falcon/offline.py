@@ -12,9 +12,9 @@ from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, MOST_ROWS, FalconBase
 from evofuzzy.falcon.grid import grid_premises
 from evofuzzy.falcon.network import SIGMA, Network, linked
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import N_WORDS
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Nominal, Variable
 from evofuzzy.jit import kernel
 

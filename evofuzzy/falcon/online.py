@@ -6,19 +6,17 @@ from typing import Any, Self
 from sklearn.utils.validation import check_is_fitted
 
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.encoding import training_set
 from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.streaming import StreamingRegressor
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, FalconBase
-from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, Learner
+from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, IN_ORDER, Learner
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import N_WORDS
 
-SETTLING_ROWS = 200
 
-
-class OnlineFalconRegressor(FalconBase):
+class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     """Learns row by row, and adds output terms and rules as it needs them.
 
     The first 200 rows fix the ranges and the levels; until it has them, it starts afresh on all so
@@ -37,6 +35,8 @@ class OnlineFalconRegressor(FalconBase):
     n_output_terms_ : For each output. They begin at 3.
     front_ : After `partial_fit`, its training error is that of the latest rows.
     """
+
+    _SETTLING_ROWS = 200
 
     def __init__(
         self,
@@ -60,9 +60,13 @@ class OnlineFalconRegressor(FalconBase):
         self.verbose = verbose
 
     @property
-    def front_(self) -> Front:  # type: ignore[override]
+    def front_(self) -> Front:
         """It is made when it is asked for, since that takes longer than learning a row."""
         return self._learner.front
+
+    @front_.setter
+    def front_(self, front: Front) -> None:
+        self._learner.front = front
 
     @property
     def n_output_terms_(self) -> list[int]:
@@ -71,36 +75,30 @@ class OnlineFalconRegressor(FalconBase):
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         """One pass over the rows in random order, and then `finish`."""
         data = self._training_set(X, y, sample_weight)
-        self._early: Any = None
         self._start(data, settings.generator(self.random_state).permutation(len(data.y)))
+        self._early = None
         return self._finish(data)
-
-    def partial_fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from more rows, in the order given."""
-        started = hasattr(self, "_learner")
-        if started and self._early is None:
-            self._learner.learn(
-                self._later_set(X, y, sample_weight, self._learner.first), slice(None)
-            )
-            return self
-        rows = self._early_rows(X, y, sample_weight, self._early if started else None)
-        self._start(training_set(*rows), slice(None))
-        self._early = rows if len(rows.frame) < SETTLING_ROWS else None
-        return self
 
     def finish(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         """Merge rules and back-propagate off-line. More `partial_fit` goes on from before this."""
         check_is_fitted(self)
-        return self._finish(self._later_set(X, y, sample_weight, self._learner.first))
+        return self._finish(self._later_set(X, y, sample_weight, self._first))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_learner")
+
+    @property
+    def _first(self) -> TrainingSet:
+        return self._learner.first
 
     def _finish(self, data: TrainingSet) -> Self:
-        first = self._learner.first
+        first = self._first
         network = self._finished(self._learner.network(), replace(data, outputs=first.outputs))
-        self._learner.front = front_as_given([network.system(first)], data)
+        self.front_ = front_as_given([network.system(first)], data)
         self._learner.latest = None
         return self
 
-    def _start(self, data: TrainingSet, order: Any) -> None:
+    def _start(self, data: TrainingSet, order: Any = IN_ORDER) -> None:
         self._learner = Learner(
             data,
             settings.whole("n_terms", self.n_terms, 2, N_WORDS),
@@ -110,3 +108,6 @@ class OnlineFalconRegressor(FalconBase):
             settings.number("beta", self.beta, 0, 1),
         )
         self._learner.learn(data, order)
+
+    def _update(self, data: TrainingSet) -> None:
+        self._learner.learn(data, IN_ORDER)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.jit import compiled, inlined, kernel
 
 PASSES = 3

@@ -13,9 +13,9 @@ from evofuzzy.files import PathLike
 from evofuzzy.forecast.series import Recipe
 from evofuzzy.forecast.times import timestamps, usual_step
 from evofuzzy.formats.versioned import Versioned
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import column_of
 from evofuzzy.fuzzy.front import Front, front_of_model
-from evofuzzy.fuzzy.shapes import Array
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,8 @@ class Forecaster:
     def save(self, path: PathLike) -> None:
         """Only rule models can be saved."""
         _FORMAT.write(
-            Path(path), _File("evofuzzy-forecaster", 1, self.recipe, front_of_model(self.model))
+            Path(path),
+            _File("evofuzzy-forecaster", _FORMAT.version, self.recipe, front_of_model(self.model)),
         )
 
     @classmethod

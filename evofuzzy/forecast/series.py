@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evofuzzy.data.roles import holds_times
+from evofuzzy.data.table import Table
 from evofuzzy.errors import InputError
 from evofuzzy.forecast.times import grain, period_of, timestamps, usual_step
 from evofuzzy.fuzzy.columns import column_of, numbers
@@ -57,6 +58,11 @@ class Recipe:
     def describe(self) -> str:
         spacing = f"means over {self.period}" if self.time else "rows taken as evenly spaced"
         return f"{self.target} from {', '.join(self.terms)}; {spacing}"
+
+    def readings_in(self, table: Table) -> pd.DataFrame:
+        """Without times, an empty row is all that marks a missing period."""
+        frame = table.frame
+        return frame if self.time else frame.reindex(frame.index.union(table.gaps))
 
     def series(self, readings: pd.DataFrame) -> pd.DataFrame:
         """Means over each period. One without readings stays, empty, so no gap shifts a lag."""

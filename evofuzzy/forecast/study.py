@@ -110,12 +110,8 @@ class _Periods:
 
     def table(self, part: str) -> tuple[pd.DataFrame, pd.Series]:
         rows = self.rows(part)
-        return self.recipe.table(
-            self.series.iloc[
-                max(rows.min(initial=len(self.series)) - self.recipe.lags, 0) : rows.max(initial=-1)
-                + 1
-            ]
-        )
+        start, stop = rows.min(initial=len(self.series)), rows.max(initial=-1) + 1
+        return self.recipe.table(self.series.iloc[max(start - self.recipe.lags, 0) : stop])
 
     def error(self, predict: Predict, part: str, horizon: int | None = None) -> float:
         """Over every step of the runs from every period of the part."""

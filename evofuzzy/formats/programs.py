@@ -4,9 +4,10 @@ import math
 from typing import Any
 
 from evofuzzy.formats.templating import identifiers, render
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.outputs import ClassOutput, LinearOutput, TermOutput, WordOutput
 from evofuzzy.fuzzy.rules import Line
-from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Array, Shape
+from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Shape
 from evofuzzy.fuzzy.system import RuleSystem
 
 _FUNCTIONS = {TRAPEZOID: "log_trapezoid", GAUSSIAN: "log_gaussian", BELL: "log_bell"}

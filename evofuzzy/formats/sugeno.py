@@ -85,11 +85,9 @@ def _expressible(system: RuleSystem, suffix: str) -> WordOutput | LinearOutput:
         raise InputError(f"{suffix} {why}, so it cannot hold this model: export .c or .py")
     if isinstance(system.output, LinearOutput) and system.output.rivals(system.rules):
         raise InputError(f"{suffix} would add up rules that share a line: export .c or .py")
-    for slope in (
-        slope for rule in system.rules for slope in rule.slopes if slope.level is not None
-    ):
+    if nominal := [s.variable for rule in system.rules for s in rule.slopes if s.level is not None]:
         raise InputError(
-            f"a {suffix} conclusion cannot test the level of {slope.variable!r}: export .c or .py"
+            f"a {suffix} conclusion cannot test the level of {nominal[0]!r}: export .c or .py"
         )
     return system.output
 

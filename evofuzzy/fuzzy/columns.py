@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.inference import Matrix
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.variables import Nominal, Variable
 from evofuzzy.levels import level_name
 

@@ -1,6 +1,6 @@
 """Why a system gave one row its prediction."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import attrgetter
@@ -58,12 +58,12 @@ class Explanation:
 
 
 def votes_of(
-    parts: Sequence[Part], texts: Sequence[str], firing: Sequence[float]
+    parts: Sequence[Part], text_at: Callable[[int], str], firing: Sequence[float]
 ) -> tuple[Vote, ...]:
     return tuple(
         Vote(
             target,
-            texts[rule],
+            text_at(rule),
             firing[rule],
             float(shares[rule]),
             None if adds is None else float(adds[rule]),

@@ -2,22 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire, membership
-from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.sets import Triangle
-from evofuzzy.fuzzy.variables import Variable
+from evofuzzy.fuzzy.rulebase import RuleBase
+from evofuzzy.fuzzy.sets import FuzzySet, Triangle
 from evofuzzy.jit import inlined, kernel
 from evofuzzy.lanes import LANES, Blocks, spread, store
-
-Matrix: TypeAlias = NDArray[np.float64]
-"""Encoded rows: numbers, positions of nominal levels, and NaN for a missing cell."""
 
 SOURCE = np.dtype([("column", "u8"), ("fill", "f8")])
 
@@ -28,6 +25,8 @@ class Program(NamedTuple):
     sources: NDArray[Any]
     rules: NDArray[Any]
     conditions: NDArray[Any]
+    else_value: float
+    else_weight: float
 
     def workspace(self) -> Blocks:
         """One block for each source, and a last one for results."""
@@ -35,24 +34,29 @@ class Program(NamedTuple):
 
 
 def assemble(
-    inputs: Sequence[Variable], used: Sequence[int], rules: Sequence[Rule], values: Sequence[float]
+    base: RuleBase, values: Sequence[float], else_value: float, else_weight: float
 ) -> Program:
-    sources = np.array([(column, inputs[column].encoded_fill) for column in used], SOURCE)
-    slots = {inputs[column].name: (slot, inputs[column]) for slot, column in enumerate(used)}
-    table = empty_table(len(rules), sum(len(rule.conditions) for rule in rules), np.float64)
-    first = 0
-    for index, (rule, value) in enumerate(zip(rules, values, strict=True)):
-        table.rules[index] = first, first + len(rule.conditions), rule.weight, value, 0
-        for condition in rule.conditions:
-            slot, variable = slots[condition.variable]
-            shape = variable.set_of(condition.word)
-            if not isinstance(shape, Triangle):
-                raise InputError("rules that conclude words take only triangles")
-            rise = 0.0 if shape.left is None else STEEPER_64 / (shape.core - shape.left)
-            fall = 0.0 if shape.right is None else STEEPER_64 / (shape.right - shape.core)
-            table.conditions[first] = slot, shape.core, rise, fall
-            first += 1
-    return Program(sources, *table)
+    sources = np.array([(column, base.inputs[column].encoded_fill) for column in base.used], SOURCE)
+    slots = {base.inputs[column].name: slot for slot, column in enumerate(base.used)}
+    conditions = [condition for rule in base.rules for condition in rule.conditions]
+    encoded = {
+        each: (slots[each.variable], *_sides(base.variable(each.variable).set_of(each.word)))
+        for each in dict.fromkeys(conditions)
+    }
+    table = empty_table(len(base.rules), len(conditions), np.float64)
+    table.conditions[:] = [encoded[condition] for condition in conditions]
+    ends = np.cumsum([0, *(len(rule.conditions) for rule in base.rules)])
+    table.rules["first"], table.rules["stop"] = ends[:-1], ends[1:]
+    table.rules["weight"], table.rules["value"] = [rule.weight for rule in base.rules], values
+    return Program(sources, *table, float(else_value), float(else_weight))
+
+
+def _sides(shape: FuzzySet) -> tuple[float, float, float]:
+    if not isinstance(shape, Triangle):
+        raise InputError("rules that conclude words take only triangles")
+    rise = 0.0 if shape.left is None else STEEPER_64 / (shape.core - shape.left)
+    fall = 0.0 if shape.right is None else STEEPER_64 / (shape.right - shape.core)
+    return shape.core, rise, fall
 
 
 @kernel
@@ -61,9 +65,9 @@ def weighted_means(
     sources: NDArray[Any],
     rules: NDArray[Any],
     conditions: NDArray[Any],
-    workspace: Blocks,
     else_value: float,
     else_weight: float,
+    workspace: Blocks,
     means: NDArray[np.float64],
 ) -> bool:
     """Fill in the firing-weighted means of the rules' values. False if a cell is infinite."""
@@ -81,12 +85,11 @@ def weighted_means(
     return finite
 
 
-def one_row_mean(program: Program, else_value: float, else_weight: float) -> Callable[[Any], float]:
+def one_row_mean(program: Program) -> Callable[[Any], float]:
     """A function of one float64 row. It skips numba's dispatch, which takes longer than the sum."""
-    arguments = *program, else_value, else_weight
     row = numba.types.Array(numba.float64, 1, "A", readonly=True)
-    entry = cast(Any, _weighted_mean).compile((*map(numba.typeof, arguments), row))
-    return partial(entry, *arguments)
+    entry = cast(Any, _weighted_mean).compile((*map(numba.typeof, program), row))
+    return partial(entry, *program)
 
 
 @kernel

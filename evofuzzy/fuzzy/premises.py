@@ -6,15 +6,14 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.shapes import Array, Shape
+from evofuzzy.fuzzy.shapes import Shape
 from evofuzzy.fuzzy.variables import Variable
 from evofuzzy.jit import kernel
 
 Conjunction: TypeAlias = Literal["product", "min"]
-Indices: TypeAlias = NDArray[np.intp]
 
 _CELLS_A_TILE = 2**18
 

@@ -39,9 +39,10 @@ def rule_table(system: RuleSystem, X: Rows, y: ArrayLike) -> pd.DataFrame:
     moment = np.zeros((system.n_rules, targets.shape[1]))
     for tile in base.premises.tiles(len(rows)):
         logs = base.premises.log_firing(base.columns(rows[tile]))
-        fired = fired + _fired(logs).sum(axis=1)
-        mass = mass + np.exp(logs).sum(axis=1)
-        moment = moment + np.exp(logs) @ targets[tile]
+        fired += _fired(logs).sum(axis=1)
+        firing = np.exp(logs, out=logs)
+        mass += firing.sum(axis=1)
+        moment += firing @ targets[tile]
     means = moment / np.where(mass > 0, mass, np.nan)[:, None]
     table = pd.DataFrame({"rule": system.rule_texts(), "rows": fired, "support": mass / len(rows)})
     if isinstance(output, ClassOutput):

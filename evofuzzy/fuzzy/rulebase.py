@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.inference import Matrix
+from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.premises import Conjunction, Premises
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Variable
 
 Predictor = Callable[[Matrix], NDArray[Any]]

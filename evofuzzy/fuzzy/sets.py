@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from pydantic import Discriminator
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.numerals import numeral
-from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Array, Shape
+from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Shape
 
 
 class _Set:

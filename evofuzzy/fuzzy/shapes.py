@@ -5,12 +5,11 @@ nearest. The functions broadcast, so one call serves many sets on many rows.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[np.float64]
+from evofuzzy.fuzzy.arrays import Array
 
 
 class Shape(NamedTuple):

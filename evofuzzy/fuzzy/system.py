@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cache, cached_property
 from html import escape
 from typing import Any
 
@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.columns import Rows, as_frame, encode
 from evofuzzy.fuzzy.explanation import Explanation, remarks, votes_of
-from evofuzzy.fuzzy.inference import Matrix
 from evofuzzy.fuzzy.outputs import Output, WordOutput
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.rulebase import Predictor, RuleBase
-from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.rules import Condition, Rule
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 
 _FLOAT = np.dtype(np.float64)
@@ -96,8 +96,7 @@ class RuleSystem:
         prediction, columns = self.predict_encoded(cells).tolist()[0], self.base.columns(cells)
         logs = self.base.premises.log_firing(columns)
         firing = [*np.exp(logs[:, 0]).tolist(), self.output.else_weight]
-        texts = [*self.rule_texts(), self.output.otherwise()]
-        votes = votes_of(self.output.parts(self.base, columns, logs), texts, firing)
+        votes = votes_of(self.output.parts(self.base, columns, logs), self._text_at, firing)
         notes = list(remarks(self.used_inputs, cells[0, self.base.used]))
         if not (logs > -np.inf).any():
             notes.append("no rule fires, so only the ELSE rule covers this row")
@@ -138,12 +137,20 @@ class RuleSystem:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
+    def _text_at(self, index: int) -> str:
+        """The ELSE rule comes last."""
+        is_else = index == self.n_rules
+        return self.output.otherwise() if is_else else self._rule_text(self.rules[index])
+
     def _rule_text(self, rule: Rule) -> str:
-        premise = " AND ".join(
-            self.base.variable(c.variable).phrase(c.word) for c in rule.conditions
-        )
+        premise = " AND ".join(map(self._phrase, rule.conditions))
         weight = "" if rule.weight == 1 else f" WITH weight {rule.weight:.4g}"
         return f"IF {premise or 'anything'} THEN {self.output.phrase(rule)}{weight}"
+
+    @cached_property
+    def _phrase(self) -> Callable[[Condition], str]:
+        variable = self.base.variable
+        return cache(lambda condition: variable(condition.variable).phrase(condition.word))
 
     def _plain_row(self, X: Rows) -> NDArray[np.float64] | None:
         kind, width = type(X), len(self.inputs)

@@ -57,9 +57,8 @@ def output_axis(variable: Numeric, values: NDArray[np.float64], scale: str, mean
         margin = _OUTPUT_MARGIN * (knots[-1] - knots[0])
         down = min(margin, variable.low) if variable.low >= 0 else margin
         up = min(margin, -variable.high) if variable.high <= 0 else margin
-        knots = np.array([variable.low, *knots[1:-1], variable.high]) + np.linspace(
-            -down, up, N_KNOTS
-        )
+        stretch = np.linspace(-down, up, N_KNOTS)
+        knots = np.array([variable.low, *knots[1:-1], variable.high]) + stretch
     return Axis(_distinct_in_float32(knots, mean), mean, axis.unit)
 
 

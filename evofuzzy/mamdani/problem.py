@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.hedge import N_WORDS, WORDS, place_words, word_step
-from evofuzzy.fuzzy.inference import Matrix
 from evofuzzy.fuzzy.outputs import WordOutput
 from evofuzzy.fuzzy.rules import Condition, Rule
 from evofuzzy.fuzzy.sets import partition
@@ -77,11 +77,10 @@ class Problem:
 
     def system(self, chromosome: Chromosome, lexicon: Lexicon | None = None) -> RuleSystem:
         """Decode in float64. `lexicon` names and places each variable's sets, if hedges do not."""
+        records = chromosome.rules[: chromosome.n_rules[0]].tolist()
         genes = sorted(
             (output, list(zip(variables[:length].tolist(), words.tolist(), strict=False)))
-            for length, output, variables, words in chromosome.rules[
-                : chromosome.n_rules[0]
-            ].tolist()
+            for length, output, variables, words in records
         )
         variables = [*self.data.inputs, self.data.output]
         names = {}

@@ -11,11 +11,11 @@ from sklearn.base import clone
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import N_WORDS, place_words, word_step
 from evofuzzy.fuzzy.outputs import LinearOutput, WordOutput
 from evofuzzy.fuzzy.sets import FuzzySet
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, matched
 from evofuzzy.mamdani.axes import Axis
@@ -106,9 +106,8 @@ def _fitted(axis: Axis, cores: Any, k: int) -> tuple[tuple[float, float, int], l
     misses = np.abs(axis.share_of(cores)[:, None, None] - values[:, :: word_step(k)])
     unevenness = 1e-3 * np.square(genes - 0.5).sum(axis=1)  # it settles ties
     best = int((np.square(misses.min(axis=2)).sum(axis=0) + unevenness).argmin())
-    return (genes[best, 0], genes[best, 1], k), (
-        misses[:, best].argmin(axis=1) * word_step(k)
-    ).tolist()
+    words = misses[:, best].argmin(axis=1) * word_step(k)
+    return (genes[best, 0], genes[best, 1], k), words.tolist()
 
 
 @cache

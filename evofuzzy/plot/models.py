@@ -5,6 +5,7 @@ import math
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -17,6 +18,7 @@ from evofuzzy.plot.style import COLOURS, panels, plain, styled
 
 MOST_POINTS = 20_000
 MOST_PANELS = 24
+MOST_LABELS = 17
 
 
 def sets(system: RuleSystem, variable: str | None = None, *, ax: Axes | None = None) -> Axes:
@@ -75,17 +77,19 @@ def predictions(
 def _draw_sets(variable: Numeric, used: set[str], ax: Axes) -> Axes:
     low, high = variable.span
     margin = (high - low) * 0.03
-    labels: list[tuple[float, str]] = []
-    for place, fuzzy_set in enumerate(variable.sets):
-        x = fuzzy_set.outline(low - margin, high + margin)
-        degree = fuzzy_set.membership(x)
-        if fuzzy_set.word not in used:
-            ax.plot(x, degree, color="0.8", linewidth=0.8, zorder=1)
-            continue
-        colour = colormaps["viridis"](0.88 * place / max(len(variable.sets) - 1, 1))
-        ax.plot(x, degree, color=colour, linewidth=1.4)
-        ax.fill_between(x, degree, color=colour, alpha=0.12, linewidth=0)
-        labels.append((min(max(fuzzy_set.core, low), high), plain(fuzzy_set.word, 20)))
+    outlines = [each.outline(low - margin, high + margin) for each in variable.sets]
+    curves = [np.c_[x, each.membership(x)] for each, x in zip(variable.sets, outlines, strict=True)]
+    places = [place for place, word in enumerate(variable.words) if word in used]
+    colours = colormaps["viridis"](0.88 * np.array(places) / max(len(curves) - 1, 1))
+    idle = [curve for place, curve in enumerate(curves) if place not in places]
+    drawn = [curves[place] for place in places]
+    areas = [np.vstack([(curve[0, 0], 0), curve, (curve[-1, 0], 0)]) for curve in drawn]
+    ax.add_collection(LineCollection(idle, colors="0.8", linewidths=0.8, zorder=1))
+    ax.add_collection(LineCollection(drawn, colors=colours, linewidths=1.4))
+    opacity = 0.12 * min(1, MOST_LABELS / len(drawn))
+    ax.add_collection(PolyCollection(areas, facecolors=colours, alpha=opacity, linewidths=0))
+    named = [variable.sets[place] for place in places[:: math.ceil(len(places) / MOST_LABELS)]]
+    labels = [(min(max(each.core, low), high), plain(each.word, 20)) for each in named]
     _label_cores(ax, sorted(labels), high - low)
     ax.set(xlabel=plain(variable.name), ylabel="Membership", yticks=[0, 0.5, 1])
     ax.set(xlim=(low - margin, high + margin), ylim=(0, 1.03))
@@ -99,8 +103,8 @@ def _label_cores(ax: Axes, labels: list[tuple[float, str]], width: float) -> Non
     rightwards = np.maximum.accumulate(cores - steps)
     leftwards = np.minimum.accumulate((cores - steps)[::-1])[::-1]
     ends = cores[0], max(cores[0], cores[-1] - steps[-1])
-    for (core, word), place in zip(
-        labels, np.clip((rightwards + leftwards) / 2, *ends) + steps, strict=True
-    ):
-        ax.plot([core, place], [1.0, 1.1], color="0.6", linewidth=0.5, clip_on=False)
+    places = np.clip((rightwards + leftwards) / 2, *ends) + steps
+    pointers = [[(core, 1.0), (place, 1.1)] for core, place in zip(cores, places, strict=True)]
+    ax.add_collection(LineCollection(pointers, colors="0.6", linewidths=0.5, clip_on=False))
+    for (_, word), place in zip(labels, places, strict=True):
         ax.text(place, 1.12, word, rotation=45, rotation_mode="anchor", fontsize=7.5, va="center")

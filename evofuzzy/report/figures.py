@@ -1,8 +1,7 @@
 """Figures that compare the methods of an experiment."""
 
 from collections.abc import Iterator
-from itertools import cycle
-from typing import Any
+from typing import Any, NamedTuple
 
 import moocore
 import numpy as np
@@ -17,7 +16,18 @@ from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.plot.style import COLOURS, complexity_axis, error_axis, legend, panels, plain
 
 _MARKERS = "os^Dv<>ph"
+_DASHES = "-", "-.", ":"
 _FAR_COMPLEXITY = 200
+
+
+class _Look(NamedTuple):
+    colour: str
+    dashes: str
+    marker: str
+
+    @property
+    def line(self) -> dict[str, Any]:
+        return {"color": self.colour, "linestyle": self.dashes, "linewidth": 1.4}
 
 
 def mean_fronts(results: Results, dataset: str) -> Figure:
@@ -26,9 +36,9 @@ def mean_fronts(results: Results, dataset: str) -> Figure:
     drawn: dict[str, Any] = {}
     values: list[float] = []
     for ax, part in zip(axes, ("train", "test"), strict=True):
-        for method, models, style in _by_method(results, dataset):
+        for method, models, look in _by_method(results, dataset):
             complexity, errors = _mean_front(models, f"{part}_error")
-            label, drawn_line = _draw_front(ax, method, complexity, errors, style)
+            label, drawn_line = _draw_front(ax, method, complexity, errors, look)
             drawn[label] = drawn_line
             values += errors.tolist()
         ax.set_title("Training" if part == "train" else "Test", fontsize=10)
@@ -47,18 +57,17 @@ def attainment(results: Results, dataset: str) -> Figure:
         if each[1]["complexity"].max() <= _FAR_COMPLEXITY
     ]
     right = max((models["complexity"].max() for _, models, _ in fronts), default=0) * 1.05 + 1
-    for method, models, style in fronts:
-        runs = (
-            models.groupby(["fold", "seed"]).ngroup().sort_values(kind="stable")
-        )  # moocore needs that
+    for method, models, look in fronts:
+        # moocore needs each run's points together.
+        runs = models.groupby(["fold", "seed"]).ngroup().sort_values(kind="stable")
         points = models.loc[runs.index, ["complexity", "test_error"]].to_numpy()
         surfaces = moocore.eaf(points, sets=runs.to_numpy() + 1, percentiles=[25, 50, 75])
         x = np.unique([*surfaces[:, 0], right])
         best, median, worst = (
             _steps(surfaces[surfaces[:, 2] == level], x) for level in (25, 50, 75)
         )
-        (drawn[method],) = ax.step(x, median, where="post", color=style["color"], linewidth=1.4)
-        ax.fill_between(x, best, worst, step="post", color=style["color"], alpha=0.15, linewidth=0)
+        (drawn[method],) = ax.step(x, median, where="post", **look.line)
+        ax.fill_between(x, best, worst, step="post", color=look.colour, alpha=0.15, linewidth=0)
         values += surfaces[:, 1].tolist()
     error_axis(ax, f"Test {MEASURES[results.measures[dataset]]}", values)
     complexity_axis(ax)
@@ -68,8 +77,8 @@ def attainment(results: Results, dataset: str) -> Figure:
 def convergence(results: Results, dataset: str) -> Figure | None:
     """The lowest training error so far: the median over runs."""
     searches = [
-        (method, histories, style)
-        for method, _, style in _by_method(results, dataset)
+        (method, histories, look)
+        for method, _, look in _by_method(results, dataset)
         if all(map(len, histories := results.histories(dataset, method)))
     ]
     if not searches:
@@ -77,13 +86,13 @@ def convergence(results: Results, dataset: str) -> Figure | None:
     figure, axes = panels(1, 2, (4.6, 3.7), sharey=True)
     drawn, values = {}, []
     for column, (ax, label) in enumerate(zip(axes, ("Evaluations", "Seconds"), strict=True)):
-        for method, histories, style in searches:
+        for method, histories, look in searches:
             ends = [max(history[end, column] for history in histories) for end in (0, -1)]
             x = np.geomspace(ends[0], ends[1], 80)
             median = np.median(
                 [_steps(history[:, [column, 2]], x) for history in histories], axis=0
             )
-            (drawn[method],) = ax.plot(x, median, color=style["color"], linewidth=1.4)
+            (drawn[method],) = ax.plot(x, median, **look.line)
             values += median.tolist()
         ax.set(xscale="log", xlabel=label)
     error_axis(axes[0], f"Lowest training {MEASURES[results.measures[dataset]]}", values)
@@ -111,14 +120,14 @@ def critical_difference(comparison: Comparison, title: str) -> Figure | None:
     return figure
 
 
-def _by_method(
-    results: Results, dataset: str
-) -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
+def _by_method(results: Results, dataset: str) -> Iterator[tuple[str, pd.DataFrame, _Look]]:
     """A method keeps its look from set to set."""
     models = results.complete_models[results.complete_models["dataset"] == dataset]
-    for method, colour, marker in zip(results.methods, cycle(COLOURS), cycle(_MARKERS)):
+    for place, method in enumerate(results.methods):
         if len(own := models[models["method"] == method]):
-            yield method, own, {"color": colour, "marker": marker}
+            turn, colour = divmod(place, len(COLOURS))
+            dashes, marker = _DASHES[turn % len(_DASHES)], _MARKERS[place % len(_MARKERS)]
+            yield method, own, _Look(COLOURS[colour], dashes, marker)
 
 
 def _mean_front(models: pd.DataFrame, column: str) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -137,17 +146,17 @@ def _mean_front(models: pd.DataFrame, column: str) -> tuple[NDArray[Any], NDArra
 
 
 def _draw_front(
-    ax: Axes, method: str, complexity: NDArray[Any], errors: NDArray[Any], style: dict[str, Any]
+    ax: Axes, method: str, complexity: NDArray[Any], errors: NDArray[Any], look: _Look
 ) -> tuple[str, Any]:
     """A black box, or a model too large for the axis, is a level to compare with."""
     if not complexity[0] <= _FAR_COMPLEXITY:
         size = "black box" if np.isnan(complexity[0]) else f"complexity {complexity[0]:,.0f}"
-        return f"{method} ({size})", ax.axhline(
-            errors[0], color=style["color"], linestyle="--", linewidth=1.1
-        )
+        level = ax.axhline(errors[0], color=look.colour, linestyle="--", linewidth=1.0)
+        level.set(marker=look.marker, markersize=4, markevery=[1], clip_on=False)
+        return f"{method} ({size})", level
     if len(complexity) == 1:
-        return method, ax.plot(complexity, errors, linestyle="none", zorder=3, **style)[0]
-    return method, ax.plot(complexity, errors, color=style["color"], linewidth=1.4)[0]
+        return method, ax.plot(complexity, errors, look.marker, color=look.colour, zorder=3)[0]
+    return method, ax.plot(complexity, errors, **look.line)[0]
 
 
 def _steps(points: NDArray[Any], x: NDArray[Any]) -> NDArray[Any]:
@@ -158,5 +167,7 @@ def _steps(points: NDArray[Any], x: NDArray[Any]) -> NDArray[Any]:
 
 def _finish(figure: Figure, dataset: str, drawn: dict[str, Any]) -> Figure:
     figure.suptitle(plain(dataset), fontsize=11)
-    legend(figure, drawn, loc="outside lower center", ncols=min(len(drawn), 4), fontsize=9)
+    columns = min(len(drawn), int(figure.get_figwidth() / 2.1))
+    figure.set_figheight(figure.get_figheight() + 0.2 * (len(drawn) // 5))
+    legend(figure, drawn, loc="outside lower center", ncols=columns, fontsize=8.5)
     return figure

@@ -27,10 +27,8 @@ from evofuzzy.report.reading import reading_tables
 from evofuzzy.report.records import record
 from evofuzzy.report.tables import ResultTable
 
-PRODUCTS = (
-    *("model.json", "front.csv", "rules.txt", "run.json", "report.html", "rules.csv"),
-    *("front.png", "sets.png", "predictions.png", "held-out.png"),
-)
+_PAGE = "report.html", "rules.csv", "sets.png", "predictions.png", "held-out.png"
+PRODUCTS = ("model.json", "run.json", "front.csv", "front.png", "rules.txt", *_PAGE)
 MOST_ROWS = 100_000
 
 
@@ -48,7 +46,7 @@ def describe_run(method: Method, seed: int, data: Dataset, reading: dict[str, An
 def write_model(folder: Path, front: Front, run: str) -> None:
     save(front, folder / "model.json")
     write_text(folder / "run.json", run)
-    for name in PRODUCTS[4:]:  # they show an earlier model
+    for name in _PAGE:  # they show an earlier model
         (folder / name).unlink(missing_ok=True)
     write_text(folder / "front.csv", to_csv(front.to_frame()))
     write_text(folder / "rules.txt", f"{front.selected}\n")
@@ -79,11 +77,8 @@ def write_page_of(folder: Path, front: Front, data: Dataset, holdout: Holdout | 
         plot.front(holdout.front, holdout.test.X, holdout.test.y, ax=left)
         _draw_fit(holdout.front.selected, holdout.test, right)
         save_figure(figure, folder / "held-out.png")
-        pictures.append(
-            Picture(
-                folder / "held-out.png", "A second fit, tested on the rows that it did not see."
-            )
-        )
+        caption = "A second fit, tested on the rows that it did not see."
+        pictures.append(Picture(folder / "held-out.png", caption))
     rules, measures = reading_tables(system, some.X, some.y)
     write_text(folder / "rules.csv", to_csv(rules.numbers))
     sections = [
@@ -98,14 +93,8 @@ def write_page_of(folder: Path, front: Front, data: Dataset, holdout: Holdout | 
 
 def accuracy_table(front: Front, holdout: Holdout | None) -> ResultTable:
     assert front.training is not None
-    rows = [
-        (
-            "these rules",
-            "training",
-            front.training.errors[front.selected_index],
-            front.training.constant_error,
-        )
-    ]
+    fitted = front.training.errors[front.selected_index]
+    rows = [("these rules", "training", fitted, front.training.constant_error)]
     caption = "No rows were held out."
     if holdout:
         caption = f"A held-out error is that of a second fit, without {len(holdout.test):,} rows."

@@ -14,7 +14,10 @@ from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.plot.style import COLOURS, error_axis, panels, plain, save_figure
 from evofuzzy.report.tables import ResultTable
 
-PRODUCTS = ("forecaster.json", "rules.txt", "comparison.csv", "sweep.csv", "test.csv", "run.json")
+PRODUCTS = (
+    *("forecaster.json", "run.json", "rules.txt", "comparison.csv", "sweep.csv", "test.csv"),
+    *("sweep.png", "forecast.png"),
+)
 
 
 def write_study(folder: Path, study: Study, run: str) -> None:
@@ -28,12 +31,10 @@ def write_study(folder: Path, study: Study, run: str) -> None:
     _draw_sweep(study.sweep, ax)
     save_figure(figure, folder / "sweep.png")
     figure, (raw, smooth) = panels(2, 1, (8.0, 2.8), sharex=True)
-    _draw_paths(study, study.paths, raw).set_title(
-        f"Test period, {study.horizon} periods at a time", fontsize=10
-    )
-    _draw_paths(study, study.paths.apply(_smoothed, args=(study.horizon,)), smooth).set_title(
-        "Smoothing splines", fontsize=10
-    )
+    _draw_paths(study, study.paths, raw)
+    _draw_paths(study, study.paths.apply(_smoothed, args=(study.horizon,)), smooth)
+    raw.set_title(f"Test period, {study.horizon} periods at a time", fontsize=10)
+    smooth.set_title("Smoothing splines", fontsize=10)
     figure.legend(
         *raw.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False
     )
@@ -82,14 +83,13 @@ def _draw_sweep(sweep: pd.DataFrame, ax: Axes) -> None:
     ax.legend(frameon=False)
 
 
-def _draw_paths(study: Study, paths: pd.DataFrame, ax: Axes) -> Axes:
+def _draw_paths(study: Study, paths: pd.DataFrame, ax: Axes) -> None:
     looks = ("black", 1.5), (COLOURS[1], 1.5), (COLOURS[6], 0.8), (COLOURS[0], 0.8)
     for (name, path), (colour, width) in zip(paths.items(), looks, strict=True):
         ax.plot(path.index, path, color=colour, linewidth=width, label=name)
     if isinstance(paths.index, pd.DatetimeIndex):
         ax.xaxis.set_major_formatter(ConciseDateFormatter(ax.xaxis.get_major_locator()))
     ax.set_ylabel(plain(study.forecaster.recipe.target))
-    return ax
 
 
 def _smoothed(path: pd.Series, horizon: int) -> pd.Series:

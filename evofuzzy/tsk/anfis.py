@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -100,9 +101,7 @@ class ANFISRegressor(FrontRegressor):
         sample = regression.sample_for(start)
         curve, best, lowest = [], None, math.inf
         with progress_bar("Training", visible=self.verbose) as report:
-            for epoch, network in zip(
-                range(epochs + 1), train(regression, start, sample), strict=False
-            ):
+            for epoch, network in enumerate(islice(train(regression, start, sample), epochs + 1)):
                 errors = [regression.error(network, rows) for rows in (sample, held) if rows]
                 curve.append(np.array(errors) * regression.unit**2 / 2)
                 if best is None or errors[-1] < lowest:
@@ -112,9 +111,8 @@ class ANFISRegressor(FrontRegressor):
         assert best is not None
         if sample is not batch:
             best = regression.fit(best.premises)
-        self.learning_curve_ = pd.DataFrame(
-            curve, columns=["training", "checking"][: len(curve[0])]
-        ).rename_axis("epoch")
+        columns = ["training", "checking"] if held else ["training"]
+        self.learning_curve_ = pd.DataFrame(curve, columns=columns).rename_axis("epoch")
         self.front_ = front_as_given([regression.system(best)], data)
         return self
 

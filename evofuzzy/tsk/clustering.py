@@ -11,8 +11,9 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.fuzzy.shapes import GAUSSIAN, Array
+from evofuzzy.fuzzy.shapes import GAUSSIAN
 from evofuzzy.fuzzy.variables import Numeric
 
 MOST_ROWS = 5_000

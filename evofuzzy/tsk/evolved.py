@@ -1,6 +1,5 @@
 """A front of TSK models: NSGA-II chooses inputs and cluster radii, and gradients finish the job."""
 
-from collections import deque
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
@@ -10,7 +9,7 @@ from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.progress import progress_bar
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_as_given, non_dominated
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.genetic import Genetics, Genomes
 from evofuzzy.fuzzy.columns import Rows
@@ -79,10 +78,7 @@ class EvolvedTSKRegressor(FrontRegressor):
             for place, genome in enumerate(finalists, 1):
                 tuned.append(decoder.tune(genome, epochs))
                 report((1 + place / len(finalists)) / 2)
-        kept: list[_Tuned] = []
-        for each in sorted(tuned, key=lambda each: (each.system.complexity, each.error)):
-            if not kept or each.error < kept[-1].error:
-                kept.append(each)
+        kept = non_dominated(tuned, lambda each: (each.system.complexity, each.error))
         self.validation_errors_ = np.array([each.error for each in kept])
         self.front_ = front_as_given([each.system for each in kept], data, len(kept) - 1)
         return self
@@ -129,9 +125,8 @@ class _Decoder:
     def tune(self, genome: Genomes, epochs: int) -> _Tuned:
         regression, start = self._decode(genome, self._batch)
         sample = regression.sample_for(start)
-        (network,) = deque(
-            islice(levenberg_marquardt(regression, start, sample, loosen=False), epochs + 1), 1
-        )
+        training = levenberg_marquardt(regression, start, sample, loosen=False)
+        *_, network = islice(training, epochs + 1)
         error = tuned_error(regression, start, network, sample) * regression.unit**2 / 2
         if sample is not regression.batch:
             network = regression.fit(network.premises)

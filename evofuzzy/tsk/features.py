@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from evofuzzy.estimator.batch import Batch
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.rules import Line, Slope
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
 

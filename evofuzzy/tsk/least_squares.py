@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 
-from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.arrays import Array
 
 Design = Callable[[], Iterable[tuple[Array, Array]]]
 """Yields tiles of `[unknown, row]` and of the target, both times the root of the row's weight."""

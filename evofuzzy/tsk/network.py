@@ -10,12 +10,12 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.estimator.tuning import Freedom
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.naming import spell_out
 from evofuzzy.fuzzy.outputs import LinearOutput
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.rulebase import shares_of
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.tsk.features import Features
 from evofuzzy.tsk.least_squares import RIDGES, Design, Normal

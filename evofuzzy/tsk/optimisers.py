@@ -8,8 +8,8 @@ import numpy as np
 
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.tuning import Freedom
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.tsk.least_squares import Normal, left_out_error
 from evofuzzy.tsk.network import Network, Regression
 
@@ -43,9 +43,8 @@ def levenberg_marquardt(
         for _ in range(8):
             step = normal.solve(stiffness + damping * brake, normal.moment - stiffness * state)
             moved = vector + step[:size]
-            after = _solved_error(
-                regression, freedom.at(moved), network.ridge, batch
-            ) + prior @ np.square(moved)
+            error = _solved_error(regression, freedom.at(moved), network.ridge, batch)
+            after = error + prior @ np.square(moved)
             if after < before:
                 break
             damping *= 5

@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 from scipy.special import ndtr
 
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Numeric, Variable
 
 COVERS_ALL = 0.8

@@ -11,8 +11,9 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, Array
+from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, matched
 from evofuzzy.tsk.clustering import UnitCube, cluster_rules, radii, subtractive

@@ -11,9 +11,9 @@ from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.selection import front_as_given
 from evofuzzy.estimator.tuning import Freedom
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.tsk import simplify
 from evofuzzy.tsk.c_means import fuzzy_c_means
 from evofuzzy.tsk.clustering import MOST_ROWS, UnitCube, subtractive

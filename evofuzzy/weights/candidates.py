@@ -6,10 +6,10 @@ import numpy as np
 from scipy.optimize import nnls
 
 from evofuzzy.estimator.batch import Batch
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.rules import Condition, Rule
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Variable
 
 SEARCH_ROWS = 4_000

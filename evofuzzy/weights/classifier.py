@@ -15,13 +15,13 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.encoding import targets_of, training_set
 from evofuzzy.estimator.selection import front_as_given, front_of
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows, numbers
 from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.hedge import N_WORDS
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.sets import FuzzySet
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import with_even_sets
 from evofuzzy.levels import MAX_LEVELS, level_name

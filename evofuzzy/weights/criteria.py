@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evofuzzy.fuzzy.shapes import Array
+from evofuzzy.fuzzy.arrays import Array
 
 
 class Criterion(NamedTuple):

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from evofuzzy.fuzzy.premises import Indices, Premises, sets_in_use
+from evofuzzy.fuzzy.arrays import Array, Indices
+from evofuzzy.fuzzy.premises import Premises, sets_in_use
 from evofuzzy.fuzzy.sets import FuzzySet
-from evofuzzy.fuzzy.shapes import TRAPEZOID, Array
+from evofuzzy.fuzzy.shapes import TRAPEZOID
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
 
@@ -29,12 +30,8 @@ class Knots:
             if isinstance(variable := system.inputs[index], Numeric) and variable.varies
             if len(knots := _knots_of(variable))
         ]
-        number = {
-            (i, knot): place
-            for place, (i, knot) in enumerate(
-                (i, k) for i, _, knots in self._axes for k in knots.tolist()
-            )
-        }
+        every = [(index, knot) for index, _, knots in self._axes for knot in knots.tolist()]
+        number = {each: place for place, each in enumerate(every)}
         self._splits = np.cumsum([len(knots) for _, _, knots in self._axes])[:-1].astype(int)
         self._span = np.array([v.high - v.low for _, v, knots in self._axes for _ in knots])
         self._low = np.array([v.low for _, v, knots in self._axes for _ in knots])

@@ -1,15 +1,17 @@
 """Scoring many weightings of one rule base in one compiled call, on firing strengths found once."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.estimator.batch import Batch
+from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.outputs import ClassOutput, TermOutput
-from evofuzzy.fuzzy.premises import Indices
+from evofuzzy.fuzzy.outputs.terms import Terms
 from evofuzzy.fuzzy.rulebase import relative_firing
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.jit import inlined, kernel
 from evofuzzy.lanes import (
@@ -26,56 +28,74 @@ from evofuzzy.lanes import (
 )
 from evofuzzy.weights.criteria import Criterion
 
+Scorer = Callable[[Array], Array]
 _FAINTEST = 1e-290
 _HUGE = 1e300
 
 
-class Weightings:
-    """Call it with a row of rule weights for each genome, to get each one's criterion."""
+class _Rows(NamedTuple):
+    firing: Blocks
+    """Without weights, over each row's greatest strength."""
+    scale: Blocks
+    """That greatest strength."""
+    weight: Blocks
 
-    def __init__(self, system: RuleSystem, batch: Batch, criterion: Criterion) -> None:
-        """`batch` has a column for each input that the system uses. Its own weights are ignored."""
-        self._system, self._criterion = system, criterion
-        output, base = system.output, system.base
-        logs = replace(base.premises, weights=np.ones(system.n_rules)).log_firing(batch.columns)
-        strengths, log_scale = relative_firing(logs, output.else_weight)
-        strengths[-1] = np.maximum(strengths[-1], _FAINTEST)
-        self._firing = _by_block(strengths)
-        self._scale = to_blocks(np.exp(np.maximum(log_scale, -700)), np.float64)
-        self._weight, self._y = to_blocks(batch.weight, np.float64), batch.y
-        if isinstance(output, ClassOutput):
-            self._labels = _by_block(np.arange(len(output.classes))[:, None] == batch.y)
-            self._concluded = output.concluded(system.rules)
-        elif not isinstance(output, TermOutput):
-            self._misses = _by_block(output.values(base, batch.columns) - batch.y)
 
-    def __call__(self, genomes: Array) -> Array:
-        output, scores = self._system.output, np.zeros(len(genomes))
-        weights = np.column_stack([genomes, np.ones(len(genomes))])
-        if isinstance(output, ClassOutput):
-            degrees = empty_blocks(len(output.classes), dtype=np.float64)
-            rows = self._firing, self._scale, self._labels, self._weight
-            _score_classes(
-                weights,
-                *rows,
-                self._concluded,
-                output.aggregation == "max",
-                *self._criterion,
-                degrees,
-                scores,
-            )
-            return scores
-        if not isinstance(output, TermOutput):
-            _score_means(weights, self._firing, self._misses, self._weight, scores)
-            return scores / 2
-        for terms, y in zip(
-            output.terms(self._system.rules), self._y.reshape(len(self._y), -1).T, strict=True
-        ):
-            rows = self._firing, self._scale, to_blocks(y, np.float64), self._weight
-            _score_terms(
-                weights, *rows, *terms, empty_blocks(len(terms.core), dtype=np.float64), scores
-            )
-        return scores / (2 * len(output.variables))
+def weighting_scorer(system: RuleSystem, batch: Batch, criterion: Criterion) -> Scorer:
+    """From a row of rule weights for each genome, to each one's criterion.
+
+    `batch` has a column for each input that the system uses. The system's own weights are ignored.
+    """
+    output, premises = system.output, replace(system.base.premises, weights=np.ones(system.n_rules))
+    strengths, log_scale = relative_firing(premises.log_firing(batch.columns), output.else_weight)
+    strengths[-1] = np.maximum(strengths[-1], _FAINTEST)
+    scale = np.exp(np.maximum(log_scale, -700))
+    rows = _Rows(_by_block(strengths), *to_blocks([scale, batch.weight], np.float64))
+    if isinstance(output, ClassOutput):
+        score = _for_classes(output, output.concluded(system.rules), batch.y, criterion, rows)
+    elif isinstance(output, TermOutput):
+        score = _for_terms(output.terms(system.rules), batch.y, rows)
+    else:
+        score = _for_means(output.values(system.base, batch.columns) - batch.y, rows)
+    return lambda genomes: score(np.column_stack([genomes, np.ones(len(genomes))]))
+
+
+def _for_means(misses: Array, rows: _Rows) -> Scorer:
+    blocks = _by_block(misses)
+
+    def score(weights: Array) -> Array:
+        _score_means(weights, rows, blocks, squares := np.zeros(len(weights)))
+        return squares / 2
+
+    return score
+
+
+def _for_terms(outputs: list[Terms], y: Array, rows: _Rows) -> Scorer:
+    targets = to_blocks(y.reshape(len(y), -1).T, np.float64)
+
+    def score(weights: Array) -> Array:
+        squares = np.zeros(len(weights))
+        for terms, target in zip(outputs, targets, strict=True):
+            degrees = empty_blocks(len(terms.core), dtype=np.float64)
+            _score_terms(weights, rows, target, terms, degrees, squares)
+        return squares / (2 * len(outputs))
+
+    return score
+
+
+def _for_classes(
+    output: ClassOutput, concluded: Indices, y: Array, criterion: Criterion, rows: _Rows
+) -> Scorer:
+    labels = _by_block(np.arange(len(output.classes))[:, None] == y)
+    degrees = empty_blocks(len(output.classes), dtype=np.float64)
+    by_max = output.aggregation == "max"
+
+    def score(weights: Array) -> Array:
+        losses = np.zeros(len(weights))
+        _score_classes(weights, rows, labels, concluded, by_max, criterion, degrees, losses)
+        return losses
+
+    return score
 
 
 def _by_block(rows: NDArray[np.generic]) -> Blocks:
@@ -84,9 +104,8 @@ def _by_block(rows: NDArray[np.generic]) -> Blocks:
 
 
 @kernel
-def _score_means(
-    weights: Array, firing: Blocks, misses: Blocks, row_weight: Blocks, scores: Array
-) -> None:
+def _score_means(weights: Array, rows: _Rows, misses: Blocks, scores: Array) -> None:
+    firing, _, row_weight = rows
     for block in range(len(firing)):
         for genome in range(len(weights)):
             missed, whole = spread(0.0), spread(_FAINTEST * 1e-10)
@@ -100,17 +119,10 @@ def _score_means(
 
 @kernel
 def _score_terms(
-    weights: Array,
-    firing: Blocks,
-    scale: Blocks,
-    y: Blocks,
-    row_weight: Blocks,
-    core: Array,
-    width: Array,
-    link: Indices,
-    degrees: Blocks,
-    scores: Array,
+    weights: Array, rows: _Rows, y: Blocks, terms: Terms, degrees: Blocks, scores: Array
 ) -> None:
+    firing, scale, row_weight = rows
+    core, width, link = terms
     for block in range(len(firing)):
         cap = 1 / maximum(load(scale[block]), _FAINTEST)
         for genome in range(len(weights)):
@@ -127,18 +139,16 @@ def _score_terms(
 @kernel
 def _score_classes(
     weights: Array,
-    firing: Blocks,
-    scale: Blocks,
+    rows: _Rows,
     labels: Blocks,
-    row_weight: Blocks,
     concluded: Indices,
     by_max: bool,
-    per_error: float,
-    per_distance: float,
-    penalty: float,
+    criterion: Criterion,
     degrees: Blocks,
     scores: Array,
 ) -> None:
+    firing, scale, row_weight = rows
+    per_error, per_distance, penalty = criterion
     for block in range(len(firing)):
         for genome in range(len(weights)):
             _gather_degrees(weights[genome], firing[block], concluded, by_max, degrees)

@@ -30,13 +30,8 @@ def parse_rules(
             weight, line = _weight(line), _WEIGHT.sub("", line)
             if found := _RULE.fullmatch(line):
                 conclusion = _class(found["conclusion"], output)
-                rules.append(
-                    Rule(
-                        _premise(found["premise"], vocabulary),
-                        conclusion,
-                        1.0 if weight is None else weight,
-                    )
-                )
+                premise = _premise(found["premise"], vocabulary)
+                rules.append(Rule(premise, conclusion, 1.0 if weight is None else weight))
             elif found := _ELSE.fullmatch(line):
                 output = replace(
                     output,

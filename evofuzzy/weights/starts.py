@@ -7,11 +7,11 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.hedge import words_for
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.rules import Condition
 from evofuzzy.fuzzy.sets import FuzzySet, partition
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, Variable, matched, with_even_sets
 

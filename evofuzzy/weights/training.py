@@ -7,8 +7,8 @@ from scipy.optimize import Bounds, minimize
 
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.evolution.genetic import Genetics
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.outputs import ClassOutput
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.weights.criteria import CRITERIA, Criterion
 from evofuzzy.weights.knots import Knots
@@ -89,9 +89,8 @@ class Objective:
         return value, by_strength[:-1]
 
     def _parts(self, vector: Array) -> tuple[Array, Array]:
-        return vector[: self._n_weights] if self._n_weights else self._weights, vector[
-            self._n_weights :
-        ]
+        weights, knots = np.split(vector, [self._n_weights])
+        return weights if len(weights) else self._weights, knots
 
 
 def optimise(
@@ -99,8 +98,8 @@ def optimise(
 ) -> RuleSystem:
     """An epoch is an iteration or a generation. The result is never worse than the start."""
     if not len(objective.start):
-        pass
-    elif optimiser == "quasi-newton":
+        return objective.best_system()
+    if optimiser == "quasi-newton":
         minimize(
             objective.with_gradient,
             objective.start,

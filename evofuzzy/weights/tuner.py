@@ -12,13 +12,13 @@ from evofuzzy.estimator.encoding import named_as, targets_of, training_set
 from evofuzzy.estimator.selection import front_of
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.genetic import ALGORITHMS, Genetics
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows, as_frame
 from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.outputs import ClassOutput
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.weights.criteria import CRITERIA, Criterion
-from evofuzzy.weights.population import Weightings
+from evofuzzy.weights.population import weighting_scorer
 
 POPULATION = 60
 MAX_FIRINGS = 10**8
@@ -86,7 +86,7 @@ def evolved_weights(
 ) -> RuleSystem:
     if not system.rules:
         return system
-    score, now = Weightings(system, batch, criterion), system.base.premises.weights
+    score, now = weighting_scorer(system, batch, criterion), system.base.premises.weights
     first = np.clip(
         now - seed.random((POPULATION, len(now))) ** 2 * seed.random((POPULATION, 1)), 0, 1
     )
@@ -106,7 +106,7 @@ def subsets(
     """The first generation has ever longer runs of the rules, in their order."""
     if not system.rules:
         return [system]
-    score, now = Weightings(system, batch, CRITERIA["error"]), system.base.premises.weights
+    score, now = weighting_scorer(system, batch, CRITERIA["error"]), system.base.premises.weights
     sizes = np.array([len(rule.conditions) + len(rule.slopes) for rule in system.rules])
 
     def allowed(bits: Array) -> Array:

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +16,7 @@ SEMICOLONS = CLEAN.replace(",", ";")
 
 @pytest.fixture(params=[0, 10**9], ids=["as if large", "small"])
 def load(tmp_path, request, monkeypatch):
-    monkeypatch.setattr("evofuzzy.data.load._LARGE_BYTES", request.param)
+    monkeypatch.setattr("evofuzzy.data.delimited._LARGE", request.param)
 
     def load(content, name="plant.csv", **options):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -172,3 +174,28 @@ def test_true_is_one_level_however_it_is_read(load):
 def test_only_lines_of_delimiters_between_rows_are_gaps():
     table = parse_delimited("a,b\n,\n1,2\n,\n\n3,4\n,\n", Reading(), "plant.csv")
     assert (table.frame.index.tolist(), table.gaps) == ([3, 6], (4,))
+
+
+@given(
+    st.lists(st.sampled_from(["1,2,3", "4,,", ",,", "", " ", "NA,?,", "5,6", ",", '"\n",7,'])),
+    st.sampled_from(",;\t "),
+)
+def test_reading_at_once_gives_what_reading_by_lines_does(lines, delimiter):
+    text = "\n".join(["a,b,c", *["7,8,9"] * 20, *lines, ""]).replace(",", delimiter)
+
+    def outcome(large):
+        with patch("evofuzzy.data.delimited._LARGE", large):
+            try:
+                table = parse_delimited(text, Reading(delimiter=delimiter), "plant.csv")
+            except ef.InputError as error:
+                return str(error)
+        return table.frame.astype(float).to_csv(), table.gaps
+
+    assert outcome(0) == outcome(10**9)
+
+
+def test_empty_rows_do_not_need_the_slow_reader():
+    text = "a;b\n" + "1,5;2\n;\n\n" * 50_000
+    with patch("evofuzzy.data.delimited._read_by_lines", None):
+        table = parse_delimited(text, Reading(), "plant.csv")
+    assert (len(table.frame), table.frame["a"].sum(), len(table.gaps)) == (50_000, 75_000, 49_999)

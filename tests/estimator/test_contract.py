@@ -60,6 +60,12 @@ def test_reported_errors_are_those_of_the_printed_models(model):
     assert front.to_frame()["complexity"].is_monotonic_increasing
 
 
+def test_any_member_of_the_front_can_be_selected(model):
+    X, y = table(60)
+    model.fit(X, y).select(0)
+    assert (model.predict(X) == model.front_[0].predict(X)).all()
+
+
 def test_it_is_repeatable_silent_and_leaves_global_generators_alone(model, capfd):
     before = pickle.dumps([random.getstate(), np.random.get_state()])  # noqa: NPY002
     first = model.fit(*table()).front_

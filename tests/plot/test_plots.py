@@ -3,6 +3,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import evofuzzy as ef
+from evofuzzy.plot.models import all_sets
 from tests.samples import boiler, table
 
 ODD = r"$\broken{ cost$"
@@ -32,11 +33,20 @@ def test_the_front_shows_training_and_test_errors(fitted, ax):
 
 def test_sets_are_drawn_through_their_corners(ax):
     ef.plot.sets(boiler(), "outside", ax=ax)
-    curves = [line.get_xydata() for line in ax.lines if line.get_clip_on()]
+    curves = ax.collections[1].get_segments()
     assert np.interp([-10, 0, 10, 30], *curves[1].T).tolist() == [0, 0.5, 1, 0]
     assert [text.get_text() for text in ax.texts] == ["low", "medium"]
     with pytest.raises(ef.InputError, match="they do of: outside, power"):
         ef.plot.sets(boiler(), "unused")
+
+
+def test_fifty_sets_of_a_variable_fit_in_their_panel():
+    rows = np.random.default_rng(0).random((300, 7))
+    system = ef.SubtractiveRegressor().fit(rows[:, 1:], rows[:, 0]).system_
+    (figure := all_sets(system)).draw_without_rendering()
+    first = figure.axes[0]
+    assert len(first.collections[1].get_segments()) == system.n_rules == 50
+    assert first.get_position().width > 0.3
 
 
 def test_users_names_are_drawn_as_text(fitted, ax):

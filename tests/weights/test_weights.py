@@ -7,7 +7,7 @@ import pytest
 import evofuzzy as ef
 from evofuzzy.fuzzy.sets import Gaussian
 from evofuzzy.weights.criteria import CRITERIA
-from evofuzzy.weights.population import Weightings
+from evofuzzy.weights.population import weighting_scorer
 from evofuzzy.weights.training import Objective
 from evofuzzy.weights.tuner import _rows_for, batch_for, with_weights
 from tests import naive
@@ -53,9 +53,9 @@ def criterion_of(system, X, y, name="error"):
 def test_a_population_is_scored_as_its_models_would_be(seed, kind, name):
     system, (X, y) = random_system(seed, kind), rows(kind, 70)
     genomes = np.random.default_rng(0).uniform(-0.5, 1, (3, 12)).clip(0) * [[1], [1], [0]]
-    scores = Weightings(system, batch_for(system, _rows_for(system, X, y, None)), CRITERIA[name])(
-        genomes
-    )
+    scores = weighting_scorer(
+        system, batch_for(system, _rows_for(system, X, y, None)), CRITERIA[name]
+    )(genomes)
     assert scores == pytest.approx(
         [criterion_of(with_weights(system, each), X, y, name) for each in genomes], rel=1e-6
     )

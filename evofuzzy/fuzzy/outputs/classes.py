@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.explanation import Part
 from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, relative_firing
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Numeric
 from evofuzzy.levels import level_name
 

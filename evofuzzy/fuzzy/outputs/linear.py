@@ -7,10 +7,10 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.explanation import Part
 from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, shares_of
 from evofuzzy.fuzzy.rules import Line, Rule, Slope
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Nominal, Numeric
 
 
@@ -60,9 +60,8 @@ class LinearOutput:
 
     def phrase(self, rule: Rule) -> str:
         line = rule.concluding(Line)
-        return f"{self.variable.name} = {line.intercept:.6g}" + "".join(
-            map(_slope_text, line.slopes)
-        )
+        slopes = "".join(map(_slope_text, line.slopes))
+        return f"{self.variable.name} = {line.intercept:.6g}{slopes}"
 
     def otherwise(self) -> str:
         return else_text(f"{self.variable.name} = {self.variable.show(self.else_value)}", 0)
@@ -71,9 +70,8 @@ class LinearOutput:
         return []
 
     def vocabulary(self, rules: Sequence[Rule]) -> list[str]:
-        return ["of rules with the same line, the strongest counts alone"] * bool(
-            self.rivals(rules)
-        )
+        note = "of rules with the same line, the strongest counts alone"
+        return [note] if self.rivals(rules) else []
 
     def _lines(self, base: RuleBase) -> Callable[[Array], Array]:
         features: dict[tuple[int, float], int] = {}

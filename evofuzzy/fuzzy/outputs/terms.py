@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.explanation import Part
 from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, relative_firing
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.sets import Gaussian
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Numeric
 
 
@@ -28,6 +28,12 @@ class Terms(NamedTuple):
         sums = (np.arange(len(self.core))[:, None] == self.link) @ strengths
         masses = self.width[:, None] * np.minimum(sums, np.exp(np.minimum(-log_scale, 700)))
         return sums, masses / masses.sum(axis=0)
+
+
+def defuzzified(outputs: Sequence[Terms], log_firing: Array) -> Array:
+    """`[row, output]`."""
+    firing = relative_firing(log_firing, 0)
+    return np.column_stack([terms.core @ terms.activate(*firing)[1] for terms in outputs])
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +77,7 @@ class TermOutput:
         outputs = self.terms(base.rules)
 
         def aggregate(columns: Array, log_firing: Array) -> Array:
-            firing = relative_firing(log_firing, 0)
-            values = np.column_stack([terms.core @ terms.activate(*firing)[1] for terms in outputs])
+            values = defuzzified(outputs, log_firing)
             return values[:, 0] if len(outputs) == 1 else values
 
         return base.by_tiles(aggregate)

@@ -7,11 +7,11 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.explanation import Part
-from evofuzzy.fuzzy.inference import Matrix, assemble, one_row_mean, weighted_means
+from evofuzzy.fuzzy.inference import Program, assemble, one_row_mean, weighted_means
 from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, shares_of
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.shapes import Array
 from evofuzzy.fuzzy.variables import Numeric
 
 
@@ -38,25 +38,23 @@ class WordOutput:
         return (self.variable.name,)
 
     def predictor(self, base: RuleBase) -> Predictor:
-        if base.conjunction != "product":
-            raise InputError("rules that conclude words take the product for AND")
-        program = assemble(base.inputs, base.used, base.rules, self.cores(base.rules))
-        otherwise = float(self.else_value), float(self.else_weight)
+        program = self._program(base)
 
         def predict(rows: Matrix) -> Array:
             means = np.empty(len(rows))
-            if not weighted_means(rows, *program, program.workspace(), *otherwise, means):
+            if not weighted_means(rows, *program, program.workspace(), means):
                 base.refuse_infinity(rows)
             return means
 
         return predict
 
     def row_predictor(self, base: RuleBase) -> Callable[[Array], float]:
-        program = assemble(base.inputs, base.used, base.rules, self.cores(base.rules))
-        return one_row_mean(program, float(self.else_value), float(self.else_weight))
+        return one_row_mean(self._program(base))
 
     def cores(self, rules: Sequence[Rule]) -> list[float]:
-        return [self.variable.set_of(rule.concluding(str)).core for rule in rules]
+        words = [rule.concluding(str) for rule in rules]
+        cores = {word: self.variable.set_of(word).core for word in dict.fromkeys(words)}
+        return [cores[word] for word in words]
 
     def values(self, base: RuleBase, columns: Array) -> Array:
         """What each rule, and last the ELSE rule, concludes for each row."""
@@ -82,3 +80,8 @@ class WordOutput:
         used = {rule.conclusion for rule in rules}
         sets = [each for each in self.variable.sets if each.word in used]
         return [self.variable.name, *(f"  {s.word}: {self.variable.show(s.core)}" for s in sets)]
+
+    def _program(self, base: RuleBase) -> Program:
+        if base.conjunction != "product":
+            raise InputError("rules that conclude words take the product for AND")
+        return assemble(base, self.cores(base.rules), self.else_value, self.else_weight)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from evofuzzy.fuzzy.inference import Matrix
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal
 from evofuzzy.mamdani.problem import Draw

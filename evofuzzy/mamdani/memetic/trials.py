@@ -84,9 +84,8 @@ def try_rule(move: int, state: State, scorer: Scorer, terms: Terms) -> int:
     if index == IMPOSSIBLE:
         return IMPOSSIBLE
     growth = rule.length - (model.rules[index].length if index < n_rules else 0)
-    if not _conclude(
-        rule, index, state, scorer, terms, math.inf if needed else _allowance(terms, growth)
-    ):
+    allowance = math.inf if needed else _allowance(terms, growth)
+    if not _conclude(rule, index, state, scorer, terms, allowance):
         return REJECTED
     if rule.length == 0:
         _drop(index, state, scorer)

@@ -1,0 +1,61 @@
+"""Learning from a stream, whose first rows are too few to fix a model's ranges and rules."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple, Self
+
+import pandas as pd
+
+from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.estimator.encoding import checked_weights, named_as, training_set
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.columns import Rows, as_frame, column_of
+
+
+class _EarlyRows(NamedTuple):
+    frame: pd.DataFrame
+    targets: pd.DataFrame
+    weight: pd.Series
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, targets: pd.DataFrame, sample_weight: Any) -> Self:
+        weight = pd.Series(checked_weights(sample_weight, len(frame)))
+        return cls(frame.reset_index(drop=True), targets.reset_index(drop=True), weight)
+
+    def plus(self, frame: pd.DataFrame, targets: pd.DataFrame, sample_weight: Any) -> Self:
+        frame = pd.DataFrame({name: column_of(frame, name) for name in self.frame})
+        more = self.of(frame, named_as(targets, list(self.targets)), sample_weight)
+        pairs = zip(self, more, strict=True)
+        return type(self)(*(pd.concat(pair, ignore_index=True) for pair in pairs))
+
+
+class StreamingRegressor(FrontRegressor, ABC):
+    _SETTLING_ROWS: ClassVar[int]
+    _early: _EarlyRows | None = None
+
+    def partial_fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from more rows, in the order given.
+
+        It starts afresh on all rows so far until it has enough to settle. After that it keeps none.
+        """
+        if self._early is not None:
+            frame = as_frame(self._later_rows(X, self._first.inputs), self._first.inputs)
+            rows = self._early.plus(frame, self._targets(y), sample_weight)
+        elif not self.__sklearn_is_fitted__():
+            rows = _EarlyRows.of(self._frame(X), self._targets(y), sample_weight)
+        else:
+            self._update(self._later_set(X, y, sample_weight, self._first))
+            return self
+        self._start(training_set(*rows))
+        self._early = rows if len(rows.frame) < self._SETTLING_ROWS else None
+        return self
+
+    @property
+    @abstractmethod
+    def _first(self) -> TrainingSet:
+        """What `_start` was given, without its rows."""
+
+    @abstractmethod
+    def _start(self, data: TrainingSet) -> None: ...
+
+    @abstractmethod
+    def _update(self, data: TrainingSet) -> None: ...
