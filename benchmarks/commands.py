@@ -1,50 +1,37 @@
-"""Start-up, reading and the experiment runner, in fresh processes: python -m benchmarks.commands"""
+"""Start-up and the experiment runner, in fresh processes: python -m benchmarks.commands"""
 
-from benchmarks.timing import best_time, made_up, python  # isort: skip
+from benchmarks.timing import cli, made_up, python  # isort: skip
 
 import tempfile
 from pathlib import Path
 
 import pandas as pd
 
-import evofuzzy as ef
 from evofuzzy.experiment.results import Results
 
 
-def cli(*arguments, **variables):
-    return python("-m", "evofuzzy", *arguments, **variables)[0]
+def seconds(*arguments, **variables):
+    return cli(*arguments, **variables).seconds
 
 
 def start_up(folder):
     X, y = made_up(200, 5)
     pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(data := folder / "small.csv", index=False)
-    print(f"--help: {cli('--help'):.2f} s")
-    fit = "fit", data, "--method", "ha-paes", "--out", folder / "fit"
-    cold, warm = (cli(*fit, NUMBA_CACHE_DIR=str(folder / "cache")) for _ in range(2))
-    print(f"fit with ha-paes: {cold:.1f} s on an empty cache, {warm:.1f} s after")
+    print(f"--help: {seconds('--help'):.2f} s")
     fit = "fit", data, "--out", folder / "default"
-    cold, warm = (cli(*fit, NUMBA_CACHE_DIR=str(folder / "other")) for _ in range(2))
+    cold, warm = (seconds(*fit, NUMBA_CACHE_DIR=str(folder / "other")) for _ in range(2))
     print(f"default fit: {cold:.1f} s on an empty cache, {warm:.1f} s after")
-    imports = min(python("-c", "import numba, pandas")[0] for _ in range(5))
-    predict = min(cli("predict", folder / "default", data) for _ in range(5))
+    imports = min(python("-c", "import numba, pandas").seconds for _ in range(5))
+    predict = min(seconds("predict", folder / "default", data) for _ in range(5))
     print(f"predict: {predict:.2f} s, {predict / imports:.2f}× importing numba and pandas")
-
-
-def reading(folder):
-    X, y = made_up(1_000_000, 8)
-    pd.DataFrame(X).add_prefix("x").assign(y=y).round(5).to_csv(
-        path := folder / "large.csv", index=False
-    )
-    ours, theirs = best_time(lambda: ef.load_dataset(path)), best_time(lambda: pd.read_csv(path))
-    print(f"a million rows of CSV: {ours:.2f} s, {ours / theirs:.2f}× pandas.read_csv")
 
 
 def runner(folder):
     """Start-up and the report are in the totals. They are taken off as the cost of a tiny run."""
     plan = "experiment", "example:friedman", "--methods", "ha-paes"
-    fixed = cli(*plan, "--set", "max_evaluations=1000", "--jobs", 1, "--out", folder / "tiny")
+    fixed = seconds(*plan, "--set", "max_evaluations=1000", "--jobs", 1, "--out", folder / "tiny")
     one, two = (
-        cli(*plan, "--seeds", 12, "--jobs", jobs, "--out", folder / f"jobs{jobs}")
+        seconds(*plan, "--seeds", 12, "--jobs", jobs, "--out", folder / f"jobs{jobs}")
         for jobs in (1, 2)
     )
     fitting = Results(folder / "jobs1").runs["seconds"].sum()
@@ -62,11 +49,11 @@ def runner(folder):
         "--out",
         folder / "many",
     )
-    cli(*many)
-    print(f"resuming 5,000 finished cells: {cli(*many):.1f} s")
+    seconds(*many)
+    print(f"resuming 5,000 finished cells: {seconds(*many):.1f} s")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for part in start_up, reading, runner:
+        for part in start_up, runner:
             part(Path(scratch))

@@ -4,11 +4,21 @@ import os
 import subprocess
 import sys
 import time
+from typing import NamedTuple
 
 for name in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS":
     os.environ[name] = "1"
 
 SIX = ("ele-2", "wankara", "wizmir", "autoMPG6", "stock", "treasury")
+
+# A child inherits its parent's peak memory, so a small process goes in between.
+_LAUNCHER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - began, usage.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 def timed(work, clock=time.perf_counter):
@@ -26,15 +36,27 @@ def best_time(work, seconds=0.3):
     return min(times)
 
 
+class Process(NamedTuple):
+    seconds: float
+    megabytes: float
+    printed: str
+
+    def __str__(self):
+        return f"{self.seconds:.1f} ({self.megabytes:.0f})"
+
+
 def python(*arguments, **variables):
-    """The seconds and the peak megabytes of a fresh interpreter."""
-    began = time.perf_counter()
-    command, quiet = [sys.executable, *map(str, arguments)], subprocess.DEVNULL
-    process = subprocess.Popen(command, env=os.environ | variables, stdout=quiet, stderr=quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    """Run a fresh interpreter, and measure its time and its peak memory."""
+    command = [sys.executable, "-S", "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{arguments} failed: {done.stderr}")
+    seconds, kilobytes = done.stderr.split()[-2:]
+    return Process(float(seconds), int(kilobytes) / 1024, done.stdout)
+
+
+def cli(*arguments, **variables):
+    return python("-m", "evofuzzy", *arguments, **variables)
 
 
 def first_fold(name):
