@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint wheel
+.PHONY: demo test lint wheel results
 
 demo: $(VENV)/.installed
 	$(BIN)/evofuzzy experiment example:diabetes example:friedman \
@@ -23,8 +23,15 @@ wheel:
 	$(PYTHON) -m venv "$$scratch/venv"; \
 	"$$scratch/venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$$scratch" .; \
 	cd "$$scratch"; venv/bin/pip install --quiet evofuzzy-*.whl; \
-	venv/bin/evofuzzy fit example:diabetes --method ha-paes --no-holdout --out model; \
+	venv/bin/evofuzzy fit example:diabetes --out model; \
+	venv/bin/evofuzzy predict model example:diabetes > predictions.csv; \
 	venv/bin/evofuzzy export model model.c
+
+# Makes the tables and figures of results/ again. If it is stopped, it goes on where it was.
+results: $(VENV)/.installed-dev
+	$(BIN)/evofuzzy experiment --config results/all-sets.toml --out runs/results/all-sets
+	$(BIN)/evofuzzy experiment --config results/protocol.toml --out runs/results/protocol
+	$(BIN)/python -m benchmarks.publish runs/results
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
