@@ -27,7 +27,7 @@ def anfis():
         lambda: anfis_toolbox.ANFISRegressor(n_mfs=2).fit(X.to_numpy(), y.to_numpy())
     )
     error = half_mse(y, peer.predict(X.to_numpy()))
-    curve = ef.ANFISRegressor(init="grid").fit(X, y).learning_curve_["training"]
+    curve = ef.ANFISRegressor(init="grid").fit(X, y).learning_curve_["train_half_mse"]
     epochs = int(curve.index[curve <= error][0])
     ours = best_time(lambda: ef.ANFISRegressor(init="grid", max_epochs=epochs).fit(X, y))
     print(

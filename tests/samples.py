@@ -24,7 +24,7 @@ def table(n_rows=300, seed=0, noise=0.1):
         }
     )
     y = X["speed"] / 20 + np.tanh(X["load"] + 5) + 3 * (X["month"] == "aug")
-    return X, (y + noise * random.normal(size=n_rows)).rename("wear")
+    return X.round(9), (y + noise * random.normal(size=n_rows)).round(9).rename("wear")
 
 
 def rule(conclusion, weight=1.0, **conditions):

@@ -33,7 +33,7 @@ def forecast(
         Option("--input", metavar="COL", help="An input of which only the past is known."),
     ] = None,
     horizon: Annotated[
-        int | None, Option(metavar="N", help="Periods in a free run; by default a day.")
+        int | None, Option(metavar="N", help="Periods in a free run; by default up to a day.")
     ] = None,
     model: Annotated[
         Path | None, Option(metavar="FILE", help="Forecast with this saved model instead.")

@@ -53,7 +53,9 @@ class KeelFiles:
         if f"{self._stem}.dat" in self._contents or not self._n_folds:
             return self._table(f"{self._stem}.dat")
         parts = [self._part(fold, "tst") for fold in range(self._n_folds)]
-        return replace(parts[0], frame=pd.concat([p.frame for p in parts], ignore_index=True))
+        frame = pd.concat([part.frame for part in parts], ignore_index=True)
+        nominal = parts[0].frame.select_dtypes("category")  # each file may declare other levels
+        return replace(parts[0], frame=frame.astype(dict.fromkeys(nominal, "category")))
 
     def dataset(self, name: str, target: str | None) -> Dataset:
         everything = self.whole()

@@ -93,7 +93,7 @@ def _variable(cells: pd.Series) -> Variable:
 
 def _nominal(cells: pd.Series) -> Nominal:
     counts = cells.value_counts(sort=False)
-    counts = counts[counts > 0].groupby(level_name).sum()
+    counts = counts[counts > 0].groupby(level_name, observed=True).sum()
     if len(counts) > MAX_LEVELS:
         raise InputError(
             f"column {cells.name!r} has {len(counts):,} levels, and the limit is {MAX_LEVELS:,}: "

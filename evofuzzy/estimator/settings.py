@@ -33,6 +33,12 @@ def positive(name: str, value: Any) -> float:
     return float(value)
 
 
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def threads(n_jobs: Any) -> int:
     """As in scikit-learn: None is one, -1 is all cores, -2 all but one."""
     if n_jobs is None:

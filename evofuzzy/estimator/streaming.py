@@ -18,8 +18,9 @@ class _EarlyRows(NamedTuple):
 
     @classmethod
     def of(cls, frame: pd.DataFrame, targets: pd.DataFrame, sample_weight: Any) -> Self:
-        weight = pd.Series(checked_weights(sample_weight, len(frame)))
-        return cls(frame.reset_index(drop=True), targets.reset_index(drop=True), weight)
+        """Copies, since a caller may fill one buffer again and again."""
+        parts = frame, targets, pd.Series(checked_weights(sample_weight, len(frame)))
+        return cls(*(part.reset_index(drop=True).copy() for part in parts))
 
     def plus(self, frame: pd.DataFrame, targets: pd.DataFrame, sample_weight: Any) -> Self:
         frame = pd.DataFrame({name: column_of(frame, name) for name in self.frame})
@@ -35,7 +36,7 @@ class StreamingRegressor(FrontRegressor, ABC):
     def partial_fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         """Learn from more rows, in the order given.
 
-        It starts afresh on all rows so far until it has enough to settle. After that it keeps none.
+        It starts afresh on all rows so far until it has enough to settle. Then it lets them go.
         """
         if self._early is not None:
             frame = as_frame(self._later_rows(X, self._first.inputs), self._first.inputs)
@@ -46,7 +47,7 @@ class StreamingRegressor(FrontRegressor, ABC):
             self._update(self._later_set(X, y, sample_weight, self._first))
             return self
         self._start(training_set(*rows))
-        self._early = rows if len(rows.frame) < self._SETTLING_ROWS else None
+        self._early = rows if (rows.weight > 0).sum() < self._SETTLING_ROWS else None
         return self
 
     @property

@@ -77,8 +77,10 @@ class Learner:
 
     @cached_property
     def front(self) -> Front:
-        assert self.latest is not None
-        return front_as_given([self.network().system(self.first)], self.latest)
+        """The latest rows are held only until they have given its training error."""
+        rows, self.latest = self.latest, None
+        assert rows is not None
+        return front_as_given([self.network().system(self.first)], rows)
 
     def network(self) -> Network:
         inputs, outputs, rules, _ = self.state

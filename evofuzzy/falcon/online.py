@@ -20,7 +20,8 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     """Learns row by row, and adds output terms and rules as it needs them.
 
     The first 200 rows fix the ranges and the levels; until it has them, it starts afresh on all so
-    far. After that it keeps no row. `y` may have several columns.
+    far. After that it holds only the latest batch, and only until `front_` is next read or it
+    predicts. `y` may have several columns.
 
     Parameters
     ----------

@@ -77,7 +77,7 @@ def run_study(readings: pd.DataFrame, recipe: Recipe, horizon: int | None = None
 
 def local_minima(errors: pd.Series, rules: pd.Series) -> pd.Index:
     """The best few among models of few rules. Of a level stretch, its widest radius stands."""
-    errors = errors.where(rules <= max(MOST_RULES, rules.min()), np.inf)
+    errors = errors.astype(float).where(rules <= max(MOST_RULES, rules.min()), np.inf)
     lowest = (errors <= errors.shift(1, fill_value=np.inf)) & (
         errors < errors.shift(-1, fill_value=np.inf)
     )

@@ -33,6 +33,7 @@ class Generational(Searcher):
 
     def run(self, budget: Budget) -> None:
         budget.spend([(self._generations, 1.0)])
+        self._generations.advance(0, 1.0, 1.0)  # time may have run out within a generation
 
     def chromosomes(self) -> list[Chromosome]:
         return [*self._hedges.chromosomes(self._generations.genomes), *self._starts]

@@ -14,7 +14,9 @@ def learning_curve(model: Any, *, ax: Axes | None = None) -> Axes:
     ax, curve = styled(ax), model.learning_curve_
     lines = {
         name: ax.plot(errors, color=colour)[0]
-        for (name, errors), colour in zip(curve.items(), COLOURS, strict=False)
+        for name, errors, colour in zip(
+            ("training", "checking"), curve.T.to_numpy(), COLOURS, strict=False
+        )
     }
     legend(ax, {**lines, "kept": ax.axvline(model.best_epoch_, color="0.4", linestyle=":")})
     error_axis(ax, "Half MSE", curve.to_numpy().ravel().tolist())

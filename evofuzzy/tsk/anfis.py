@@ -111,7 +111,7 @@ class ANFISRegressor(FrontRegressor):
         assert best is not None
         if sample is not batch:
             best = regression.fit(best.premises)
-        columns = ["training", "checking"] if held else ["training"]
+        columns = ["train_half_mse", "checking_half_mse"][: 2 if held else 1]
         self.learning_curve_ = pd.DataFrame(curve, columns=columns).rename_axis("epoch")
         self.front_ = front_as_given([regression.system(best)], data)
         return self

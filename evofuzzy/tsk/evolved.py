@@ -47,7 +47,7 @@ class EvolvedTSKRegressor(FrontRegressor):
 
     Attributes
     ----------
-    validation_errors_ : An estimate of each model's leave-one-out half MSE.
+    validation_half_mse_ : An estimate of each model's leave-one-out half MSE.
     """
 
     def __init__(
@@ -79,7 +79,7 @@ class EvolvedTSKRegressor(FrontRegressor):
                 tuned.append(decoder.tune(genome, epochs))
                 report((1 + place / len(finalists)) / 2)
         kept = non_dominated(tuned, lambda each: (each.system.complexity, each.error))
-        self.validation_errors_ = np.array([each.error for each in kept])
+        self.validation_half_mse_ = np.array([each.error for each in kept])
         self.front_ = front_as_given([each.system for each in kept], data, len(kept) - 1)
         return self
 

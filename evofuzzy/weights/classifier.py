@@ -49,7 +49,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
     conjunction : "product" or "min". A given `RuleSystem` keeps its own, and its own aggregation.
     aggregation : A class's degree is the "sum" or the "max" of its rules.
     criterion : "distance" between degrees and labels, "penalised" distance, or "error" rate.
-    weights : "real", or "binary" to select rules, which gives a front of error against complexity.
+    binary : Weights are 0 or 1, which selects rules and gives a front of error against complexity.
     tune : "both", "weights", "sets" or "none".
     optimizer : "quasi-newton", "gradient" or "genetic".
     max_epochs : Iterations or generations.
@@ -66,7 +66,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         conjunction: str = "product",
         aggregation: str = "sum",
         criterion: str = "distance",
-        weights: str = "real",
+        binary: bool = False,
         tune: str = "both",
         optimizer: str = "quasi-newton",
         max_epochs: int = 100,
@@ -80,14 +80,14 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         self.conjunction = conjunction
         self.aggregation = aggregation
         self.criterion = criterion
-        self.weights = weights
+        self.binary = binary
         self.tune = tune
         self.optimizer = optimizer
         self.max_epochs = max_epochs
         self.random_state = random_state
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        binary = settings.one_of("weights", self.weights, ("real", "binary")) == "binary"
+        binary = settings.flag("binary", self.binary)
         tune = settings.one_of("tune", self.tune or "none", TUNED)
         most = settings.whole("max_rules", self.max_rules, 1, 1000)
         epochs = settings.whole("max_epochs", self.max_epochs, 1)

@@ -176,12 +176,17 @@ def test_only_lines_of_delimiters_between_rows_are_gaps():
     assert (table.frame.index.tolist(), table.gaps) == ([3, 6], (4,))
 
 
+SHORT_LINES = ["", " ", ",", ",,", "5,6", "4,,", "NA,?,", ";,;,;", '"\n",7,']
+ODD_CELLS = ["1,2,3", '1,"x,z",2', '1.250,"2~5",4', "123456789012345678,TRUE,01"]
+
+
 @given(
-    st.lists(st.sampled_from(["1,2,3", "4,,", ",,", "", " ", "NA,?,", "5,6", ",", '"\n",7,'])),
+    st.lists(st.sampled_from([*SHORT_LINES, *ODD_CELLS])),
     st.sampled_from(",;\t "),
 )
 def test_reading_at_once_gives_what_reading_by_lines_does(lines, delimiter):
     text = "\n".join(["a,b,c", *["7,8,9"] * 20, *lines, ""]).replace(",", delimiter)
+    text = text.replace("~", ",")
 
     def outcome(large):
         with patch("evofuzzy.data.delimited._LARGE", large):
@@ -189,7 +194,7 @@ def test_reading_at_once_gives_what_reading_by_lines_does(lines, delimiter):
                 table = parse_delimited(text, Reading(delimiter=delimiter), "plant.csv")
             except ef.InputError as error:
                 return str(error)
-        return table.frame.astype(float).to_csv(), table.gaps
+        return table.frame.to_csv(), [str(kind) for kind in table.frame.dtypes], table.gaps
 
     assert outcome(0) == outcome(10**9)
 
@@ -199,3 +204,9 @@ def test_empty_rows_do_not_need_the_slow_reader():
     with patch("evofuzzy.data.delimited._read_by_lines", None):
         table = parse_delimited(text, Reading(), "plant.csv")
     assert (len(table.frame), table.frame["a"].sum(), len(table.gaps)) == (50_000, 75_000, 49_999)
+
+
+def test_a_level_that_looks_like_a_number_is_one_level_all_through_a_large_file():
+    text = "code,y\n" + "01,1\n" * 270_000 + "x,2\n" * 300_000
+    counts = parse_delimited(text, Reading(), "plant.csv").frame["code"].value_counts()
+    assert counts.to_dict() == {"01": 270_000, "x": 300_000}

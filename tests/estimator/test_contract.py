@@ -13,7 +13,7 @@ from evofuzzy.experiment.methods import LEARNERS
 from tests import naive
 from tests.samples import table
 
-BRIEF = {"memetic": 6000, "ha-nsga2": 1500, "ha-spea2": 1500, "evolved-tsk": 30}
+BRIEF = {"memetic": 6000, "ha-nsga2": 5000, "ha-spea2": 2500, "evolved-tsk": 30}
 
 
 def brief(name, **settings):

@@ -186,3 +186,8 @@ def test_a_failed_fit_leaves_the_last_model_usable():
     with pytest.raises(ef.InputError):
         model.fit(np.ones((5, 1)), y)
     assert (model.n_features_in_, list(model.feature_names_in_)) == (4, list(X))
+
+
+def test_time_that_ends_within_the_first_generation_still_gives_a_model():
+    model = ef.HedgeRegressor(search="spea2", max_time=1e-6, archive_size=500).fit(*table())
+    assert model.system_.n_rules > 0

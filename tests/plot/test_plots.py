@@ -77,7 +77,7 @@ def test_regions_show_the_winning_class(ax):
 def test_plots_of_training(ax):
     model = ef.ANFISRegressor(validation_fraction=0.2, max_epochs=4, random_state=0).fit(*table())
     assert ef.plot.learning_curve(model, ax=ax).lines[1].get_ydata() == pytest.approx(
-        model.learning_curve_["checking"]
+        model.learning_curve_["checking_half_mse"]
     )
     model = ef.TwoStageRegressor().fit(*table())
     assert len(ef.plot.merging(model, "idle").lines) == sum(

@@ -112,7 +112,7 @@ def test_the_best_epoch_on_the_checking_rows_is_kept(optimizer):
     model = ef.ANFISRegressor(init="grid", optimizer=optimizer, max_epochs=40).fit(
         X, y, checking=checking
     )
-    errors = model.learning_curve_["checking"]
+    errors = model.learning_curve_["checking_half_mse"]
     assert model.best_epoch_ == errors.idxmin()
     assert model.front_.errors(*checking)[0] == pytest.approx(errors.min(), rel=1e-6)
 
@@ -213,7 +213,9 @@ def test_the_gas_furnace(shared_data):
 
 def test_the_evolved_front():
     model = ef.EvolvedTSKRegressor(max_rules=4, max_evaluations=120, random_state=0).fit(*table())
-    points = list(zip(model.front_.to_frame()["complexity"], model.validation_errors_, strict=True))
+    points = list(
+        zip(model.front_.to_frame()["complexity"], model.validation_half_mse_, strict=True)
+    )
     assert points == naive.non_dominated(points)
     assert len(points) > 2
     assert max(system.n_rules for system in model.front_) <= 4

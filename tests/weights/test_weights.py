@@ -172,9 +172,9 @@ def test_a_mistake_in_rule_text_is_named(old, new, message):
 
 
 def test_binary_weights_give_a_front():
-    model = ef.WeightedRuleClassifier(
-        weights="binary", max_rules=6, max_epochs=20, random_state=0
-    ).fit(*rows("classes"))
+    model = ef.WeightedRuleClassifier(binary=True, max_rules=6, max_epochs=20, random_state=0).fit(
+        *rows("classes")
+    )
     points = list(
         model.front_.to_frame()[["complexity", "train_error_rate"]].itertuples(index=False)
     )
