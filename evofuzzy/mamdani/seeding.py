@@ -14,7 +14,7 @@ from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import N_WORDS, place_words, word_step
-from evofuzzy.fuzzy.outputs import LinearOutput, WordOutput
+from evofuzzy.fuzzy.outputs import WordOutput
 from evofuzzy.fuzzy.sets import FuzzySet
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, matched
@@ -122,16 +122,17 @@ def _algebras() -> tuple[Array, Array]:
 def _values_at_centres(
     system: RuleSystem, inputs: list[Any], rules: list[dict[int, FuzzySet]]
 ) -> Any:
-    """Each rule's own conclusion at its centre. Inputs that it is silent on are at their fills."""
-    centres = pd.DataFrame(
-        np.nan, range(len(rules)), [variable.name for variable in system.inputs], object
-    )
+    """Each rule's word, or else the whole system's prediction at the rule's centre.
+
+    Where rules overlap, one's own line may be far off even there. Inputs that a rule is silent on
+    are at their fills.
+    """
+    if isinstance(system.output, WordOutput):
+        return system.output.cores(system.rules[: len(rules)])
+    names = [variable.name for variable in system.inputs]
+    centres = pd.DataFrame(np.nan, range(len(rules)), names, object)
     for index, rule in enumerate(rules):
         for column, each in rule.items():
-            centres.loc[index, inputs[column].name] = (
-                each.word if isinstance(inputs[column], Nominal) else each.core
-            )
-    rows = system.encode(centres)
-    if isinstance(system.output, WordOutput | LinearOutput):
-        return np.diag(system.output.values(system.base, system.base.columns(rows)))
-    return system.predict_encoded(rows)
+            is_level = isinstance(inputs[column], Nominal)
+            centres.loc[index, inputs[column].name] = each.word if is_level else each.core
+    return system.predict(centres)

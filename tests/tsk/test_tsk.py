@@ -229,7 +229,7 @@ def test_seeds_give_any_search_a_head_start(search):
     y, settings = np.abs(x[:, 0] - 4), {"search": search, "max_evaluations": 1, "random_state": 0}
     ready = ef.WangMendelRegressor().fit(x, y).system_
     for seeds, least in (
-        ([ef.SubtractiveRegressor(radius=0.25), ef.ANFISRegressor()], 0.6),
+        ([ef.SubtractiveRegressor(radius=0.25), ef.ANFISRegressor()], 0.8),
         ([ready], 0.8),
     ):
         seeded = ef.HedgeRegressor(seed_models=seeds, **settings).fit(x, y).select()
