@@ -127,8 +127,9 @@ def _number(cell: object, decimal: str) -> float:
 
 
 def _levels(cells: pd.Series) -> pd.Series:
-    names = {cell: level_name(cell) for cell in cells.dropna().unique()}
-    return cells.astype(object).map(names).astype("category")
+    codes, distinct = pd.factorize(cells)
+    names = pd.Categorical([*map(level_name, distinct), None])
+    return pd.Series(names.take(codes), cells.index, name=cells.name)
 
 
 def _missing_numbers(spellings: Sequence[str]) -> list[float]:
