@@ -64,6 +64,14 @@ def numbers_only(X: pd.DataFrame) -> Any:
     return ColumnTransformer([("numeric", scale, numeric)], remainder=spread)
 
 
+def unit_of(y: pd.Series) -> float:
+    """About the target's spread. Boosting and Cubist stop or round too soon on tiny numbers.
+
+    Dividing by a power of two changes nothing for a learner that has no such limits.
+    """
+    return float(np.ldexp(1.0, np.frexp(y.std(ddof=0))[1]))
+
+
 def members(fitted: Any) -> Iterator[Member]:
     """The models in a fitted estimator. Complexity counts conditions and non-zero slopes."""
     if isinstance(fitted, TreeFront):

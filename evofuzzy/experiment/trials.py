@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.estimator.base import FrontEstimator
-from evofuzzy.experiment.baselines import members, numbers_only
+from evofuzzy.experiment.baselines import members, numbers_only, unit_of
 from evofuzzy.experiment.methods import Method
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.front import Front
@@ -65,17 +65,18 @@ def _outside_scores(model: Any, train: Dataset, test: Dataset) -> tuple[list[Sco
         pd.DataFrame(encoder.transform(part.X), dtype=float).add_prefix("x")
         for part in (train, test)
     )
-    seconds = _timed_fit(model, seen, train.y.to_numpy())
-    return [
-        Score(
-            complexity,
-            rules,
-            error(train.measure, train.y, np.ravel(member.predict(seen))),
-            error(train.measure, test.y, np.ravel(member.predict(unseen))),
-            selected,
-        )
-        for member, complexity, rules, selected in members(model)
-    ], seconds
+    unit = None if train.is_classification else unit_of(train.y)
+    seconds = _timed_fit(model, seen, (train.y / unit if unit else train.y).to_numpy())
+
+    def error_on(member: Any, X: pd.DataFrame, y: pd.Series) -> float:
+        predicted = np.ravel(member.predict(X))
+        return error(train.measure, y, predicted * unit if unit else predicted)
+
+    scores = [
+        Score(size, rules, error_on(one, seen, train.y), error_on(one, unseen, test.y), selected)
+        for one, size, rules, selected in members(model)
+    ]
+    return scores, seconds
 
 
 def _timed_fit(model: Any, X: Any, y: Any) -> float:

@@ -14,7 +14,9 @@ from sklearn.linear_model import LinearRegression
 
 import evofuzzy as ef
 from evofuzzy.experiment.config import read_config
+from evofuzzy.experiment.methods import BASELINES
 from evofuzzy.experiment.results import Results
+from evofuzzy.experiment.trials import try_method
 from tests.samples import table, write_keel
 
 BRIEF = "--set", "max_evaluations=1500"
@@ -269,3 +271,14 @@ def test_a_folder_of_other_work_is_left_alone(experiment):
 def test_a_flag_overrides_a_sets_own_entry(tmp_path):
     (config := tmp_path / "plan.toml").write_text('data = [{ source = "a.csv", target = "y" }]')
     assert read_config(config, {"target": "z"}).sources()[0].target == "z"
+
+
+def test_a_baseline_is_not_handicapped_by_a_tiny_target():
+    X, y = table(400)
+    boosting = BASELINES["boosting"].with_settings({"early_stopping": True})
+
+    def error(factor):
+        train, test = next(ef.Dataset("wear", X, y * factor).folds())
+        return try_method(boosting, 0, train, test)[0].selected.test_error / factor**2
+
+    assert error(1e-5) == pytest.approx(error(1), rel=0.1)
