@@ -125,20 +125,21 @@ def reading(folder):
 
 def studies(folder):
     heading("Rows", "`fit`", "`experiment`", "`report`", "`forecast`", "`forecast --model`")
-    for size in SIZES:
+    run = partial(cli, NUMBA_CACHE_DIR=str(folder / "cache"))
+    for turn, size in enumerate([SIZES[0], *SIZES]):
         borehole(size).to_csv(data := folder / "rows.csv", index=False)
         heating(size).to_csv(series := folder / "series.csv", index=False)
         ahead = heating(size + 24)
         ahead.loc[size:, "heat"] = np.nan
         ahead.to_csv(later := folder / "later.csv", index=False)
-        out = folder / f"study-{size}"
+        out = folder / f"study-{turn}"
         row(
-            size,
-            cli("fit", data, "--out", out / "fit"),
-            cli("experiment", data, "--methods", "anfis,linear,boosting", "--out", out / "all"),
-            cli("report", out / "all"),
-            cli("forecast", series, "--known", "outside", "--out", out / "forecast"),
-            cli("forecast", later, "--model", out / "forecast"),
+            size if turn else f"{size}, compiling",
+            run("fit", data, "--out", out / "fit"),
+            run("experiment", data, "--methods", "anfis,linear,boosting", "--out", out / "all"),
+            run("report", out / "all"),
+            run("forecast", series, "--known", "outside", "--out", out / "forecast"),
+            run("forecast", later, "--model", out / "forecast"),
         )
 
 
