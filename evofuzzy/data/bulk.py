@@ -1,7 +1,9 @@
 """A large text table at pandas' speed, wherever that gives what reading by lines would."""
 
 import io
+import re
 import warnings
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -9,6 +11,9 @@ import pandas as pd
 from evofuzzy.data.cells import MISSING, is_blank
 from evofuzzy.data.dialect import Dialect
 from evofuzzy.data.table import Reading
+
+_MISREAD = re.compile(r'[\r\n]|\0 +"')
+"""A cell of several lines puts line numbers off, and a late padded cell keeps its quotes."""
 
 
 class Body(NamedTuple):
@@ -18,23 +23,24 @@ class Body(NamedTuple):
     """The lines that have nothing but delimiters."""
 
 
-def read_at_once(content: bytes, dialect: Dialect, reading: Reading) -> Body | None:
-    """None unless every line is a whole row or empty."""
+def read_at_once(file: Path | bytes, dialect: Dialect, reading: Reading) -> Body | None:
+    """None unless it is UTF-8, and every line is a whole row or empty."""
     names, _, first_line, _ = dialect.layout
     nominal = {place: str for place, name in enumerate(names) if name in reading.nominal}
     try:
-        frame = _parse(content, dialect, dtype=nominal or None)
+        frame = _parse(file, dialect, dtype=nominal or None)
     except ValueError:
         return None
-    last_line = first_line - 1 + len(frame)
-    spans_lines = b'"' in content and content.count(b"\n", 0, -1) >= last_line
-    if spans_lines or frame.shape[1] != len(names):
+    if frame.shape[1] != len(names):
         return None
     if doubtful := _doubtful(frame, dialect):
-        frame[doubtful] = _parse(content, dialect, dtype=str, usecols=doubtful)
+        frame[doubtful] = _parse(file, dialect, dtype=str, usecols=doubtful)
     for place in frame.select_dtypes("integer"):
         frame[place] = frame[place].astype(float)
-    frame.columns, frame.index = names, pd.RangeIndex(first_line, last_line + 1)
+    frame.columns, frame.index = names, pd.RangeIndex(first_line, first_line + len(frame))
+    texts = [cells.dropna().unique() for _, cells in frame.items() if cells.dtype.kind == "O"]
+    if any(_MISREAD.search("\0".join(["", *cells])) for cells in texts):
+        return None
     last = frame.iloc[:, -1]
     if last.dtype.kind == "O" and any(map(is_blank, last.dropna().unique())):
         return None
@@ -42,13 +48,14 @@ def read_at_once(content: bytes, dialect: Dialect, reading: Reading) -> Body | N
         return Body(frame, [])
     if dialect.delimiter == dialect.decimal:  # then delimiters cannot be counted
         return None
-    return _without_padding(frame, content.split(b"\n", first_line - 1)[-1], dialect.delimiter)
+    content = file.read_bytes() if isinstance(file, Path) else file
+    return _without_padding(frame, content.splitlines()[first_line - 1 :], dialect.delimiter)
 
 
-def _parse(content: bytes, dialect: Dialect, **options: Any) -> pd.DataFrame:
+def _parse(file: Path | bytes, dialect: Dialect, **options: Any) -> pd.DataFrame:
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         return pd.read_csv(
-            io.BytesIO(content),
+            file if isinstance(file, Path) else io.BytesIO(file),
             sep=r"\s+" if dialect.delimiter == " " else dialect.delimiter,
             decimal=dialect.decimal or ".",
             header=None,
@@ -56,7 +63,7 @@ def _parse(content: bytes, dialect: Dialect, **options: Any) -> pd.DataFrame:
             na_values=MISSING,
             keep_default_na=False,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=dialect.is_padded,  # it makes parsing a third slower
             **options,
         )
 
@@ -73,17 +80,17 @@ def _doubtful(frame: pd.DataFrame, dialect: Dialect) -> list[int]:
     return sorted([*mixed, *(frame.select_dtypes(float) if is_unsettled else ())])
 
 
-def _without_padding(frame: pd.DataFrame, body: bytes, delimiter: str) -> Body | None:
+def _without_padding(frame: pd.DataFrame, lines: list[bytes], delimiter: str) -> Body | None:
     """pandas pads a short line in silence. Drop the empty ones; None if another is short."""
     width, mark = frame.shape[1], delimiter.encode()
     is_empty = frame.isna().all(axis=1)
-    lines = body.split(b"\n") if is_empty.any() else []
     empty = {number: lines[number - frame.index[0]] for number in frame.index[is_empty]}
     if width == 1 or any(line.strip(b" " + mark) for line in empty.values()):
         return None
     rows = frame[~is_empty] if empty else frame
     if delimiter == " ":
         return Body(rows, []) if rows.iloc[:, -1].notna().all() else None
+    body = b"".join(lines)
     texts = (cells.dropna() for _, cells in rows.items() if cells.dtype.kind == "O")
     quoted = sum("".join(cells.tolist()).count(delimiter) for cells in texts) if b'"' in body else 0
     marks = body.count(mark) - quoted - sum(line.count(mark) for line in empty.values())

@@ -1,21 +1,48 @@
 """CSV, TSV and whitespace text."""
 
+from itertools import islice
+from pathlib import Path
+
 import pandas as pd
 
 from evofuzzy.data.bulk import Body, read_at_once
 from evofuzzy.data.cells import is_blank, typed
 from evofuzzy.data.dialect import Dialect, find_dialect, records
-from evofuzzy.data.table import Reading, Table, mistake
+from evofuzzy.data.keel import DECLARED
+from evofuzzy.data.layout import HEAD_ROWS
+from evofuzzy.data.table import Reading, Table, mistake, with_plain_ends
 from evofuzzy.errors import InputError
 
 _LARGE = 200_000
 
 
+def read_plain(path: Path, reading: Reading) -> Table | None:
+    """A large, regular UTF-8 file straight from disk, where pandas is quickest. Otherwise None."""
+    if path.stat().st_size <= _LARGE:
+        return None
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            head = "".join(islice(file, 2 * HEAD_ROWS + (reading.header or 0)))
+        if "\0" in head or DECLARED.match(head):
+            return None
+        dialect = find_dialect(head, reading, str(path))
+    except ValueError:  # the whole text may settle it
+        return None
+    body = read_at_once(path, dialect, reading)
+    return body and _table(body, dialect, reading, str(path))
+
+
 def parse_delimited(text: str, reading: Reading, source: str) -> Table:
-    text = _with_plain_ends(text, source)
+    if "\0" in text:
+        raise InputError(f"{source}: not a text table, for it has NUL characters")
+    text = with_plain_ends(text)
     dialect = find_dialect(text, reading, source)
-    rows = read_at_once(text.encode(), dialect, reading) if len(text) > _LARGE else None
-    frame, empty = rows or _read_by_lines(text, dialect, source)
+    body = read_at_once(text.encode(), dialect, reading) if len(text) > _LARGE else None
+    return _table(body or _read_by_lines(text, dialect, source), dialect, reading, source)
+
+
+def _table(body: Body, dialect: Dialect, reading: Reading, source: str) -> Table:
+    frame, empty = body
     return Table(
         source,
         typed(frame.rename_axis("line"), dialect.decimal, reading, source),
@@ -25,15 +52,9 @@ def parse_delimited(text: str, reading: Reading, source: str) -> Table:
     )
 
 
-def _with_plain_ends(text: str, source: str) -> str:
-    if "\0" in text:
-        raise InputError(f"{source}: not a text table, for it has NUL characters")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
 def _read_by_lines(text: str, dialect: Dialect, source: str) -> Body:
     """It skips empty trailing cells, and names a line that does not fit."""
-    delimiter, _, layout = dialect
+    delimiter, layout = dialect.delimiter, dialect.layout
     width, rows, empty = len(layout.names), {}, []
     for number, cells in records(text, delimiter, source):
         if number < layout.first_line:

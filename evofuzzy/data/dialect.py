@@ -10,17 +10,18 @@ import clevercsv
 
 from evofuzzy.data.cells import decimal_mark, is_blank
 from evofuzzy.data.layout import HEAD_ROWS, Layout, find_layout
-from evofuzzy.data.table import Reading, mistake
+from evofuzzy.data.table import LINE, Reading, mistake
 
 _MARKS = [",", ";", "\t", "|"]
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class Dialect(NamedTuple):
     delimiter: str
     decimal: str | None
     layout: Layout
+    is_padded: bool
+    """Whether the first rows have spaces before their cells."""
 
 
 def find_dialect(text: str, reading: Reading, source: str) -> Dialect:
@@ -36,7 +37,8 @@ def find_dialect(text: str, reading: Reading, source: str) -> Dialect:
         for name, cell in zip(layout.names, cells, strict=False)
         if number >= layout.first_line and name not in (*reading.nominal, *reading.drop)
     )
-    return Dialect(delimiter, decimal_mark(islice(body, 20_000), reading, source), layout)
+    decimal = decimal_mark(islice(body, 20_000), reading, source)
+    return Dialect(delimiter, decimal, layout, f"{delimiter} " in text[:100_000])
 
 
 def _delimiter(text: str) -> str:
@@ -54,7 +56,7 @@ def _delimiter(text: str) -> str:
 
 def records(text: str, delimiter: str, source: str) -> Iterator[tuple[int, list[str]]]:
     """Each record's first line, and its stripped cells."""
-    lines, number = (match[0] for match in _LINE.finditer(text)), 1
+    lines, number = (match[0] for match in LINE.finditer(text)), 1
     if delimiter == " ":
         for number, line in enumerate(lines, 1):
             yield number, [quoted or bare for quoted, bare in _SPACED_CELL.findall(line)]

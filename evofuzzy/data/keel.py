@@ -3,17 +3,19 @@
 import csv
 import io
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from evofuzzy.data.cells import adjusted
-from evofuzzy.data.table import Reading, Table, mistake, require_width
+from evofuzzy.data.table import LINE, Reading, Table, mistake, require_width, with_plain_ends
 from evofuzzy.errors import InputError
 
 MISSING = ["?", "<null>"]
 
+DECLARED = re.compile(r"\s*+(?:%[^\r\n]*+\s*+)*+@(?:relation|attribute)", re.IGNORECASE)
 _KEYWORD = re.compile(r"@([a-z]+)\s*(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(
     r"""(?P<name>'[^']+'|"[^"]+"|[^{]*?[^\s{])
@@ -23,6 +25,7 @@ _ATTRIBUTE = re.compile(
 )
 _CELL = re.compile(r"""\s*('[^']*'|"[^"]*"|[^,]*?)\s*,""")
 _SEPARATOR = "\x1f"
+_ORDINARY = bytes(set(range(256)) - set(b",\n'\"%{\x1f"))
 
 
 @dataclass
@@ -34,12 +37,11 @@ class _Header:
 
 
 def parse_keel(text: str, reading: Reading, source: str) -> Table:
-    stripped = (line.strip() for line in io.StringIO(text, newline=None))
-    lines = ((n, line) for n, line in enumerate(stripped, 1) if line and line[0] != "%")
     header = _Header()
-    for number, line in lines:
+    for number, line, end in _filled_lines(text := with_plain_ends(text)):
         if line.lower() == "@data":
-            frame = _parse_rows(dict(lines), header, [*MISSING, *reading.missing], source)
+            missing = [*MISSING, *reading.missing]
+            frame = _parse_rows(text[end:].rstrip(), number + 1, header, missing, source)
             return Table(source, adjusted(frame, reading), header.inputs, header.outputs)
         try:
             _declare(line, header)
@@ -86,17 +88,30 @@ def _items(text: str) -> list[str]:
     return list(dict.fromkeys(cell.strip("'\"") for cell in _CELL.findall(f"{text},") if cell))
 
 
+def _filled_lines(text: str, first: int = 1) -> Iterator[tuple[int, str, int]]:
+    """The number, the text and the end of each line that is neither empty nor a comment."""
+    for number, found in enumerate(LINE.finditer(text), first):
+        if (line := found[0].strip()) and line[0] != "%":
+            yield number, line, found.end()
+
+
 def _parse_rows(
-    lines: dict[int, str], header: _Header, missing: list[str], source: str
+    body: str, first: int, header: _Header, missing: list[str], source: str
 ) -> pd.DataFrame:
     width = len(header.levels)
     require_width(width, source)
-    if not lines or not width:
-        raise InputError(f"{source}: the file has no {'rows' if width else '@attribute lines'}")
-    text = "\n".join(_separated(line, width, number, source) for number, line in lines.items())
+    numbers: Sequence[int]
+    if _is_plain(content := body.encode(), width):
+        numbers, separator = range(first, first + content.count(b"\n") + 1), ","
+    else:
+        lines = {number: line for number, line, _ in _filled_lines(body, first)}
+        if not lines or not width:
+            raise InputError(f"{source}: the file has no {'rows' if width else '@attribute lines'}")
+        rows = (_separated(line, width, number, source) for number, line in lines.items())
+        content, numbers, separator = "\n".join(rows).encode(), list(lines), _SEPARATOR
     frame = pd.read_csv(
-        io.StringIO(text),
-        sep=_SEPARATOR,
+        io.BytesIO(content),
+        sep=separator,
         names=list(header.levels),
         dtype={name: str for name, levels in header.levels.items() if levels is not None},
         na_values=MISSING,
@@ -105,13 +120,19 @@ def _parse_rows(
         skip_blank_lines=False,
         quoting=csv.QUOTE_NONE,
         low_memory=False,
-    ).set_axis(pd.Index(list(lines), name="line"))
+    ).set_axis(pd.Index(numbers, name="line"))
     return pd.DataFrame(
         {
             name: _typed(frame[name], levels, missing, source)
             for name, levels in header.levels.items()
         }
     )
+
+
+def _is_plain(body: bytes, width: int) -> bool:
+    """Whether every line is `width` bare cells, so that none needs a closer look."""
+    marks = body.translate(None, _ORDINARY) + b"\n"
+    return width > 1 and marks == (b"," * (width - 1) + b"\n") * marks.count(b"\n")
 
 
 def _separated(line: str, width: int, number: int, source: str) -> str:
@@ -128,8 +149,9 @@ def _typed(
     cells: pd.Series, levels: list[str] | None, missing: list[str], source: str
 ) -> pd.Series:
     if levels is not None or cells.dtype.kind not in "fiu":
-        cells = cells.astype("string").str.strip(" \t'\"")
-        cells = cells.mask(cells.isin(missing))
+        codes, distinct = pd.factorize(cells)
+        tidy = pd.Series([*distinct, None], dtype="string").str.strip(" \t'\"")
+        cells = tidy.mask(tidy.isin(missing)).take(codes).set_axis(cells.index).rename(cells.name)
     if levels is None:
         values = pd.to_numeric(cells, errors="coerce").astype(float)
         valid, expected = np.isfinite(values), "a finite number"

@@ -1,19 +1,16 @@
 """From the name of some data to its rows."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from evofuzzy.data.binary import read_parquet, read_workbook
 from evofuzzy.data.dataset import Dataset
-from evofuzzy.data.delimited import parse_delimited
+from evofuzzy.data.delimited import parse_delimited, read_plain
 from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
-from evofuzzy.data.keel import parse_keel
+from evofuzzy.data.keel import DECLARED, parse_keel
 from evofuzzy.data.table import Reading, Table, decode
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
-
-_DECLARED = re.compile(r"\s*+(?:%[^\r\n]*+\s*+)*+@(?:relation|attribute)", re.IGNORECASE)
 
 
 def load_dataset(source: PathLike, *, target: str | None = None, **options: Any) -> Dataset:
@@ -65,5 +62,7 @@ def _open(source: str, reading: Reading) -> Table | KeelFiles:
             return read_parquet(path, reading)
         case ".xls" | ".ods":
             raise InputError(f"{source}: save it as .xlsx or .csv")
+    if table := read_plain(path, reading):
+        return table
     text = decode(path.read_bytes(), source)
-    return (parse_keel if _DECLARED.match(text) else parse_delimited)(text, reading, source)
+    return (parse_keel if DECLARED.match(text) else parse_delimited)(text, reading, source)

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from evofuzzy.data.table import Table, mistake
@@ -46,7 +47,9 @@ def require_one_type(table: Table, name: str) -> None:
     if cells.dtype == object:
         wrong = cells[cells.map(lambda cell: not isinstance(cell, float))]
     else:
-        wrong = cells[cells.abs() == float("inf")] if cells.dtype.kind == "f" else cells[:0]
+        wrong = (
+            cells.iloc[np.flatnonzero(np.isinf(cells))] if cells.dtype.kind == "f" else cells[:0]
+        )
     if len(wrong):
         cause = f"{str(wrong.iloc[0])[:40]!r} in column {name!r} is not a finite number"
         raise mistake(

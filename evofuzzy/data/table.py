@@ -1,5 +1,6 @@
 """What a reader returns, and what readers share."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ import pandas as pd
 
 from evofuzzy.errors import InputError
 
+LINE = re.compile(r"[^\n]*\n|[^\n]+")
 MAX_COLUMNS = 10_001
 MAX_UNPACKED_BYTES = 2 * 10**9
 
@@ -91,6 +93,10 @@ def decode(content: bytes, source: str) -> str:
     if match is None:
         raise InputError(f"{source}: not a text file in UTF-8, UTF-16 or Windows-1252")
     return str(match)
+
+
+def with_plain_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def mistake(source: str, line: int, cause: str) -> InputError:

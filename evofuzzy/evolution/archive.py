@@ -40,6 +40,15 @@ def draw(archive: Archive, random: Random) -> int:
     return int(archive.entries[below(random, archive.size[0])].slot)
 
 
+@inlined
+def error_to_beat(archive: Archive, cost: float) -> float:
+    """A solution of this cost is refused if its error is any higher."""
+    place = _first_at_least(archive, cost)
+    if place < archive.size[0] and archive.entries[place].cost == cost:
+        place += 1
+    return archive.entries[place - 1].error if place else np.inf
+
+
 @compiled
 def admit(archive: Archive, cost: float, error: float, random: Random) -> int:
     """Offer a solution. Returns the slot to keep it in, or REFUSED.
@@ -48,9 +57,8 @@ def admit(archive: Archive, cost: float, error: float, random: Random) -> int:
     """
     entries = archive.entries
     place = _first_at_least(archive, cost)
-    if not np.isfinite(error) or (place > 0 and entries[place - 1].error <= error):
-        return REFUSED
-    if place < archive.size[0] and entries[place].cost == cost and entries[place].error < error:
+    ties_a_cheaper = place > 0 and entries[place - 1].error == error
+    if not np.isfinite(error) or error > error_to_beat(archive, cost) or ties_a_cheaper:
         return REFUSED
     while place < archive.size[0] and entries[place].error >= error:
         _remove(archive, place)

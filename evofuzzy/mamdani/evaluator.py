@@ -28,9 +28,9 @@ def empty_totals(blocks: int = LANES) -> Blocks:
 
 @compiled
 def mean_squared_error(
-    sample: Sample, table: RuleTable, n_rules: int, else_weight: float, totals: Blocks
+    sample: Sample, table: RuleTable, n_rules: int, else_weight: float, totals: Blocks, limit: float
 ) -> float:
-    """`totals` is scratch space for one tile."""
+    """It stops as soon as the error is over `limit`. `totals` is scratch space for one tile."""
     error = 0.0
     for tile in range(n_tiles(sample)):
         clear_totals(totals, n_blocks(sample, tile), else_weight)
@@ -48,6 +48,8 @@ def mean_squared_error(
                     store(own[WEIGHTED], load(own[WEIGHTED]) + firing * rule.value)
                     store(own[WEIGHTS], load(own[WEIGHTS]) + firing)
         error += tile_error(sample, tile, totals)
+        if error > limit:
+            break
     return error
 
 

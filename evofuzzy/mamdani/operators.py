@@ -8,7 +8,7 @@ from evofuzzy.mamdani.chromosome import Chromosome, Space, complexity, nearest_w
 from evofuzzy.mamdani.genes import choose_inputs, random_gene, random_variable, word_for
 from evofuzzy.mamdani.repair import repair
 from evofuzzy.mamdani.sample import cell
-from evofuzzy.mamdani.scoring import Scorer, score
+from evofuzzy.mamdani.scoring import Scorer
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure, swap
 
 
@@ -49,11 +49,10 @@ def mutate(child: Chromosome, rules_crossed: bool, kit: Kit) -> None:
 
 
 @compiled
-def judge(child: Chromosome, kit: Kit) -> tuple[bool, float, float]:
-    """Repair a child. Returns whether it is valid, and if so its complexity and error."""
-    if not repair(child, kit.scorer.space):
-        return False, 0.0, 0.0
-    return True, float(complexity(child)), score(child, kit.scorer)
+def finish(child: Chromosome, kit: Kit) -> tuple[bool, float, Chromosome]:
+    """Repair a child. Returns whether it is valid, its cost, and the chromosome to score."""
+    valid = repair(child, kit.scorer.space)
+    return valid, float(complexity(child)), child
 
 
 @compiled

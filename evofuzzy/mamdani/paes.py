@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from evofuzzy.evolution.archive import draw
+from evofuzzy.evolution.archive import draw, error_to_beat
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
 from evofuzzy.jit import compiled, kernel
@@ -19,7 +19,7 @@ from evofuzzy.mamdani.chromosome import (
 )
 from evofuzzy.mamdani.elite import Elite, empty_elite, offer
 from evofuzzy.mamdani.problem import Problem, too_few_rules
-from evofuzzy.mamdani.scoring import enter, evaluations_a_slice, new_scorer
+from evofuzzy.mamdani.scoring import enter, evaluations_a_slice, new_scorer, score_up_to
 from evofuzzy.mamdani.searcher import Searcher
 from evofuzzy.mamdani.variation import Rates
 
@@ -32,7 +32,7 @@ def paes_loop(
     randomise: Callable[[Chromosome, Any], None],
     cross: Callable[[Chromosome, Chromosome, Any], bool],
     mutate: Callable[[Chromosome, bool, Any], None],
-    judge: Callable[[Chromosome, Any], tuple[bool, float, float]],
+    finish: Callable[[Chromosome, Any], tuple[bool, float, Chromosome]],
 ) -> Loop:
     """The algorithm, for one kind of chromosome."""
 
@@ -53,9 +53,10 @@ def paes_loop(
                     randomise(child, kit)
                 else:
                     mutate(child, rules_crossed, kit)
-                valid, cost, error = judge(child, kit)
+                valid, cost, real = finish(child, kit)
                 failures += 1
                 if valid:
+                    error = score_up_to(error_to_beat(elite.archive, cost), real, kit.scorer)
                     offer(elite, child, cost, error, kit.random)
                     evaluations, failures = evaluations - 1, 0
         return evaluations == 0
@@ -95,7 +96,7 @@ def hedge_paes(
     return Paes(problem, _evolve_hedges, kit, elite)
 
 
-_hedge_loop = paes_loop(operators.randomise, operators.cross, operators.mutate, operators.judge)
+_hedge_loop = paes_loop(operators.randomise, operators.cross, operators.mutate, operators.finish)
 
 
 @kernel

@@ -109,7 +109,7 @@ class VirtualPaes(Paes):
         return self.problem.system(self._kit.real, lexicon), virtual.cost(chromosome, self._kit)
 
 
-_loop = paes_loop(virtual.randomise, virtual.cross, virtual.mutate, virtual.judge)
+_loop = paes_loop(virtual.randomise, virtual.cross, virtual.mutate, virtual.finish)
 
 
 @kernel

@@ -1,10 +1,11 @@
 """The error of a chromosome."""
 
+import math
 from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random
 from evofuzzy.fuzzy.firing import RuleTable
-from evofuzzy.jit import kernel
+from evofuzzy.jit import compiled, kernel
 from evofuzzy.lanes import Blocks
 from evofuzzy.mamdani.chromosome import Chromosome, Space, complexity, decode, table_for
 from evofuzzy.mamdani.elite import Elite, offer
@@ -38,10 +39,15 @@ def evaluations_a_slice(sample: Sample, space: Space) -> int:
 
 @kernel
 def score(chromosome: Chromosome, scorer: Scorer) -> float:
-    decode(chromosome, scorer.space, scorer.table)
-    return mean_squared_error(
-        scorer.sample, scorer.table, chromosome.n_rules[0], scorer.else_weight, scorer.totals
-    )
+    return score_up_to(math.inf, chromosome, scorer)
+
+
+@compiled
+def score_up_to(limit: float, chromosome: Chromosome, scorer: Scorer) -> float:
+    """The error; or, without reading all rows, some value over `limit` if the error is."""
+    sample, space, else_weight, table, totals = scorer
+    decode(chromosome, space, table)
+    return mean_squared_error(sample, table, chromosome.n_rules[0], else_weight, totals, limit)
 
 
 def enter(chromosome: Chromosome, elite: Elite, scorer: Scorer, random: Random) -> None:

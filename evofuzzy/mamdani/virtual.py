@@ -15,7 +15,7 @@ from evofuzzy.jit import Record, compiled, inlined, kernel
 from evofuzzy.mamdani.chromosome import Chromosome, Space, complexity
 from evofuzzy.mamdani.genes import choose_inputs, random_variable
 from evofuzzy.mamdani.repair import repair
-from evofuzzy.mamdani.scoring import Scorer, score
+from evofuzzy.mamdani.scoring import Scorer
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure
 
 MAX_TERMS = 9
@@ -75,10 +75,9 @@ def mutate(child: Chromosome, rules_crossed: bool, kit: Kit) -> None:
 
 
 @compiled
-def judge(child: Chromosome, kit: Kit) -> tuple[bool, float, float]:
-    if not (repair(child, kit.labels) and express(child, kit)):
-        return False, 0.0, 0.0
-    return True, cost(child, kit), score(kit.real, kit.scorer)
+def finish(child: Chromosome, kit: Kit) -> tuple[bool, float, Chromosome]:
+    valid = repair(child, kit.labels) and express(child, kit)
+    return valid, cost(child, kit) if valid else 0.0, kit.real
 
 
 @kernel

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import evofuzzy as ef
 from evofuzzy.data.delimited import parse_delimited
+from evofuzzy.data.load import load_table
 from evofuzzy.data.table import Reading
 
 CLEAN = "température,mode,cost\n1.5,on,100\n,off,250.25\n-3,on,4\n20.125,off,8\n7,,1\n"
@@ -177,21 +178,30 @@ def test_only_lines_of_delimiters_between_rows_are_gaps():
 
 
 SHORT_LINES = ["", " ", ",", ",,", "5,6", "4,,", "NA,?,", ";,;,;", '"\n",7,']
-ODD_CELLS = ["1,2,3", '1,"x,z",2', '1.250,"2~5",4', "123456789012345678,TRUE,01"]
+ODD_CELLS = [
+    "1,2,3",
+    ' "x",2,3',
+    " 1, NA, 3",
+    '1,"x,z",2',
+    '1.250,"2~5",4',
+    "123456789012345678,TRUE,01",
+]
 
 
 @given(
     st.lists(st.sampled_from([*SHORT_LINES, *ODD_CELLS])),
     st.sampled_from(",;\t "),
+    st.sampled_from(["\n", "\r\n", "\r"]),
 )
-def test_reading_at_once_gives_what_reading_by_lines_does(lines, delimiter):
+def test_reading_at_once_gives_what_reading_by_lines_does(tmp_path_factory, lines, delimiter, end):
     text = "\n".join(["a,b,c", *["7,8,9"] * 20, *lines, ""]).replace(",", delimiter)
-    text = text.replace("~", ",")
+    path = tmp_path_factory.getbasetemp() / "plant.csv"
+    path.write_text(text.replace("~", ","), newline=end)
 
     def outcome(large):
         with patch("evofuzzy.data.delimited._LARGE", large):
             try:
-                table = parse_delimited(text, Reading(delimiter=delimiter), "plant.csv")
+                table = load_table(path, delimiter=delimiter)
             except ef.InputError as error:
                 return str(error)
         return table.frame.to_csv(), [str(kind) for kind in table.frame.dtypes], table.gaps
