@@ -23,7 +23,7 @@ REPEATS = 20
 def ours(sample, table, n_rules, else_weight, totals):
     error = 0.0
     for _ in range(REPEATS):  # as in a search, where no call comes from Python
-        error += mean_squared_error(sample, table, n_rules, else_weight, totals)
+        error += mean_squared_error(sample, table, n_rules, else_weight, totals, np.inf)
     return error / REPEATS
 
 

@@ -13,6 +13,7 @@ from matplotlib.colors import LogNorm
 
 import evofuzzy as ef
 from benchmarks.accuracy import geometric_mean, ratios
+from benchmarks.timing import SIX
 from evofuzzy.experiment.hypervolume import SCALING, hypervolumes
 from evofuzzy.experiment.methods import BASELINES
 from evofuzzy.experiment.results import PICKS, Results
@@ -24,10 +25,7 @@ from evofuzzy.report.tables import ResultTable
 
 OUT = Path(__file__).parents[1] / "results"
 RECONSTRUCTED = {"ele-2", "elevators", "wankara"}
-TUNED_ON = {
-    *("ele-2", "wankara", "wizmir", "autoMPG6", "stock", "treasury"),
-    *("concrete", "friedman", "dee", "forestFires", "mv", "california", "tic"),
-}
+TUNED_ON = {*SIX, "concrete", "friedman", "dee", "forestFires", "mv", "california", "tic"}
 MARKS = (
     "† Defaults were tuned with this set in view. ‡ Its folds are reconstructed from row order, and "
     "are not KEEL's own. § KEEL's folds were not at hand, so it has five shuffled ones."
@@ -56,12 +54,14 @@ def volumes(results):
 def all_sets(results, labels):
     errors = means(results, "chosen", "test_error").rename(labels)
     relative = errors.div(errors["boosting"], axis=0)
+    six = errors.loc[[labels[f"keel:{name}"] for name in SIX]]
     comparison = compare(np.log(errors))
     overview = {
         "mean rank": comparison.ranks,
         "sets won": errors.idxmin(axis=1).value_counts().reindex(errors.columns, fill_value=0),
         "÷ boosting": geometric_mean(relative),
         "on sets without †": geometric_mean(relative[~relative.index.str.contains("†")]),
+        "six sets ÷ Cubist": geometric_mean(six.div(six["cubist"], axis=0)),
         "worst ÷ linear": errors.div(errors["linear"], axis=0).max(),
         "rules": means(results, "chosen", "rules").median().round(),
         "complexity": means(results, "chosen", "complexity").median().round(),
@@ -81,7 +81,8 @@ def all_sets(results, labels):
         section(
             "Methods",
             "Each method's chosen model. Ratios of test error are geometric means over the sets; "
-            "rules and complexity are medians, and the hypervolume is a mean.",
+            "rules and complexity are medians, and the hypervolume is a mean. The six sets are "
+            "the first six below.",
             pd.DataFrame(overview).loc[comparison.ranks.index],
         ),
         section(

@@ -103,6 +103,7 @@ def reading(folder):
         keel = "".join([*kinds, "@data\n", rows.to_csv(index=False, header=False, na_rep="?")])
         rows.to_parquet(folder / "rows.parquet")
         files = {
+            "numbers.csv": (rows.drop(columns="rock").to_csv(index=False).encode(), pd.read_csv),
             "rows.csv": (text.encode(), pd.read_csv),
             "saved-by-excel.csv": (
                 (european + ";" * 8 + "\n").replace("\n", "\r\n").encode("cp1252"),
