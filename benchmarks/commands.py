@@ -29,7 +29,8 @@ def start_up(folder):
 def runner(folder):
     """Start-up and the report are in the totals. They are taken off as the cost of a tiny run."""
     plan = "experiment", "example:friedman", "--methods", "ha-paes"
-    fixed = seconds(*plan, "--set", "max_evaluations=1000", "--jobs", 1, "--out", folder / "tiny")
+    tiny = *plan, "--set", "max_evaluations=1000", "--jobs", 1, "--out"
+    fixed = min(seconds(*tiny, folder / name) for name in ("may compile", "tiny"))
     one, two = (
         seconds(*plan, "--seeds", 12, "--jobs", jobs, "--out", folder / f"jobs{jobs}")
         for jobs in (1, 2)

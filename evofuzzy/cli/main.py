@@ -45,4 +45,5 @@ def main() -> None:
             raise
         say(f"error: {error.format_message()} See --help.")
         status = 2
+    gc.freeze()  # spares the interpreter a last collection on the way out
     sys.exit(status)

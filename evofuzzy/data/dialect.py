@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import clevercsv
-
 from evofuzzy.data.cells import decimal_mark, is_blank
 from evofuzzy.data.layout import HEAD_ROWS, Layout, find_layout
 from evofuzzy.data.table import LINE, Reading, mistake
@@ -48,8 +46,12 @@ def _delimiter(text: str) -> str:
     if re.search(r"[\d.]  +[\d.-]", sample):  # columns lined up with spaces, and tabs too
         sample = sample.replace("\t", " ")
     sample = re.sub(r" *([,;\t|]) *|( ) +", r"\1\2", sample)[:20_000]
-    is_marked = any(all(mark in line for line in sample.split("\n")[:20]) for mark in _MARKS)
-    candidates = _MARKS if is_marked else [*_MARKS, " "]
+    marks = [mark for mark in _MARKS if all(mark in line for line in sample.split("\n")[:20])]
+    if len(marks) == 1:
+        return marks[0]
+    import clevercsv  # slow to import
+
+    candidates = _MARKS if marks else [*_MARKS, " "]
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates) if sample else None
     return getattr(dialect, "delimiter", "") or ","
 
