@@ -24,7 +24,10 @@ class Body(NamedTuple):
 
 
 def read_at_once(file: Path | bytes, dialect: Dialect, reading: Reading) -> Body | None:
-    """None unless it is UTF-8, and every line is a whole row or empty."""
+    """From a file, or from the bytes of its rows alone.
+
+    None unless it is UTF-8, and every line is a whole row or empty.
+    """
     names, _, first_line, _ = dialect.layout
     nominal = {place: str for place, name in enumerate(names) if name in reading.nominal}
     try:
@@ -48,8 +51,11 @@ def read_at_once(file: Path | bytes, dialect: Dialect, reading: Reading) -> Body
         return Body(frame, [])
     if dialect.delimiter == dialect.decimal:  # then delimiters cannot be counted
         return None
-    content = file.read_bytes() if isinstance(file, Path) else file
-    return _without_padding(frame, content.splitlines()[first_line - 1 :], dialect.delimiter)
+    if isinstance(file, Path):
+        return _without_padding(
+            frame, file.read_bytes().splitlines()[first_line - 1 :], dialect.delimiter
+        )
+    return _without_padding(frame, file.splitlines(), dialect.delimiter)
 
 
 def _parse(file: Path | bytes, dialect: Dialect, **options: Any) -> pd.DataFrame:
@@ -59,7 +65,7 @@ def _parse(file: Path | bytes, dialect: Dialect, **options: Any) -> pd.DataFrame
             sep=r"\s+" if dialect.delimiter == " " else dialect.delimiter,
             decimal=dialect.decimal or ".",
             header=None,
-            skiprows=dialect.layout.first_line - 1,
+            skiprows=dialect.layout.first_line - 1 if isinstance(file, Path) else 0,
             na_values=MISSING,
             keep_default_na=False,
             skip_blank_lines=False,

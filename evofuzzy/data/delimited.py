@@ -28,6 +28,8 @@ def read_plain(path: Path, reading: Reading) -> Table | None:
         dialect = find_dialect(head, reading, str(path))
     except ValueError:  # the whole text may settle it
         return None
+    if (dialect.layout.header_line, dialect.layout.first_line) not in ((None, 1), (1, 2)):
+        return None  # pandas counts the lines above the rows in its own way
     body = read_at_once(path, dialect, reading)
     return body and _table(body, dialect, reading, str(path))
 
@@ -37,7 +39,10 @@ def parse_delimited(text: str, reading: Reading, source: str) -> Table:
         raise InputError(f"{source}: not a text table, for it has NUL characters")
     text = with_plain_ends(text)
     dialect = find_dialect(text, reading, source)
-    body = read_at_once(text.encode(), dialect, reading) if len(text) > _LARGE else None
+    body = None
+    if len(text) > _LARGE:
+        rows = text.encode().split(b"\n", dialect.layout.first_line - 1)[-1]
+        body = read_at_once(rows, dialect, reading)
     return _table(body or _read_by_lines(text, dialect, source), dialect, reading, source)
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from evofuzzy.data.cells import decimal_mark, is_blank
+from evofuzzy.data.cells import NUMBER, decimal_mark, is_blank
 from evofuzzy.data.layout import HEAD_ROWS, Layout, find_layout
 from evofuzzy.data.table import LINE, Reading, mistake
 
 _MARKS = [",", ";", "\t", "|"]
+_ALIGNED = re.compile(r"(?<!\S)-?\d[\d.]*  +-?\.?\d[\d.eE+-]*(?!\S).*")
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 
 
@@ -43,10 +44,13 @@ def _delimiter(text: str) -> str:
     """From rows well below any title. Spaces that pad cells are taken out first."""
     lines = [line for line in text[:100_000].split("\n")[:HEAD_ROWS] if not is_blank(line)]
     sample = "\n".join(line.strip(" ") for line in lines[-21:-1] or lines)
-    if re.search(r"[\d.]  +[\d.-]", sample):  # columns lined up with spaces, and tabs too
+    if 2 * len(_ALIGNED.findall(sample)) > sample.count("\n"):  # then tabs only line up columns too
         sample = sample.replace("\t", " ")
     sample = re.sub(r" *([,;\t|]) *|( ) +", r"\1\2", sample)[:20_000]
-    marks = [mark for mark in _MARKS if all(mark in line for line in sample.split("\n")[:20])]
+    rows = re.sub(r'"[^"]*"', "x", sample).split("\n")[:20]
+    if all(" " in row and all(map(NUMBER.fullmatch, row.split(" "))) for row in rows):
+        return " "  # any comma is a decimal mark
+    marks = [mark for mark in _MARKS if all(mark in row for row in rows)]
     if len(marks) == 1:
         return marks[0]
     import clevercsv  # slow to import

@@ -150,7 +150,7 @@ def _typed(
 ) -> pd.Series:
     if levels is not None or cells.dtype.kind not in "fiu":
         codes, distinct = pd.factorize(cells)
-        tidy = pd.Series([*distinct, None], dtype="string").str.strip(" \t'\"")
+        tidy = pd.Series([*distinct, None], dtype="string").str.strip(" \xa0\t'\"")
         cells = tidy.mask(tidy.isin(missing)).take(codes).set_axis(cells.index).rename(cells.name)
     if levels is None:
         values = pd.to_numeric(cells, errors="coerce").astype(float)

@@ -69,7 +69,7 @@ def unit_of(y: pd.Series) -> float:
 
     Dividing by a power of two changes nothing for a learner that has no such limits.
     """
-    return float(np.ldexp(1.0, np.frexp(y.std(ddof=0))[1]))
+    return float(np.ldexp(1.0, np.frexp(y.std(ddof=0))[1])) if y.min() < y.max() else 1.0
 
 
 def members(fitted: Any) -> Iterator[Member]:

@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.experiment.baselines import members, numbers_only, unit_of
-from evofuzzy.experiment.methods import Method
+from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.measures import error
@@ -33,7 +33,10 @@ def try_method(
             seconds = _timed_fit(model, train.X, train.y)
             scores, front = _own_scores(model.front_, test), model.front_
         else:
-            (scores, seconds), front = _outside_scores(model, train, test), None
+            (scores, seconds), front = (
+                _outside_scores(model, train, test, _unit(method, train)),
+                None,
+            )
     if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
         raise ValueError("a prediction is not a finite number")
     constant = train.y.mode()[0] if train.is_classification else train.y.mean()
@@ -59,13 +62,20 @@ def _own_scores(front: Front, test: Dataset) -> list[Score]:
     return [Score(size, rules, train, test, chosen) for size, rules, train, chosen, test in rows]
 
 
-def _outside_scores(model: Any, train: Dataset, test: Dataset) -> tuple[list[Score], float]:
+def _unit(method: Method, train: Dataset) -> float | None:
+    """A user's own estimator keeps the target as it is: its settings may be in those units."""
+    is_baseline = any(method.estimator == each.estimator for each in BASELINES.values())
+    return unit_of(train.y) if is_baseline and not train.is_classification else None
+
+
+def _outside_scores(
+    model: Any, train: Dataset, test: Dataset, unit: float | None
+) -> tuple[list[Score], float]:
     encoder = numbers_only(train.X).fit(train.X)
     seen, unseen = (
         pd.DataFrame(encoder.transform(part.X), dtype=float).add_prefix("x")
         for part in (train, test)
     )
-    unit = None if train.is_classification else unit_of(train.y)
     seconds = _timed_fit(model, seen, (train.y / unit if unit else train.y).to_numpy())
 
     def error_on(member: Any, X: pd.DataFrame, y: pd.Series) -> float:

@@ -220,3 +220,24 @@ def test_a_level_that_looks_like_a_number_is_one_level_all_through_a_large_file(
     text = "code,y\n" + "01,1\n" * 270_000 + "x,2\n" * 300_000
     counts = parse_delimited(text, Reading(), "plant.csv").frame["code"].value_counts()
     assert counts.to_dict() == {"01": 270_000, "x": 300_000}
+
+
+@pytest.mark.parametrize("top", ['"a\n(kg)","b\n(mm)",y\n', "Title\n\na,b,y\n"])
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_lines_above_the_rows_never_cost_a_row(load, top, end):
+    text = top + "".join(f"{n},2,{n}\n" for n in range(30))
+    assert load(text.replace("\n", end)).y.tolist() == list(range(30))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("a name y", '1.5 "Smith, J" {}'),
+        ("a b y", "1,5 2 {}"),
+        ("a\tname\ty", "1.5\tSmith, J.  0\t{}"),
+        ("a\tname\ty", "1.5\tRoute 6  2nd\t{}"),
+    ],
+)
+def test_commas_and_spaces_inside_cells_are_not_delimiters(load, header, row):
+    data = load("\n".join([header, *map(row.format, range(30))]))
+    assert (data.X["a"].tolist(), data.y.tolist()) == ([1.5] * 30, list(range(30)))

@@ -14,7 +14,7 @@ from sklearn.linear_model import LinearRegression
 
 import evofuzzy as ef
 from evofuzzy.experiment.config import read_config
-from evofuzzy.experiment.methods import BASELINES
+from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.trials import try_method
 from tests.samples import table, write_keel
@@ -282,3 +282,11 @@ def test_a_baseline_is_not_handicapped_by_a_tiny_target():
         return try_method(boosting, 0, train, test)[0].selected.test_error / factor**2
 
     assert error(1e-5) == pytest.approx(error(1), rel=0.1)
+
+
+def test_a_users_estimator_gets_the_target_in_its_own_units():
+    X, y = table(100)
+    train, test = next(ef.Dataset("wear", X, 1000 * y).folds())
+    fixed = Method("sklearn.dummy.DummyRegressor", {"strategy": "constant", "constant": 3000})
+    error = try_method(fixed, 0, train, test)[0].selected.test_error
+    assert error == pytest.approx(((test.y - 3000) ** 2).mean() / 2)
