@@ -14,7 +14,7 @@ from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire, membership
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.sets import FuzzySet, Triangle
 from evofuzzy.jit import inlined, kernel
-from evofuzzy.lanes import LANES, Blocks, spread, store
+from evofuzzy.lanes import LANES, Blocks, empty_blocks, spread, store
 
 SOURCE = np.dtype([("column", "u8"), ("fill", "f8")])
 
@@ -30,7 +30,7 @@ class Program(NamedTuple):
 
     def workspace(self) -> Blocks:
         """One block for each source, and a last one for results."""
-        return np.empty((len(self.sources) + 1, 1, LANES))
+        return empty_blocks(len(self.sources) + 1, 1, dtype=np.float64)
 
 
 def assemble(
