@@ -91,9 +91,12 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
     def _targets(self, y: Any) -> pd.DataFrame:
         return targets_of(y, several=self.__sklearn_tags__().target_tags.multi_output)
 
+    def _later_frame(self, X: Rows, first: TrainingSet) -> pd.DataFrame:
+        return as_frame(self._later_rows(X, first.inputs), first.inputs)
+
     def _later_set(self, X: Rows, y: Any, sample_weight: Any, first: TrainingSet) -> TrainingSet:
         """More rows, encoded as the first were."""
-        frame = as_frame(self._later_rows(X, first.inputs), first.inputs)
+        frame = self._later_frame(X, first)
         targets = targets_of(y, several=len(first.outputs) > 1)
         names = [output.name for output in first.outputs]
         return training_set(frame, named_as(targets, names), sample_weight, first.inputs)

@@ -8,7 +8,7 @@ import pandas as pd
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.encoding import checked_weights, named_as, training_set
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.columns import Rows, as_frame, column_of
+from evofuzzy.fuzzy.columns import Rows, column_of
 
 
 class _EarlyRows(NamedTuple):
@@ -39,7 +39,7 @@ class StreamingRegressor(FrontRegressor, ABC):
         It starts afresh on all rows so far until it has enough to settle. Then it lets them go.
         """
         if self._early is not None:
-            frame = as_frame(self._later_rows(X, self._first.inputs), self._first.inputs)
+            frame = self._later_frame(X, self._first)
             rows = self._early.plus(frame, self._targets(y), sample_weight)
         elif not self.__sklearn_is_fitted__():
             rows = _EarlyRows.of(self._frame(X), self._targets(y), sample_weight)

@@ -43,7 +43,11 @@ def draw(archive: Archive, random: Random) -> int:
 @inlined
 def error_to_beat(archive: Archive, cost: float) -> float:
     """A solution of this cost is refused if its error is any higher."""
-    place = _first_at_least(archive, cost)
+    return _error_to_beat_at(archive, _first_at_least(archive, cost), cost)
+
+
+@inlined
+def _error_to_beat_at(archive: Archive, place: int, cost: float) -> float:
     if place < archive.size[0] and archive.entries[place].cost == cost:
         place += 1
     return archive.entries[place - 1].error if place else np.inf
@@ -58,7 +62,7 @@ def admit(archive: Archive, cost: float, error: float, random: Random) -> int:
     entries = archive.entries
     place = _first_at_least(archive, cost)
     ties_a_cheaper = place > 0 and entries[place - 1].error == error
-    if not np.isfinite(error) or error > error_to_beat(archive, cost) or ties_a_cheaper:
+    if not np.isfinite(error) or error > _error_to_beat_at(archive, place, cost) or ties_a_cheaper:
         return REFUSED
     while place < archive.size[0] and entries[place].error >= error:
         _remove(archive, place)

@@ -33,10 +33,8 @@ def try_method(
             seconds = _timed_fit(model, train.X, train.y)
             scores, front = _own_scores(model.front_, test), model.front_
         else:
-            (scores, seconds), front = (
-                _outside_scores(model, train, test, _unit(method, train)),
-                None,
-            )
+            scores, seconds = _outside_scores(model, train, test, _unit(method, train))
+            front = None
     if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
         raise ValueError("a prediction is not a finite number")
     constant = train.y.mode()[0] if train.is_classification else train.y.mean()
