@@ -1,0 +1,1 @@
+"""Hedge rules whose effects add up."""
