@@ -38,13 +38,14 @@ def degree(fuzzy_set, x):
     return 1 / (1 + abs((x - fuzzy_set.core) / fuzzy_set.width) ** (2 * fuzzy_set.slope))
 
 
-def membership(variable, word, cell):
+def membership(variable, condition, cell):
     if cell is None or cell != cell:
         cell = variable.fill
     if isinstance(variable, Nominal):
-        return float(cell == word)
-    (found,) = (each for each in variable.sets if each.word == word)
-    return degree(found, cell)
+        return float(cell == condition.word)
+    (found,) = (each for each in variable.sets if each.word == condition.word)
+    beyond = {"is": False, "at least": cell >= found.core, "at most": cell <= found.core}
+    return 1.0 if beyond[condition.relation] else degree(found, cell)
 
 
 def firing(system, row):
@@ -52,7 +53,7 @@ def firing(system, row):
     join = math.prod if system.conjunction == "product" else lambda parts: min(parts, default=1)
     return [
         rule.weight
-        * join(membership(variables[c.variable], c.word, row[c.variable]) for c in rule.conditions)
+        * join(membership(variables[c.variable], c, row[c.variable]) for c in rule.conditions)
         for rule in system.rules
     ]
 
@@ -64,7 +65,8 @@ def line(system, conclusion, row):
         for name in fills
     }
     return conclusion.intercept + sum(
-        s.coefficient * (cells[s.variable] if s.level is None else cells[s.variable] == s.level)
+        s.coefficient
+        * (cells[s.variable] - s.origin if s.level is None else cells[s.variable] == s.level)
         for s in conclusion.slopes
     )
 
@@ -104,6 +106,12 @@ def predict_row(system, row):
                 np.average(cores, weights=masses) if any(masses) else output.else_values[place]
             )
         return values if len(values) > 1 else values[0]
+    if output.kind == "additive":
+        value = output.base
+        for strength, conclusion in zip(strengths, said, strict=True):
+            value += strength * line(system, conclusion, row)
+        value = value if output.floor is None else max(value, output.floor)
+        return value if output.ceiling is None else min(value, output.ceiling)
     if output.kind == "linear":
         values = [line(system, conclusion, row) for conclusion in said]
         return np.average(values, weights=strengths) if any(strengths) else output.else_value

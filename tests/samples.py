@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from evofuzzy.fuzzy.hedge import words_for
-from evofuzzy.fuzzy.outputs import ClassOutput, LinearOutput, TermOutput, WordOutput
-from evofuzzy.fuzzy.rules import Condition, Line, Rule, Slope
+from evofuzzy.fuzzy.outputs import AdditiveOutput, ClassOutput, LinearOutput, TermOutput, WordOutput
+from evofuzzy.fuzzy.rules import RELATIONS, Condition, Line, Rule, Slope
 from evofuzzy.fuzzy.sets import Bell, Gaussian, Trapezoid, partition
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Numeric
@@ -44,14 +44,34 @@ def boiler():
     )
 
 
-KINDS = ("words", "linear", "classes", "terms")
+def concrete(floor=0.0, ceiling=None):
+    """An additive system small enough to work out on paper."""
+    age = partition(words_for(3), [14.0, 28.0, 56.0])
+    return RuleSystem(
+        (
+            Numeric("Cement", 100, 540, 270),
+            Numeric("Age", 1, 365, 28, age),
+            Nominal("kind", ("a", "b"), "a"),
+        ),
+        (
+            Rule((), Line(0.0, (Slope("Cement", 0.113, origin=273.0),))),
+            Rule((Condition("Age", "medium", "at least"), Condition("kind", "b")), Line(12.3)),
+            Rule((Condition("Age", "medium", "at most"),), Line(-20.0)),
+            rule(Line(0.0, (Slope("Cement", -0.01, origin=300.0),)), Age="medium"),
+        ),
+        AdditiveOutput(Numeric("strength", 0, 83, 35), 35.8, floor, ceiling),
+    )
 
 
-def random_system(seed, kind="words", n_rules=12):
+KINDS = ("additive", "words", "linear", "classes", "terms")
+
+
+def random_system(seed, kind="words", n_rules=12, with_relations=True):
     """Over the columns of `table`, with sets of every shape that the kind takes."""
-    random = np.random.default_rng(seed)
+    random, relating = np.random.default_rng(seed), np.random.default_rng(seed + 1)
+    is_compiled = kind == "words" or (kind == "additive" and seed % 4 != 3)
 
-    def numeric(name, low, high, shapes=(0,) if kind == "words" else (0, 1, 2, 3)):
+    def numeric(name, low, high, shapes=(0,) if is_compiled else (0, 1, 2, 3)):
         cores = np.sort(random.uniform(low, high, random.integers(2, 9))).tolist()
         width = (high - low) / 4
         sets = [
@@ -74,10 +94,20 @@ def random_system(seed, kind="words", n_rules=12):
     def word(variable):
         return str(random.choice(variable.words))
 
+    def condition(variable):
+        relations = RELATIONS if with_relations and variable is not month else ["is"]
+        return Condition(variable.name, word(variable), str(relating.choice(relations)))
+
+    def effect():
+        slope = Slope("load", random.normal() / 2, origin=-5.0)
+        general = Line(random.normal(), (slope, Slope("month", random.normal(), "may")))
+        return (Line(random.normal()), Line(0.0, (slope,)), general)[random.integers(3)]
+
     month = Nominal("month", ("aug", "jan", "may"), "jan")
     inputs = numeric("speed", 0, 100), numeric("load", -9, -1), month, numeric("idle", 0, 1)
     wear, heat = numeric("wear", -1, 9, (2 * (kind == "terms"),)), numeric("heat", 0, 50, (2,))
     output, conclude = {
+        "additive": (AdditiveOutput(wear, 3.0, *[(2.5, 3.5), (), (None, 3.2)][seed % 3]), effect),
         "words": (WordOutput(wear, 3.0, 1e-3), lambda: word(wear)),
         "linear": (
             LinearOutput(wear, 3.0),
@@ -104,12 +134,10 @@ def random_system(seed, kind="words", n_rules=12):
     rules = []
     for _ in range(n_rules):
         chosen = [inputs[i] for i in random.permutation(4)[: random.integers(1, 4)]]
-        rules.append(
-            rule(conclude(), random.uniform(0.1, 1), **{each.name: word(each) for each in chosen})
-        )
-    return RuleSystem(
-        inputs, tuple(rules), output, "min" if kind != "words" and seed // 2 % 2 else "product"
-    )
+        conclusion, weight = conclude(), random.uniform(0.1, 1)
+        rules.append(Rule(tuple(map(condition, chosen)), conclusion, weight))
+    conjunction = "min" if not is_compiled and seed // 2 % 2 else "product"
+    return RuleSystem(inputs, tuple(rules), output, conjunction)
 
 
 def same(found, expected, tolerance=1e-9):

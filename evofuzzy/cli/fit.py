@@ -53,8 +53,6 @@ def fit(
         report.write_model(folder, model.front_, run)
         held = hold_out(learner, seed, dataset) if holdout else None
         report.write_page_of(folder, model.front_, dataset, held)
-    system = model.system_
-    more = ["…"] * (system.n_rules > MOST_PRINTED_RULES)
-    print(*system.rule_texts(MOST_PRINTED_RULES), *more, system.output.otherwise(), "", sep="\n")
+    print(*model.system_.lines(MOST_PRINTED_RULES), "", sep="\n")
     print_table(report.accuracy_table(model.front_, held))
     say(f"Saved in {folder}. Open {folder / 'report.html'} to read every model of the front.")

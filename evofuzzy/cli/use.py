@@ -79,7 +79,7 @@ def explain(
     max_complexity: MaxComplexity = None,
     **reading: Any,
 ) -> None:
-    """Print the rules that one row fires, and their shares of its prediction."""
+    """Print the rules that one row fires, and their parts in its prediction."""
     system = _load(model, index, max_complexity).selected
     table = _table_for(system, data, remembered(model) | reading)
     if not 0 <= row < len(table.frame):

@@ -12,6 +12,7 @@ from evofuzzy.files import PathLike
 
 RUN = ["dataset", "method", "fold", "seed"]
 PAIR = ["dataset", "method"]
+_OF_A_RUN = ["seconds", "constant_error", "conclusion_gap"]
 PICKS = {
     "chosen": "the model that the method itself selects",
     "first": "the model with the lowest training error",
@@ -38,14 +39,12 @@ class Results:
             (
                 *_identity(r),
                 r.failure,
-                *((r.trial.seconds, r.trial.constant_error) if r.trial else ()),
+                *(getattr(r.trial, name, None) for name in _OF_A_RUN),
             )
             for r in self.results
         ]
-        columns = [*RUN, "failure", "seconds", "constant_error"]
-        frame = pd.DataFrame(
-            [row + (np.nan,) * (len(columns) - len(row)) for row in rows], columns=columns
-        )
+        frame = pd.DataFrame(rows, columns=[*RUN, "failure", *_OF_A_RUN])
+        frame = frame.astype(dict.fromkeys(_OF_A_RUN, float))
         return frame.assign(
             complete=frame["failure"].isna().groupby([frame[c] for c in PAIR]).transform("all")
         )
@@ -67,7 +66,7 @@ class Results:
     @cached_property
     def complete_models(self) -> pd.DataFrame:
         runs = self.runs[self.runs["complete"]]
-        return self.models.merge(runs[[*RUN, "seconds", "constant_error"]], on=RUN)
+        return self.models.merge(runs[[*RUN, *_OF_A_RUN]], on=RUN)
 
     @property
     def failures(self) -> pd.DataFrame:

@@ -22,6 +22,8 @@ class Trial:
     seconds: float
     history: tuple[tuple[int, float, float], ...] = ()
     """Evaluations, seconds, and the lowest training error so far."""
+    conclusion_gap: float | None = None
+    """Of the selected model on its training rows, if it has rules."""
 
     @property
     def selected(self) -> Score:

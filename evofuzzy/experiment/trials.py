@@ -16,6 +16,8 @@ from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.measures import error
+from evofuzzy.fuzzy.readability import conclusion_gap, stride_for
+from evofuzzy.fuzzy.system import RuleSystem
 
 MOST_MILESTONES = 60
 
@@ -27,19 +29,19 @@ def try_method(
 ) -> tuple[Trial, Front | None]:
     """On one thread, so that times compare and sums do not depend on the cores at hand."""
     warm_up(method)
-    model = method.build(seed)
+    model, front, gap = method.build(seed), None, None
     with _thread_pools().limit(limits=1):
         if isinstance(model, FrontEstimator):
             seconds = _timed_fit(model, train.X, train.y)
             scores, front = _own_scores(model.front_, test), model.front_
+            gap = _gap(model.front_.selected, train)
         else:
             scores, seconds = _outside_scores(model, train, test, _unit(method, train))
-            front = None
     if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
         raise ValueError("a prediction is not a finite number")
     constant = train.y.mode()[0] if train.is_classification else train.y.mean()
     constant_error = error(train.measure, test.y, [constant] * len(test))
-    return Trial(tuple(scores), constant_error, seconds, _history(model)), front
+    return Trial(tuple(scores), constant_error, seconds, _history(model), gap), front
 
 
 def warm_up(method: Method) -> None:
@@ -56,8 +58,17 @@ def warm_up(method: Method) -> None:
 
 
 def _own_scores(front: Front, test: Dataset) -> list[Score]:
-    rows = front.to_frame().assign(test=front.errors(test.X, test.y)).itertuples(index=False)
-    return [Score(size, rules, train, test, chosen) for size, rules, train, chosen, test in rows]
+    errors = zip(front.known_errors["training"], front.errors(test.X, test.y).tolist(), strict=True)
+    return [
+        Score(system.complexity, system.n_rules, *both, index == front.selected_index)
+        for index, (system, both) in enumerate(zip(front, errors, strict=True))
+    ]
+
+
+def _gap(system: RuleSystem, train: Dataset) -> float | None:
+    stride = stride_for(system, len(train))
+    gap = conclusion_gap(system, train.X.iloc[::stride], train.y.iloc[::stride])
+    return gap if np.isfinite(gap) else None
 
 
 def _unit(method: Method, train: Dataset) -> float | None:

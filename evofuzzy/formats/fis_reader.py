@@ -4,14 +4,16 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 
 from evofuzzy.data.table import decode, mistake
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.outputs import LinearOutput
-from evofuzzy.fuzzy.rules import Condition, Line, Rule, Slope
-from evofuzzy.fuzzy.sets import Bell, FuzzySet, Gaussian, Trapezoid, Triangle
+from evofuzzy.fuzzy.outputs import AdditiveOutput, LinearOutput
+from evofuzzy.fuzzy.premises import Conjunction
+from evofuzzy.fuzzy.rules import RELATIONS, Condition, Line, Rule, Slope
+from evofuzzy.fuzzy.sets import Bell, FuzzySet, Gaussian, Trapezoid, Triangle, related
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
 
@@ -80,12 +82,60 @@ def parse_fis(text: str, source: str) -> RuleSystem:
         with listed.entry(key) as entry:
             rules += _rule(entry, inputs, lines)
     output = _variable(section("Output1"))
-    by_min = system.word("AndMethod") == "min"
+    conjunction: Conjunction = "min" if system.word("AndMethod") == "min" else "product"
+    inputs, rules = _with_relations(inputs, rules)
+    if system.word("DefuzzMethod") == "wtsum":
+        base, effects = _as_effects(rules, {each.name: each for each in inputs})
+        return RuleSystem(inputs, effects, AdditiveOutput(output, base), conjunction)
     # MATLAB always adds up a Sugeno system's rules, and writes "prod". Octave does as it is told.
     said = {key: value.strip("'") for key, (_, value) in system.entries.items()}
     by_max = (said.get("ImpMethod"), said.get("AggMethod")) == ("min", "max")
     linear = LinearOutput(output, output.fill, "max" if by_max else "sum")
-    return RuleSystem(inputs, tuple(rules), linear, "min" if by_min else "product")
+    return RuleSystem(inputs, tuple(rules), linear, conjunction)
+
+
+def _with_relations(
+    inputs: tuple[Numeric, ...], rules: list[Rule]
+) -> tuple[tuple[Numeric, ...], list[Rule]]:
+    """A term like `at_least_low`, if it has just that shape, becomes a relation again."""
+    meant: dict[Condition, Condition] = {}
+    for variable in inputs:
+        for plain, relation in product(variable.sets, RELATIONS[1:]):
+            word = f"{relation.replace(' ', '_')}_{plain.word}"
+            if replace(related(plain, relation), word=word) in variable.sets:
+                meant[Condition(variable.name, word)] = Condition(
+                    variable.name, plain.word, relation
+                )
+    needed = {Condition(each.variable, each.word) for each in meant.values()}
+    spare = meant.keys() - needed
+    return (
+        tuple(
+            replace(v, sets=tuple(s for s in v.sets if Condition(v.name, s.word) not in spare))
+            for v in inputs
+        ),
+        [replace(r, conditions=tuple(meant.get(c, c) for c in r.conditions)) for r in rules],
+    )
+
+
+def _as_effects(rules: list[Rule], inputs: dict[str, Numeric]) -> tuple[float, tuple[Rule, ...]]:
+    """Constants that always hold make up the base. A lone slope counts from where it is 0."""
+    base, effects = 0.0, []
+    for rule in rules:
+        sets = {c: inputs[c.variable].meaning(c.word, c.relation) for c in rule.conditions}
+        conditions = tuple(c for c, each in sets.items() if each.reach < math.inf)
+        line = rule.concluding(Line)
+        if len(line.slopes) == 1:
+            on, origin = (
+                inputs[line.slopes[0].variable],
+                -line.intercept / line.slopes[0].coefficient,
+            )
+            if on.low <= origin <= on.high:
+                line = Line(0.0, (replace(line.slopes[0], origin=origin + 0.0),))
+        if conditions or line.slopes:
+            effects.append(Rule(conditions, line, rule.weight))
+        else:
+            base += rule.weight * line.intercept
+    return base, tuple(effects)
 
 
 def _sections(text: str, source: str) -> dict[str, _Section]:
@@ -111,7 +161,7 @@ def _require_sugeno(system: _Section) -> None:
                 "a Mamdani system needs area defuzzification; only Sugeno systems are read"
             )
     for key, allowed in (
-        ("DefuzzMethod", ("wtaver",)),
+        ("DefuzzMethod", ("wtaver", "wtsum")),
         ("AndMethod", ("prod", "min")),
         ("NumOutputs", ("1",)),
     ):

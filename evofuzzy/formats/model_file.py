@@ -19,7 +19,9 @@ class _ModelFile:
     front: Front
 
 
-_FORMAT = Versioned(_ModelFile, "model file", 1)
+VERSION = 2
+"""Of every file that holds a front. Version 1 only lacks kinds, and fields that have defaults."""
+_FORMAT = Versioned(_ModelFile, "model file", VERSION)
 
 
 def save(model: Any, path: PathLike) -> None:

@@ -1,88 +1,79 @@
 """A model as one C99 file or one Python file, which need nothing but the standard library."""
 
-import math
+import textwrap
+from collections.abc import Callable
 from typing import Any
 
 from evofuzzy.formats.templating import identifiers, render
-from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.outputs import ClassOutput, LinearOutput, TermOutput, WordOutput
-from evofuzzy.fuzzy.rules import Line
-from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Shape
+from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step, parts_of
 from evofuzzy.fuzzy.system import RuleSystem
 
-_FUNCTIONS = {TRAPEZOID: "log_trapezoid", GAUSSIAN: "log_gaussian", BELL: "log_bell"}
+Spelling = Callable[[str, list[str]], str]
+"""From an operation and its arguments to a language's call."""
+
+_INFIX = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "equals": "=="}
+_MOST_CHAINED = 40
+"""Python's compiler recurses on each + of a sum, so a longer one is a call."""
 
 
 def to_c(system: RuleSystem, name: str) -> str:
-    return render("model.c", prefix=identifiers([name])[0], **_parts(system))
+    return render("model.c", prefix=identifiers([name])[0], **_parts(system, _in_c))
 
 
 def to_python(system: RuleSystem, name: str) -> str:
-    return render("model.py", literal=ascii, **_parts(system))
+    return render("model.py", literal=ascii, **_parts(system, _in_python))
 
 
-def _parts(system: RuleSystem) -> dict[str, Any]:
-    """Expressions here read the same in both languages."""
-    base, premises, output = system.base, system.base.premises, system.output
-    sets = list(map(_membership, premises.shapes, premises.column, premises.parameters))
-    weights = [*premises.weights.tolist(), output.else_weight]
-    logs = [_number(math.log(weight) if weight else -math.inf) for weight in weights]
-    logs[-1] = logs[-1] if output.else_weight else "-1e308"  # it counts only where no rule fires
-    firing = [
-        _conjunction(log, sets, system.conjunction)
-        for log, sets in zip(logs, [*premises.members, ()], strict=True)
-    ]
-    for first, *others in output.rivals(system.rules) if isinstance(output, LinearOutput) else ():
-        for other in others:
-            firing[first], firing[other] = f"fmax({firing[first]}, {firing[other]})", "-INFINITY"
-    parts = {
+def _parts(system: RuleSystem, spelling: Spelling) -> dict[str, Any]:
+    def spell(formula: Formula) -> str:
+        match formula:
+            case Step(name):
+                return name
+            case Cell(slot):
+                return f"x[{slot}]"
+            case Call(operation, arguments):
+                texts = list(map(operand if operation in _INFIX else spell, arguments))
+                return spelling(operation, texts)
+        return repr(float(formula)).replace("inf", "INFINITY")
+
+    def operand(formula: Formula) -> str:
+        is_infix = isinstance(formula, Call) and formula.operation in _INFIX
+        return f"({spell(formula)})" if is_infix else spell(formula)
+
+    def lines(formula: Formula) -> list[str]:
+        return textwrap.wrap(spell(formula), 90, break_long_words=False, break_on_hyphens=False)
+
+    results = system.output.formulas(system.base)
+    parts = parts_of(results)
+    return {
         "inputs": system.inputs,
-        "used": base.used,
-        "outputs": output.names,
-        "functions": {_FUNCTIONS[shape] for shape in premises.shapes},
-        "sets": sets,
-        "rules": list(zip([*system.rule_texts(), output.otherwise()], firing, strict=True)),
-        "kind": output.kind,
+        "used": system.base.used,
+        "outputs": system.output.names,
+        "labels": system.output.labels,
+        "operations": {part.operation for part in parts if isinstance(part, Call)},
+        "steps": [(s.comment, s.name, lines(s.formula)) for s in parts if isinstance(s, Step)],
+        "results": list(map(lines, results)),
     }
-    if isinstance(output, ClassOutput):
-        concluded = output.concluded(system.rules).tolist()
-        return parts | {
-            "classes": output.classes,
-            "concluded": concluded,
-            "by_max": output.aggregation == "max",
-        }
-    if isinstance(output, TermOutput):
-        return parts | {
-            "terms": [[part.tolist() for part in terms] for terms in output.terms(system.rules)]
-        }
-    if isinstance(output, WordOutput):
-        values = list(map(_number, output.cores(system.rules)))
-    else:
-        values = [_line(rule.concluding(Line), system) for rule in system.rules]
-    return parts | {"values": [*values, _number(output.else_value)]}
 
 
-def _membership(shape: Shape, column: int, parameters: Array) -> str:
-    numbers = ", ".join(map(_number, parameters[: shape.n_parameters]))
-    return f"{_FUNCTIONS[shape]}(x[{column}], {numbers})"
+def _in_c(operation: str, arguments: list[str]) -> str:
+    if operation in ("min", "max"):
+        if (half := len(arguments) // 2) == 0:
+            return arguments[0]
+        first, second = _in_c(operation, arguments[:half]), _in_c(operation, arguments[half:])
+        return f"f{operation}({first}, {second})"
+    if operation == "argmax":
+        return f"argmax({len(arguments)}, (const double[]){{{', '.join(arguments)}}})"
+    return _in_either(operation, arguments)
 
 
-def _conjunction(log_weight: str, sets: tuple[int, ...], conjunction: str) -> str:
-    terms = [f"m[{index}]" for index in sets]
-    while conjunction == "min" and len(terms) > 1:
-        terms = [*terms[2:], f"fmin({terms[0]}, {terms[1]})"]
-    return " + ".join(terms if terms and log_weight == "0.0" else [*terms, log_weight])
+def _in_python(operation: str, arguments: list[str]) -> str:
+    if operation == "add" and len(arguments) > _MOST_CHAINED:
+        return f"sum([{', '.join(arguments)}])"
+    return _in_either(operation, arguments)
 
 
-def _line(line: Line, system: RuleSystem) -> str:
-    terms = [_number(line.intercept)]
-    for slope in line.slopes:
-        cell = f"x[{system.base.used.index(system.base.position[slope.variable])}]"
-        if slope.level is not None:
-            cell = f"({cell} == {system.base.variable(slope.variable).words.index(slope.level)})"
-        terms.append(f"{_number(slope.coefficient)} * {cell}")
-    return " + ".join(terms)
-
-
-def _number(value: float) -> str:
-    return repr(float(value)).replace("inf", "INFINITY")
+def _in_either(operation: str, arguments: list[str]) -> str:
+    if operation in _INFIX:
+        return f" {_INFIX[operation]} ".join(arguments)
+    return f"{operation}({', '.join(arguments)})"

@@ -6,9 +6,10 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.formats.templating import identifiers, render
-from evofuzzy.fuzzy.outputs import LinearOutput, WordOutput
-from evofuzzy.fuzzy.rules import Line, Rule
-from evofuzzy.fuzzy.sets import Bell, FuzzySet, Gaussian, Trapezoid
+from evofuzzy.fuzzy.rules import Condition, Line
+from evofuzzy.fuzzy.sets import Bell, Gaussian, Meaning, OneSided, Trapezoid
+from evofuzzy.fuzzy.shapes import TRAPEZOID
+from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
@@ -32,70 +33,89 @@ class _Input(NamedTuple):
 
 
 class _Rule(NamedTuple):
-    terms: dict[int, int]
-    """The term of each input that it speaks of."""
+    terms: list[tuple[int, int]]
+    """The input and the term of each condition."""
     weight: float
 
 
 def to_fis(system: RuleSystem, name: str) -> str:
     parts = _parts(system, name, ".fis")
+    if parts["limits"]:
+        raise InputError(
+            ".fis cannot hold a prediction within a floor or a ceiling: "
+            "export .fll, .c or .py, or fit with clamp=False"
+        )
+    if any(len(dict(rule.terms)) < len(rule.terms) for rule in parts["rules"]):
+        raise InputError(
+            "a .fis rule cannot have two conditions on one input: export .fll, .c or .py"
+        )
     greatest = max(1.0, *(rule.weight for rule in parts["rules"]))
     return render("model.fis", scale=1 / greatest, **parts)
 
 
 def to_fll(system: RuleSystem, name: str) -> str:
-    """fuzzylite drops firings under 1e-6. Scaling all weights up changes nothing else."""
+    """fuzzylite drops firings under 1e-6. In a mean, it is harmless to scale all weights up."""
     parts = _parts(system, name, ".fll")
     for each in parts["inputs"]:
         each.terms[:] = [_for_fuzzylite(term) for term in each.terms]
-    return render("model.fll", scale=2.0**600, **parts)
+    return render("model.fll", scale=2.0**600 if parts["divides"] else 1.0, **parts)
 
 
 def _parts(system: RuleSystem, name: str, suffix: str) -> dict[str, Any]:
-    output = _expressible(system, suffix)
-    *names, output_name = identifiers(
-        [*(each.name for each in system.inputs), output.variable.name]
-    )
-    inputs = [_input(variable, safe) for variable, safe in zip(system.inputs, names, strict=True)]
-    always = {0: len(inputs[0].terms) - 1}
-    rules = [_Rule(_terms(rule, system, suffix) or always, rule.weight) for rule in system.rules]
-    lines = [_coefficients(rule, system) for rule in system.rules]
-    can_miss = not all(isinstance(s, Gaussian | Bell) for v, _ in system.worded() for s in v.sets)
-    if output.else_weight or can_miss or not rules:
-        rules.append(_Rule(always, output.else_weight or 1e-280))
-        lines.append([output.else_value])
+    try:
+        sugeno = _expressible(system)
+    except InputError as why:
+        raise InputError(f"{suffix} cannot hold this model, as {why}: export .c or .py") from None
+    *names, output_name = identifiers([*system.base.position, sugeno.variable.name])
+    said = [_conditions_on(variable, system) for variable in system.inputs]
+    inputs = list(map(_input, system.inputs, names, said))
+    term_of = {c: (column, term) for column, own in enumerate(said) for term, c in enumerate(own)}
+    always = [(0, len(said[0]))]
+    rules, lines = [], []
+    for rule, line in zip(system.rules, sugeno.lines, strict=True):
+        # A .fis weight is at most 1, and a sum's cannot be scaled down. So its line takes the rest.
+        factor = 1.0 if sugeno.divides else max(rule.weight, 1.0)
+        rules.append(_Rule([term_of[c] for c in rule.conditions] or always, rule.weight / factor))
+        lines.append([factor * number for number in _coefficients(line, system)])
+    if sugeno.default_weight or TRAPEZOID in system.base.premises.shapes or not rules:
+        rules.append(_Rule(always, sugeno.default_weight or 1e-280))
+        lines.append([sugeno.default])
+    limits = sugeno.floor, sugeno.ceiling
     return {
         "name": identifiers([name])[0],
         "inputs": inputs,
-        "output": _Input(output_name, *_range(output.variable), []),
+        "output": _Input(output_name, *_range(sugeno.variable), []),
         "rules": rules,
         "lines": lines,
         "by_min": system.conjunction == "min",
-        "otherwise": output.else_value,
+        "divides": sugeno.divides,
+        "limits": limits if np.isfinite(limits).any() else None,
+        "otherwise": sugeno.default,
     }
 
 
-def _expressible(system: RuleSystem, suffix: str) -> WordOutput | LinearOutput:
-    if not isinstance(system.output, WordOutput | LinearOutput):
-        why = (
-            "has no classes"
-            if system.output.kind == "classes"
-            else "cannot cap a FALCON term's degree at 1"
-        )
-        raise InputError(f"{suffix} {why}, so it cannot hold this model: export .c or .py")
-    if isinstance(system.output, LinearOutput) and system.output.rivals(system.rules):
-        raise InputError(f"{suffix} would add up rules that share a line: export .c or .py")
-    if nominal := [s.variable for rule in system.rules for s in rule.slopes if s.level is not None]:
-        raise InputError(
-            f"a {suffix} conclusion cannot test the level of {nominal[0]!r}: export .c or .py"
-        )
-    return system.output
+def _expressible(system: RuleSystem) -> Sugeno:
+    sugeno = system.output.sugeno(system.base)
+    if sugeno.rivals:
+        raise InputError("it would add up rules that share a line")
+    for slope in (s for line in sugeno.lines for s in line.slopes if s.level is not None):
+        raise InputError(f"a conclusion cannot test the level of {slope.variable!r}")
+    for each in (s for _, sets in system.worded() for s in sets if isinstance(s, OneSided)):
+        raise InputError(f"{each.word!r} is half of a smooth set")
+    return sugeno
 
 
-def _input(variable: Variable, name: str) -> _Input:
-    """All its words, and last one that always holds. Levels are numbered from 0, in order."""
+def _conditions_on(variable: Variable, system: RuleSystem) -> list[Condition]:
+    """Every plain word, so that levels are numbered from 0, and then the other relations in use."""
+    plain = [Condition(variable.name, word) for word in variable.words]
+    used = (c for rule in system.rules for c in rule.conditions if c.variable == variable.name)
+    return list(dict.fromkeys([*plain, *used]))
+
+
+def _input(variable: Variable, name: str, conditions: list[Condition]) -> _Input:
+    """A term for each condition, and last one that always holds."""
     low, high = _range(variable)
-    sets = [*map(variable.set_of, variable.words), _ALWAYS]
+    sets = [*(variable.meaning(each.word, each.relation) for each in conditions), _ALWAYS]
     names = identifiers(each.word for each in sets)
     terms = [_term(each, safe, low, high) for each, safe in zip(sets, names, strict=True)]
     return _Input(name, low, high, terms)
@@ -112,7 +132,7 @@ def _range(variable: Variable) -> tuple[float, float]:
     return float(low - margin), float(high + margin)
 
 
-def _term(fuzzy_set: FuzzySet, name: str, low: float, high: float) -> _Term:
+def _term(fuzzy_set: Meaning, name: str, low: float, high: float) -> _Term:
     if isinstance(fuzzy_set, Gaussian):
         return _Term(name, "gaussmf", [fuzzy_set.sigma, fuzzy_set.core])
     if isinstance(fuzzy_set, Bell):
@@ -135,24 +155,9 @@ def _for_fuzzylite(term: _Term) -> _Term:
     return _Term(term.name, _FLL_SHAPES[term.shape], numbers)
 
 
-def _terms(rule: Rule, system: RuleSystem, suffix: str) -> dict[int, int]:
-    base = system.base
-    terms = {
-        base.position[c.variable]: base.variable(c.variable).words.index(c.word)
-        for c in rule.conditions
-    }
-    if len(terms) < len(rule.conditions):
-        raise InputError(
-            f"a {suffix} rule cannot have two conditions on one input: export .c or .py"
-        )
-    return terms
-
-
-def _coefficients(rule: Rule, system: RuleSystem) -> list[float]:
+def _coefficients(line: Line, system: RuleSystem) -> list[float]:
     """A constant; or a slope for each input, and then the intercept."""
-    if isinstance(system.output, WordOutput):
-        return system.output.cores([rule])
-    slopes = [0.0] * len(system.inputs) if rule.slopes else []
-    for slope in rule.slopes:
+    slopes = [0.0] * len(system.inputs) if line.slopes else []
+    for slope in line.slopes:
         slopes[system.base.position[slope.variable]] += slope.coefficient
-    return [*slopes, rule.concluding(Line).intercept]
+    return [*slopes, line.intercept - sum(s.coefficient * s.origin for s in line.slopes)]

@@ -1,10 +1,10 @@
 """Why a system gave one row its prediction."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,25 +14,18 @@ from evofuzzy.fuzzy.columns import UNSEEN
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
 
-class Part(NamedTuple):
-    """How the rules, and last the ELSE rule, share one output or one class's degree."""
-
-    target: str
-    shares: NDArray[np.float64]
-    contributions: NDArray[np.float64] | None
-
-
 @dataclass(frozen=True)
 class Vote:
-    """A rule that fired. For a number, shares add up to 1 and contributions to the prediction.
+    """A rule that fired. For a number, contributions add up to the prediction, and shares to 1.
 
-    For classes there are the votes of the winner and then of its rival, and no contributions.
+    Effects that add up have no shares, and their base and any limit are votes too. For classes
+    there are the votes of the winner and then of its rival, and no contributions.
     """
 
     target: str
     rule: str
     firing: float
-    share: float
+    share: float | None
     contribution: float | None
 
 
@@ -57,31 +50,17 @@ class Explanation:
     __repr__ = __str__
 
 
-def votes_of(
-    parts: Sequence[Part], text_at: Callable[[int], str], firing: Sequence[float]
-) -> tuple[Vote, ...]:
-    return tuple(
-        Vote(
-            target,
-            text_at(rule),
-            firing[rule],
-            float(shares[rule]),
-            None if adds is None else float(adds[rule]),
-        )
-        for target, shares, adds in parts
-        for rule in np.argsort(-shares, kind="stable")
-        if shares[rule] > 0
-    )
-
-
 def _vote_lines(target: str, votes: list[Vote], *, is_first: bool) -> list[str]:
     if votes[0].contribution is None:
         heading = f"{'Winner' if is_first else 'Rival'}: {target}"
         return [heading, *(f"{vote.share:7.1%}  {vote.rule}" for vote in votes)]
-    shown = [vote for vote in votes if vote.share >= 5e-4]
+    if votes[0].share is None:
+        lines = [f"{vote.firing:7.1%} {vote.contribution:+12.6g}  {vote.rule}" for vote in votes]
+        return [f"{'holds':>7} {'adds':>12}  to {target}", *lines]
+    shown = [vote for vote in votes if (vote.share or 0) >= 5e-4]
     lines = [f"{vote.share:7.1%} {vote.contribution:+12.6g}  {vote.rule}" for vote in shown]
     if faint := votes[len(shown) :]:
-        share, adds = sum(v.share for v in faint), sum(v.contribution or 0 for v in faint)
+        share, adds = sum(v.share or 0 for v in faint), sum(v.contribution or 0 for v in faint)
         lines.append(f"{share:7.1%} {adds:+12.6g}  {len(faint)} more, which fire faintly")
     return [f"{'share':>7} {'adds':>12}  to {target}", *lines]
 

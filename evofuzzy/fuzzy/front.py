@@ -21,6 +21,8 @@ class Training:
 
     errors: tuple[float, ...]
     constant_error: float
+    held_out_errors: tuple[float, ...] | None = None
+    """Each system's estimated error on rows that its search did not see."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,8 +42,17 @@ class Front(Sequence[RuleSystem]):
             )
         if len({tuple(map(layout_of, system.inputs)) for system in self}) > 1:
             raise InputError("the models of a front must have the same inputs")
-        if self.training and len(self.training.errors) != len(self):
-            raise InputError("a front needs one training error for each model")
+        for rows, errors in self.known_errors.items():
+            if len(errors) != len(self):
+                raise InputError(f"a front needs one {rows} error for each model")
+
+    @property
+    def known_errors(self) -> dict[str, tuple[float, ...]]:
+        """Those that were stored with it, as "training" and "held-out"."""
+        if not (training := self.training):
+            return {}
+        known = {"training": training.errors, "held-out": training.held_out_errors}
+        return {rows: errors for rows, errors in known.items() if errors is not None}
 
     @property
     def selected(self) -> RuleSystem:
@@ -72,11 +83,13 @@ class Front(Sequence[RuleSystem]):
         return np.array([error(self.measure, y, system.predict_encoded(rows)) for system in self])
 
     def to_frame(self) -> pd.DataFrame:
+        held_out = self.known_errors.get("held-out")
         return pd.DataFrame(
             {
                 "complexity": [system.complexity for system in self],
                 "rules": [system.n_rules for system in self],
                 f"train_{self.measure}": self.training.errors if self.training else np.nan,
+                **({f"held_out_{self.measure}": held_out} if held_out else {}),
                 "selected": np.arange(len(self)) == self.selected_index,
             }
         )
@@ -84,11 +97,16 @@ class Front(Sequence[RuleSystem]):
     def summary(self) -> pd.DataFrame:
         """`to_frame` with the measures that people know: RMSE and R²."""
         frame = self.to_frame()
-        if self.training and self.measure == "half_mse":
-            errors = frame["train_half_mse"]
-            frame.insert(3, "train_rmse", np.sqrt(2 * errors))
-            frame.insert(4, "train_r2", 1 - errors / self.training.constant_error)
-        return frame
+        if not self.training or self.measure != "half_mse":
+            return frame
+        for rows in "train", "held_out":
+            if (name := f"{rows}_half_mse") in frame:
+                errors, place = frame[name], list(frame).index(name)
+                frame.insert(place + 1, f"{rows}_rmse", np.sqrt(2 * errors))
+                frame.insert(place + 2, f"{rows}_r2", 1 - errors / self.training.constant_error)
+        # Both half MSEs would make a line too wide for a terminal.
+        halves = ["train_half_mse", "held_out_half_mse"]
+        return frame.drop(columns=halves) if halves[1] in frame else frame
 
     @overload
     def __getitem__(self, index: int) -> RuleSystem: ...

@@ -1,6 +1,6 @@
-"""Running word rules over a user's rows, a block at a time, in constant working memory."""
+"""Running rules on triangles over a user's rows, a block at a time, in constant working memory."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple, cast
 
@@ -8,113 +8,166 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.arrays import Matrix
+from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire, membership
-from evofuzzy.fuzzy.rulebase import RuleBase
-from evofuzzy.fuzzy.sets import FuzzySet, Triangle
-from evofuzzy.jit import inlined, kernel
-from evofuzzy.lanes import LANES, Blocks, empty_blocks, spread, store
+from evofuzzy.fuzzy.rulebase import Predictors, RowPredictor, RuleBase
+from evofuzzy.fuzzy.rules import Condition, Line
+from evofuzzy.fuzzy.sets import Triangle
+from evofuzzy.fuzzy.sugeno import Sugeno
+from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.lanes import LANES, Blocks, Lanes, empty_blocks, load, maximum, minimum, spread, store
 
-SOURCE = np.dtype([("column", "u8"), ("fill", "f8")])
+_SOURCE = np.dtype([("column", "u8"), ("fill", "f8")])
+_CONDITION = empty_table(0, 0, np.float64).conditions.dtype
+# A line is cut into terms: a constant, or a slope times the distance of a source from an origin.
+_TERM = np.dtype(
+    [("first", "u4"), ("stop", "u4"), ("source", "i8")]
+    + [(name, "f8") for name in ("weight", "value", "origin")]
+)
+_CONSTANT = -1
+
+_Finish = tuple[float, float, float, float]
+"""The default value, its weight in a mean or 0 for a sum, the floor and the ceiling."""
 
 
-class Program(NamedTuple):
+class _Program(NamedTuple):
     """A system's rules in arrays. A condition's variable is a position in `sources`."""
 
     sources: NDArray[Any]
-    rules: NDArray[Any]
+    terms: NDArray[Any]
     conditions: NDArray[Any]
-    else_value: float
-    else_weight: float
-
-    def workspace(self) -> Blocks:
-        """One block for each source, and a last one for results."""
-        return empty_blocks(len(self.sources) + 1, 1, dtype=np.float64)
+    finish: _Finish
 
 
-def assemble(
-    base: RuleBase, values: Sequence[float], else_value: float, else_weight: float
-) -> Program:
-    sources = np.array([(column, base.inputs[column].encoded_fill) for column in base.used], SOURCE)
-    slots = {base.inputs[column].name: slot for slot, column in enumerate(base.used)}
-    conditions = [condition for rule in base.rules for condition in rule.conditions]
-    encoded = {
-        each: (slots[each.variable], *_sides(base.variable(each.variable).set_of(each.word)))
-        for each in dict.fromkeys(conditions)
-    }
-    table = empty_table(len(base.rules), len(conditions), np.float64)
-    table.conditions[:] = [encoded[condition] for condition in conditions]
-    ends = np.cumsum([0, *(len(rule.conditions) for rule in base.rules)])
-    table.rules["first"], table.rules["stop"] = ends[:-1], ends[1:]
-    table.rules["weight"], table.rules["value"] = [rule.weight for rule in base.rules], values
-    return Program(sources, *table, float(else_value), float(else_weight))
+def compiled_predictors(base: RuleBase, sugeno: Sugeno) -> Predictors | None:
+    """None, unless every set is a triangle and AND is the product. A mean takes only constants."""
+    if base.conjunction != "product" or (program := _assemble(base, sugeno)) is None:
+        return None
+
+    def predict(rows: Matrix) -> Array:
+        # A block for each source, and a last one for results.
+        workspace = empty_blocks(len(program.sources) + 1, 1, dtype=np.float64)
+        if not _predict_rows(rows, *program, workspace, results := np.empty(len(rows))):
+            base.refuse_infinity(rows)
+        return results
+
+    def for_one_row() -> RowPredictor:
+        """It skips numba's dispatch, which takes longer than the sum."""
+        row = numba.types.Array(numba.float64, 1, "A", readonly=True)
+        entry = cast(Any, _predict_row).compile((*map(numba.typeof, program), row))
+        return partial(entry, *program)
+
+    return Predictors(predict, for_one_row)
 
 
-def _sides(shape: FuzzySet) -> tuple[float, float, float]:
-    if not isinstance(shape, Triangle):
-        raise InputError("rules that conclude words take only triangles")
+def _assemble(base: RuleBase, sugeno: Sugeno) -> _Program | None:
+    terms = []
+    conditions: list[Condition] = []
+    # A mean of offsets from the default returns that exactly where no rule fires.
+    offset, weight = (sugeno.default, sugeno.default_weight) if sugeno.divides else (0.0, 0.0)
+    for rule, line in zip(base.rules, sugeno.lines, strict=True):
+        for tests, source, value, origin in _terms_of(line, base):
+            first = len(conditions)
+            conditions += rule.conditions + tests
+            terms.append((first, len(conditions), source, rule.weight, value - offset, origin))
+    encoded: dict[Condition, tuple[int, float, float, float]] = {}
+    for each in dict.fromkeys(conditions):
+        if not isinstance(triangle := base.meaning(each), Triangle):
+            return None
+        encoded[each] = base.slot[each.variable], *_sides(triangle)
+    return _Program(
+        np.array([(column, base.inputs[column].encoded_fill) for column in base.used], _SOURCE),
+        np.array(terms, _TERM),
+        np.array([encoded[each] for each in conditions], _CONDITION),
+        (float(sugeno.default), float(weight), float(sugeno.floor), float(sugeno.ceiling)),
+    )
+
+
+def _terms_of(
+    line: Line, base: RuleBase
+) -> Iterator[tuple[tuple[Condition, ...], int, float, float]]:
+    """The further conditions, source, value and origin of each. A level is a condition."""
+    if line.intercept or not line.slopes:
+        yield (), _CONSTANT, line.intercept, 0.0
+    for slope in line.slopes:
+        source, _ = base.reads(slope)
+        if slope.level is None:
+            yield (), source, slope.coefficient, slope.origin
+        else:
+            yield (Condition(slope.variable, slope.level),), _CONSTANT, slope.coefficient, 0.0
+
+
+def _sides(shape: Triangle) -> tuple[float, float, float]:
     rise = 0.0 if shape.left is None else STEEPER_64 / (shape.core - shape.left)
     fall = 0.0 if shape.right is None else STEEPER_64 / (shape.right - shape.core)
     return shape.core, rise, fall
 
 
 @kernel
-def weighted_means(
+def _predict_rows(
     rows: Matrix,
     sources: NDArray[Any],
-    rules: NDArray[Any],
+    terms: NDArray[Any],
     conditions: NDArray[Any],
-    else_value: float,
-    else_weight: float,
+    finish: _Finish,
     workspace: Blocks,
-    means: NDArray[np.float64],
+    results: Array,
 ) -> bool:
-    """Fill in the firing-weighted means of the rules' values. False if a cell is infinite."""
+    """Fill in the results. False if a cell is infinite."""
     finite = True
     for start in range(0, len(rows), LANES):
         finite &= _gather(rows, start, sources, workspace)
-        # Summing offsets from the ELSE value returns it exactly where no rule fires.
-        weighted, weights = spread(0.0), spread(else_weight)
-        for index in range(len(rules)):
-            firing = fire(workspace, 0, conditions, rules[index])
-            weighted += firing * (rules[index].value - else_value)
+        weighted, weights = spread(0.0), spread(finish[1])
+        for index in range(len(terms)):
+            term = terms[index]
+            firing = fire(workspace, 0, conditions, term)
             weights += firing
-        store(workspace[-1, 0], else_value + weighted / weights)
-        _scatter(workspace[-1, 0], start, means)
+            if term.source != _CONSTANT:
+                firing *= load(workspace[term.source, 0]) - term.origin
+            weighted += firing * term.value
+        store(workspace[-1, 0], _finished(weighted, weights, finish))
+        _scatter(workspace[-1, 0], start, results)
     return finite
 
 
-def one_row_mean(program: Program) -> Callable[[Any], float]:
-    """A function of one float64 row. It skips numba's dispatch, which takes longer than the sum."""
-    row = numba.types.Array(numba.float64, 1, "A", readonly=True)
-    entry = cast(Any, _weighted_mean).compile((*map(numba.typeof, program), row))
-    return partial(entry, *program)
-
-
 @kernel
-def _weighted_mean(
+def _predict_row(
     sources: NDArray[Any],
-    rules: NDArray[Any],
+    terms: NDArray[Any],
     conditions: NDArray[Any],
-    else_value: float,
-    else_weight: float,
-    row: NDArray[np.float64],
+    finish: _Finish,
+    row: Array,
 ) -> float:
-    """As `weighted_means`, without 63 idle lanes. NaN if a cell is infinite."""
-    weighted, weights = 0.0, else_weight
-    for index in range(len(rules)):
-        rule = rules[index]
-        firing = rule.weight
-        for place in range(rule.first, rule.stop):
-            source = sources[conditions[place].variable]
-            cell = row[source.column]
-            if abs(cell) == np.inf:
-                return np.nan
-            firing *= membership(source.fill if np.isnan(cell) else cell, conditions[place])
-        weighted += firing * (rule.value - else_value)
+    """As `_predict_rows`, without 63 idle lanes. NaN if a cell is infinite."""
+    for slot in range(len(sources)):
+        if abs(row[sources[slot].column]) == np.inf:
+            return np.nan
+    weighted, weights = 0.0, finish[1]
+    for index in range(len(terms)):
+        term = terms[index]
+        firing = term.weight
+        for place in range(term.first, term.stop):
+            condition = conditions[place]
+            firing *= membership(_cell(row, sources[condition.variable]), condition)
         weights += firing
-    return else_value + weighted / weights
+        if term.source != _CONSTANT:
+            firing *= _cell(row, sources[term.source]) - term.origin
+        weighted += firing * term.value
+    return float(_finished(weighted, weights, finish))
+
+
+@inlined
+def _finished(weighted: Lanes, weights: Lanes, finish: _Finish) -> Lanes:
+    default, default_weight, floor, ceiling = finish
+    if default_weight:
+        return default + weighted / weights
+    return minimum(maximum(default + weighted, floor), ceiling)
+
+
+@inlined
+def _cell(row: Array, source: Record) -> Any:
+    cell = row[source.column]
+    return source.fill if np.isnan(cell) else cell
 
 
 @inlined
@@ -131,7 +184,7 @@ def _gather(rows: Matrix, start: int, sources: NDArray[Any], workspace: Blocks) 
 
 
 @inlined
-def _scatter(block: Blocks, start: int, results: NDArray[np.float64]) -> None:
+def _scatter(block: Blocks, start: int, results: Array) -> None:
     part = results[start : start + LANES]
     for lane in range(len(part)):
         part[lane] = block[lane]

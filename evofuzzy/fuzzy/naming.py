@@ -43,15 +43,16 @@ def spell_out(
         else:
             named[column], words = with_named_sets(variable, sets)
         conditions |= {
-            i: Condition(variable.name, word) for i, word in zip(own, words, strict=True)
+            i: Condition(variable.name, word, premises.shapes[i].relation)
+            for i, word in zip(own, words, strict=True)
         }
     return tuple(named), [tuple(conditions[index] for index in rule) for rule in premises.members]
 
 
 def _set(shape: Shape, *parameters: float) -> FuzzySet:
-    if shape is GAUSSIAN:
+    if shape.name == GAUSSIAN.name:
         return Gaussian("", parameters[0], parameters[1])
-    if shape is BELL:
+    if shape.name == BELL.name:
         return Bell("", parameters[0], parameters[1], parameters[2])
     blank = (
         Triangle("", None, 0, None)

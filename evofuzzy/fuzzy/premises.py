@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeAlias
 import numpy as np
 
 from evofuzzy.fuzzy.arrays import Array, Indices
-from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.rules import Condition, Rule
 from evofuzzy.fuzzy.shapes import Shape
 from evofuzzy.fuzzy.variables import Variable
 from evofuzzy.jit import kernel
@@ -38,13 +38,13 @@ class Premises:
     ) -> Self:
         """Sets are numbered as `sets_in_use` lists them."""
         used = sets_in_use(inputs, rules)
-        number = {(inputs[column].name, word): index for index, (column, word) in enumerate(used)}
-        sets = [inputs[column].set_of(word) for column, word in used]
+        number = {condition: index for index, (_, condition) in enumerate(used)}
+        sets = [inputs[column].meaning(each.word, each.relation) for column, each in used]
         return cls(
             np.array([column for column, _ in used], np.intp),
             tuple(each.family for each in sets),
             np.array([(*each.parameters, 0, 0)[:4] for each in sets], float).reshape(-1, 4),
-            tuple(tuple(number[c.variable, c.word] for c in rule.conditions) for rule in rules),
+            tuple(tuple(number[c] for c in rule.conditions) for rule in rules),
             np.array([rule.weight for rule in rules], float),
             conjunction,
         )
@@ -119,10 +119,11 @@ class Premises:
         return sets, np.cumsum([0, *map(len, self.members)])
 
 
-def sets_in_use(inputs: Sequence[Variable], rules: Sequence[Rule]) -> list[tuple[int, str]]:
-    """The input and word of each set that a rule uses."""
+def sets_in_use(inputs: Sequence[Variable], rules: Sequence[Rule]) -> list[tuple[int, Condition]]:
+    """Each distinct condition, with the position of its input."""
     position = {variable.name: index for index, variable in enumerate(inputs)}
-    return sorted({(position[c.variable], c.word) for rule in rules for c in rule.conditions})
+    used = {(position[c.variable], c) for rule in rules for c in rule.conditions}
+    return sorted(used, key=lambda each: (each[0], each[1].word, each[1].relation))
 
 
 @kernel

@@ -8,55 +8,56 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.columns import Rows
-from evofuzzy.fuzzy.measures import losses
-from evofuzzy.fuzzy.outputs import ClassOutput
+from evofuzzy.fuzzy.outputs.kind import Appraisal
 from evofuzzy.fuzzy.system import RuleSystem
 
 NOTICEABLE = 0.01
 """A rule counts as fired if it has this share of the row's strongest. A Gaussian is never 0."""
 _MOST_COMPARED_RULES = 2_000
+MOST_FIRINGS = 5 * 10**7
+"""Rules × rows that reports and experiments measure on."""
 
 
 def rule_table(system: RuleSystem, X: Rows, y: ArrayLike) -> pd.DataFrame:
-    """Each rule with the rows that it fires on, its support, and what the target is there.
+    """Each rule with the rows that it fires on, its support, what it concludes and what they show.
 
-    Support is the rule's mean firing strength. The target's mean, or for classes the share of rows
-    in the rule's class, is weighted by firing.
+    Support is the rule's mean firing strength. The target's mean, a line's mean, and for classes
+    the share of rows in the rule's class, are weighted by firing. An additive rule also has the
+    effect that its rows call for, given the other rules.
     """
-    rows, actual = system.encode(X), np.asarray(y)
-    if len(rows) != len(actual):
-        raise InputError(f"X has {len(rows)} rows, and the target has {len(actual)}")
-    output, base = system.output, system.base
-    if isinstance(output, ClassOutput):
-        targets = np.column_stack(
-            [1 - losses("error_rate", actual, [word] * len(actual)) for word in output.words]
-        )
-    else:
-        targets = actual.astype(float).reshape(len(rows), -1)
-    fired = np.zeros(system.n_rules, int)
-    mass = np.zeros(system.n_rules)
-    moment = np.zeros((system.n_rules, targets.shape[1]))
+    rows, base = system.encode(X), system.base
+    fired, mass = np.zeros(system.n_rules, int), np.zeros(system.n_rules)
+    shown = _appraise(system, rows, y).columns
     for tile in base.premises.tiles(len(rows)):
         logs = base.premises.log_firing(base.columns(rows[tile]))
         fired += _fired(logs).sum(axis=1)
-        firing = np.exp(logs, out=logs)
-        mass += firing.sum(axis=1)
-        moment += firing @ targets[tile]
-    means = moment / np.where(mass > 0, mass, np.nan)[:, None]
-    table = pd.DataFrame({"rule": system.rule_texts(), "rows": fired, "support": mass / len(rows)})
-    if isinstance(output, ClassOutput):
-        return table.assign(
-            confidence=means[np.arange(system.n_rules), output.concluded(system.rules)[:-1]]
-        )
-    names = ["mean_target"] if len(output.names) == 1 else [f"mean_{name}" for name in output.names]
-    return table.assign(**dict(zip(names, means.T, strict=True)))
+        mass += np.exp(logs, out=logs).sum(axis=1)
+    return pd.DataFrame(
+        {"rule": system.rule_texts(), "rows": fired, "support": mass / len(rows), **shown}
+    )
 
 
-def readability(system: RuleSystem, X: Rows) -> dict[str, Any]:
+def conclusion_gap(system: RuleSystem, X: Rows, y: ArrayLike) -> float:
+    """The mean, over the rules that fire, of the gap between a conclusion and the rule's rows.
+
+    It is in standard deviations of the target; for classes, it is the share of a rule's rows that
+    are of another class. NaN if no rule fires.
+    """
+    return float(pd.Series(_appraise(system, system.encode(X), y).gaps).mean())
+
+
+def stride_for(system: RuleSystem, n_rows: int) -> int:
+    """Taking one row in so many keeps to `MOST_FIRINGS`."""
+    return 1 + system.n_rules * n_rows // MOST_FIRINGS
+
+
+def readability(system: RuleSystem, X: Rows, y: ArrayLike | None = None) -> dict[str, Any]:
     """A rule is subsumed if another has only some of its conditions, and the same conclusion.
 
-    Overlap is the greatest intersection over union of two sets of one input, within its range.
+    Overlap is the greatest intersection over union of two words of one input, within its range.
+    With `y`, there is also the `conclusion_gap`.
     """
     fired = system.base.by_tiles(lambda _, logs: _fired(logs).sum(axis=0))(system.encode(X))
     rules = [(frozenset(rule.conditions), rule.conclusion) for rule in system.rules]
@@ -71,7 +72,14 @@ def readability(system: RuleSystem, X: Rows) -> dict[str, Any]:
             any(other < own and said == same for other, same in compared) for own, said in compared
         ),
         "set_overlap": _greatest_overlap(system),
+        **({} if y is None else {"conclusion_gap": conclusion_gap(system, X, y)}),
     }
+
+
+def _appraise(system: RuleSystem, rows: Matrix, y: ArrayLike) -> Appraisal:
+    if len(rows) != len(actual := np.asarray(y)):
+        raise InputError(f"X has {len(rows)} rows, and the target has {len(actual)}")
+    return system.output.appraise(system.base, rows, actual)
 
 
 def _fired(log_firing: Any) -> Any:
@@ -80,9 +88,10 @@ def _fired(log_firing: Any) -> Any:
 
 def _greatest_overlap(system: RuleSystem) -> float:
     greatest = 0.0
-    for variable, words in system.worded():
+    for variable, _ in system.worded():
         if variable in system.inputs:
             grid = np.linspace(variable.low, variable.high, 1001)
+            words = {word for word, _ in system.base.words_used[variable.name]}
             curves = [variable.set_of(word).membership(grid) for word in words]
             for a, b in combinations(curves, 2):
                 greatest = max(greatest, np.minimum(a, b).sum() / (np.maximum(a, b).sum() or 1))

@@ -1,10 +1,10 @@
 """Inputs and rules: all of a system but its kind of output."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NoReturn
+from functools import cache, cached_property
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,18 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.premises import Conjunction, Premises
-from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.variables import Variable
+from evofuzzy.fuzzy.rules import Condition, Rule, Slope
+from evofuzzy.fuzzy.sets import Meaning
+from evofuzzy.fuzzy.variables import Nominal, Variable
 
 Predictor = Callable[[Matrix], NDArray[Any]]
+RowPredictor = Callable[[Array], float]
+
+
+class Predictors(NamedTuple):
+    rows: Predictor
+    for_one_row: Callable[[], RowPredictor] | None = None
+    """It makes a short cut for one row of plain numbers, which gives NaN if it cannot answer."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +43,12 @@ class RuleBase:
         return {variable.name: index for index, variable in enumerate(self.inputs)}
 
     @cached_property
-    def words_used(self) -> dict[str, set[str]]:
-        """For each input that a condition or a slope uses."""
-        words: dict[str, set[str]] = defaultdict(set)
+    def words_used(self) -> dict[str, set[tuple[str, str]]]:
+        """Each word with its relation, for each input that a condition or a slope uses."""
+        words: dict[str, set[tuple[str, str]]] = defaultdict(set)
         for rule in self.rules:
             for condition in rule.conditions:
-                words[condition.variable].add(condition.word)
+                words[condition.variable].add((condition.word, condition.relation))
             for slope in rule.slopes:
                 words.setdefault(slope.variable, set())
         return dict(words)
@@ -50,12 +58,39 @@ class RuleBase:
         return sorted(self.position[name] for name in self.words_used)
 
     @cached_property
+    def slot(self) -> dict[str, int]:
+        """The place of each used input among the columns."""
+        return {self.inputs[position].name: slot for slot, position in enumerate(self.used)}
+
+    @cached_property
     def premises(self) -> Premises:
         """Over the columns that `columns` returns."""
         return Premises.of([self.inputs[i] for i in self.used], self.rules, self.conjunction)
 
     def variable(self, name: str) -> Variable:
         return self.inputs[self.position[name]]
+
+    def meaning(self, condition: Condition) -> Meaning:
+        return self.variable(condition.variable).meaning(condition.word, condition.relation)
+
+    @cached_property
+    def phrase(self) -> Callable[..., str]:
+        """A condition's text. It is cached, since a large model repeats each many times."""
+
+        def phrase(each: Condition, in_full: bool = False) -> str:
+            return self.variable(each.variable).phrase(each.word, each.relation, in_full)
+
+        return cache(phrase)
+
+    def reads(self, slope: Slope) -> tuple[int, float]:
+        """The slope's place among the columns, and its level's code or -1."""
+        variable = self.variable(slope.variable)
+        if isinstance(variable, Nominal) == (slope.level is None):
+            raise InputError(
+                f"a slope on {variable.name!r} has a level if and only if that is nominal"
+            )
+        code = -1.0 if slope.level is None else variable.set_of(slope.level).core
+        return self.slot[variable.name], code
 
     def columns(self, rows: Matrix) -> Array:
         """`[used input, row]`, with missing cells filled."""
@@ -75,6 +110,22 @@ class RuleBase:
             return np.concatenate(parts)
 
         return run
+
+    def rule_means(
+        self, rows: Matrix, quantities: Callable[[slice, Array, Array], Sequence[NDArray[Any]]]
+    ) -> Array:
+        """`[quantity, rule]`: means over each rule's rows, weighted by firing. NaN if it has none.
+
+        From a tile, its columns and firing, `quantities` gives each as `[row]` or `[rule, row]`.
+        """
+        mass, moments = np.zeros(len(self.rules)), np.zeros(1)
+        for tile in self.premises.tiles(len(rows), len(self.used)):
+            columns = self.columns(rows[tile])
+            firing = np.exp(self.premises.log_firing(columns))
+            mass += firing.sum(axis=1)
+            parts = quantities(tile, columns, firing)
+            moments = moments + np.array([(firing * each).sum(axis=1) for each in parts])
+        return np.asarray(moments / np.where(mass > 0, mass, np.nan))
 
     def refuse_infinity(self, rows: Matrix) -> NoReturn:
         row, slot = np.argwhere(np.isinf(rows[:, self.used]))[0]
@@ -104,7 +155,3 @@ def shares_of(log_firing: Array, else_weight: float = 0.0) -> Array:
     strengths = relative_firing(log_firing, else_weight)[0]
     strengths /= strengths.sum(axis=0)
     return strengths
-
-
-def else_text(conclusion: str, weight: float) -> str:
-    return f"ELSE {conclusion} " + (f"WITH weight {weight:g}" if weight else "if no rule fires")

@@ -1,26 +1,39 @@
 """One IF-THEN rule."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 from evofuzzy.errors import InputError
+
+Relation: TypeAlias = Literal["is", "at least", "at most"]
+RELATIONS: tuple[Relation, ...] = get_args(Relation)
 
 
 @dataclass(frozen=True, slots=True)
 class Condition:
-    """`variable is word`."""
+    """`variable is word`. *At least* keeps the word's rising side, and then stays at 1."""
 
     variable: str
     word: str
+    relation: Relation = "is"
+
+    def __post_init__(self) -> None:
+        if self.relation not in RELATIONS:
+            raise InputError(f"a relation is one of {', '.join(RELATIONS)}, not {self.relation!r}")
 
 
 @dataclass(frozen=True, slots=True)
 class Slope:
-    """`coefficient × variable`, or for a nominal `coefficient × (variable is level)`."""
+    """`coefficient × (variable - origin)`, or for a nominal `coefficient × (variable is level)`."""
 
     variable: str
     coefficient: float
     level: str | None = None
+    origin: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.origin and self.level is not None:
+            raise InputError(f"a slope on a level of {self.variable!r} has no origin")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +43,7 @@ class Line:
 
 
 Conclusion: TypeAlias = str | Line | tuple[str, ...]
-"""A word or a class; a linear function; or a FALCON term for each output."""
+"""A word or a class; a linear function or an effect; or a FALCON term for each output."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +59,10 @@ class Rule:
     @property
     def slopes(self) -> tuple[Slope, ...]:
         return self.conclusion.slopes if isinstance(self.conclusion, Line) else ()
+
+    @property
+    def weight_text(self) -> str:
+        return "" if self.weight == 1 else f" WITH weight {self.weight:.4g}"
 
     def concluding(self, kind: type) -> Any:
         """The conclusion, which must be of the kind that the system's output takes."""

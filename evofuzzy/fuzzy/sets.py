@@ -12,17 +12,38 @@ from pydantic import Discriminator
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.numerals import numeral
-from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Shape
+from evofuzzy.fuzzy.rules import Relation
+from evofuzzy.fuzzy.shapes import BELL, GAUSSIAN, TRAPEZOID, Shape, one_sided
 
 
 class _Set:
     __slots__ = ()
-    family: ClassVar[Shape]
+
+    @property
+    def family(self) -> Shape:
+        raise NotImplementedError
 
     @property
     def parameters(self) -> tuple[float, ...]:
         """The arguments of the family's functions."""
         raise NotImplementedError
+
+    def describe(self) -> str:
+        raise NotImplementedError
+
+    def landmarks(self) -> str:
+        """Where it begins, fully holds and ends, for the text of a rule."""
+        if self.family is not TRAPEZOID:
+            return self.describe()
+        left, start, stop, right = _numerals(
+            self.parameters, _narrower_side(*self.parameters) / 100
+        )
+        if left and right:
+            top = f"at {start}" if start == stop else f"from {start} to {stop}"
+            return f"begins at {left}, fully {top}, ends at {right}"
+        if left:
+            return f"begins at {left}, fully from {start}"
+        return f"fully up to {stop}, ends at {right}" if right else "always"
 
     def membership(self, x: ArrayLike) -> Array:
         values = np.asarray(x, float)
@@ -164,6 +185,52 @@ class Bell(_Set):
 FuzzySet: TypeAlias = Annotated[Triangle | Trapezoid | Gaussian | Bell, Discriminator("shape")]
 
 
+@dataclass(frozen=True, slots=True)
+class OneSided(_Set):
+    """*At least* or *at most* a smooth set. It is derived, and never stored."""
+
+    word: str
+    plain: Gaussian | Bell
+    relation: Relation
+
+    @property
+    def family(self) -> Shape:
+        return one_sided(self.plain.family, self.relation)
+
+    @property
+    def parameters(self) -> tuple[float, ...]:
+        return self.plain.parameters
+
+    @property
+    def core(self) -> float:
+        return self.plain.core
+
+    @property
+    def reach(self) -> float:
+        return self.plain.reach
+
+    def describe(self) -> str:
+        side = "above" if self.relation == "at least" else "below"
+        return f"{self.plain.describe()}, but 1 {side} its core"
+
+
+Meaning: TypeAlias = Triangle | Trapezoid | Gaussian | Bell | OneSided
+"""The set that a condition stands for."""
+
+
+def related(plain: FuzzySet, relation: Relation) -> Meaning:
+    """The set under a relation, which becomes part of its word."""
+    if relation == "is":
+        return plain
+    word = f"{relation} {plain.word}"
+    if isinstance(plain, Gaussian | Bell):
+        return OneSided(word, plain, relation)
+    _, start, stop, _ = plain.parameters
+    if relation == "at least":
+        return Triangle(word, plain.left, start, None)
+    return Triangle(word, None, stop, plain.right)
+
+
 def partition(words: Sequence[str], cores: Sequence[float]) -> tuple[Triangle, ...]:
     """Triangles that each end at their neighbours' cores, so that memberships sum to 1."""
     ends = [None, *cores, None]
@@ -184,8 +251,12 @@ def _narrower_side(left: float, start: float, stop: float, right: float) -> floa
     return min(start - left, right - stop)
 
 
+def _numerals(corners: Sequence[float], resolution: float) -> list[str]:
+    return ["" if math.isinf(corner) else numeral(corner, resolution) for corner in corners]
+
+
 def _describe_corners(corners: Sequence[float], reach: float) -> str:
-    left, start, stop, right = ("" if math.isinf(c) else numeral(c, reach / 1000) for c in corners)
+    left, start, stop, right = _numerals(corners, reach / 1000)
     top = f"at {start}" if start == stop else f"from {start} to {stop}"
     if left and right:
         return f"0 at {left}, 1 {top}, 0 at {right}"

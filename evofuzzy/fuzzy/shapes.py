@@ -5,17 +5,33 @@ nearest. The functions broadcast, so one call serves many sets on many rows.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.rules import Relation
 
 
 class Shape(NamedTuple):
+    name: str
     n_parameters: int
     log_membership: Callable[..., Array]
     log_gradient: Callable[..., tuple[Array, ...]]
+    relation: Relation = "is"
+
+
+@cache
+def one_sided(shape: Shape, relation: Relation) -> Shape:
+    """A smooth shape that stays at 1 beyond its core: a row there counts as on the core."""
+    hold = np.minimum if relation == "at least" else np.maximum
+
+    def held(function: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda x, core, *others: function(hold(x, core), core, *others)
+
+    functions = held(shape.log_membership), held(shape.log_gradient)
+    return Shape(shape.name, shape.n_parameters, *functions, relation)
 
 
 def _log_gaussian(x: Array, core: Array, sigma: Array) -> Array:
@@ -67,6 +83,6 @@ def _trapezoid_gradient(
     return by_left, by_start, by_stop, by_right
 
 
-GAUSSIAN = Shape(2, _log_gaussian, _gaussian_gradient)
-BELL = Shape(3, _log_bell, _bell_gradient)
-TRAPEZOID = Shape(4, _log_trapezoid, _trapezoid_gradient)
+GAUSSIAN = Shape("gaussian", 2, _log_gaussian, _gaussian_gradient)
+BELL = Shape("bell", 3, _log_bell, _bell_gradient)
+TRAPEZOID = Shape("trapezoid", 4, _log_trapezoid, _trapezoid_gradient)

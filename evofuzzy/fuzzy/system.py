@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.columns import Rows, as_frame, encode
-from evofuzzy.fuzzy.explanation import Explanation, remarks, votes_of
-from evofuzzy.fuzzy.outputs import Output, WordOutput
+from evofuzzy.fuzzy.explanation import Explanation, remarks
+from evofuzzy.fuzzy.outputs import Output
 from evofuzzy.fuzzy.premises import Conjunction
-from evofuzzy.fuzzy.rulebase import Predictor, RuleBase
-from evofuzzy.fuzzy.rules import Condition, Rule
-from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
+from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RowPredictor, RuleBase
+from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable, Worded
 
 _FLOAT = np.dtype(np.float64)
 
@@ -37,16 +37,16 @@ class RuleSystem:
     conjunction: Conjunction = "product"
 
     def __post_init__(self) -> None:
-        self.predict_encoded  # noqa: B018 - making it checks every word
+        self._predictors  # noqa: B018 - making them checks every word
 
     @property
     def n_rules(self) -> int:
-        """The ELSE rule is not counted."""
+        """Neither an ELSE rule nor a base value is counted."""
         return len(self.rules)
 
     @cached_property
     def complexity(self) -> int:
-        """The number of conditions in all rules, plus the slopes of linear conclusions."""
+        """The number of conditions in all rules, plus the slopes of their conclusions."""
         return sum(len(rule.conditions) + len(rule.slopes) for rule in self.rules)
 
     @cached_property
@@ -57,12 +57,9 @@ class RuleSystem:
     def used_inputs(self) -> tuple[Variable, ...]:
         return tuple(self.inputs[position] for position in self.base.used)
 
-    def worded(self) -> list[tuple[Numeric, set[str]]]:
-        """Each variable that has sets in use, outputs last, with the words that are used."""
-        inputs = [
-            (v, self.base.words_used[v.name]) for v in self.used_inputs if isinstance(v, Numeric)
-        ]
-        return [each for each in inputs if each[1]] + self.output.worded(self.rules)
+    def worded(self) -> list[Worded]:
+        """Each variable that has sets in use, outputs last, with those sets."""
+        return [*self._worded_inputs().values(), *self.output.worded(self.rules)]
 
     def predict(self, X: Rows) -> NDArray[Any]:
         """One row of plain numbers takes a short cut: a control loop makes many such calls."""
@@ -77,7 +74,7 @@ class RuleSystem:
     @cached_property
     def predict_encoded(self) -> Predictor:
         """Predict from the result of `encode`, to encode once for many systems."""
-        return self.output.predictor(self.base)
+        return self._predictors.rows
 
     def firing(self, X: Rows) -> Matrix:
         """How strongly each rule fires, its weight included, as `[row, rule]`."""
@@ -95,12 +92,12 @@ class RuleSystem:
             raise InputError(f"explain takes one row, not {len(cells)}")
         prediction, columns = self.predict_encoded(cells).tolist()[0], self.base.columns(cells)
         logs = self.base.premises.log_firing(columns)
-        firing = [*np.exp(logs[:, 0]).tolist(), self.output.else_weight]
-        votes = votes_of(self.output.parts(self.base, columns, logs), self._text_at, firing)
-        notes = list(remarks(self.used_inputs, cells[0, self.base.used]))
-        if not (logs > -np.inf).any():
-            notes.append("no rule fires, so only the ELSE rule covers this row")
-        return Explanation(self.output.names, prediction, votes, tuple(notes))
+        votes = tuple(self.output.votes(self.base, columns, logs))
+        notes = (
+            *remarks(self.used_inputs, cells[0, self.base.used]),
+            *self.output.notes(self.base, columns, logs),
+        )
+        return Explanation(self.output.names, prediction, votes, notes)
 
     def encode(self, X: Rows) -> Matrix:
         if type(X) is np.ndarray and X.dtype == np.float64 and self._is_numeric:
@@ -110,19 +107,22 @@ class RuleSystem:
         return encode(as_frame(X, self.inputs), self.inputs, self.base.used)
 
     def rule_texts(self, most: int | None = None) -> list[str]:
-        return [self._rule_text(rule) for rule in self.rules[:most]]
+        return [self.output.rule_text(self.base, rule) for rule in self.rules[:most]]
+
+    def lines(self, most: int | None = None) -> list[str]:
+        """The model as people read it: up to `most` rules, and any base value, ELSE or limits."""
+        texts = self.rule_texts(most)
+        hidden = self.n_rules - len(texts)
+        return self.output.lines([*texts, f"… and {hidden:,} more"] if hidden else texts)
 
     def __str__(self) -> str:
         lines = [f"AND is the {'minimum' if self.conjunction == 'min' else 'product'}"]
+        worded = self._worded_inputs()
         for variable in self.used_inputs:
             lines.append(f"{variable.name} (if missing: {variable.show(variable.encoded_fill)})")
-            lines += (
-                f"  {line}" for line in variable.vocabulary(self.base.words_used[variable.name])
-            )
-        vocabulary = (f"  {line}" for line in lines + self.output.vocabulary(self.rules))
-        return "\n".join(
-            [*self.rule_texts(), self.output.otherwise(), "", "Vocabulary", *vocabulary]
-        )
+            lines += worded[variable.name].vocabulary() if variable.name in worded else []
+        vocabulary = (f"  {line}" for line in lines + self.output.vocabulary(self.base))
+        return "\n".join([*self.lines(), "", "Vocabulary", *vocabulary])
 
     def __repr__(self) -> str:
         size = f"{self.n_rules} rules, complexity {self.complexity}"
@@ -137,20 +137,10 @@ class RuleSystem:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
-    def _text_at(self, index: int) -> str:
-        """The ELSE rule comes last."""
-        is_else = index == self.n_rules
-        return self.output.otherwise() if is_else else self._rule_text(self.rules[index])
-
-    def _rule_text(self, rule: Rule) -> str:
-        premise = " AND ".join(map(self._phrase, rule.conditions))
-        weight = "" if rule.weight == 1 else f" WITH weight {rule.weight:.4g}"
-        return f"IF {premise or 'anything'} THEN {self.output.phrase(rule)}{weight}"
-
-    @cached_property
-    def _phrase(self) -> Callable[[Condition], str]:
-        variable = self.base.variable
-        return cache(lambda condition: variable(condition.variable).phrase(condition.word))
+    def _worded_inputs(self) -> dict[str, Worded]:
+        said = self.base.words_used
+        numeric = (each for each in self.used_inputs if isinstance(each, Numeric))
+        return {each.name: each.worded(said[each.name]) for each in numeric if said[each.name]}
 
     def _plain_row(self, X: Rows) -> NDArray[np.float64] | None:
         kind, width = type(X), len(self.inputs)
@@ -174,8 +164,13 @@ class RuleSystem:
         return struct.Struct(f"{len(self.inputs)}d").pack
 
     @cached_property
-    def _predict_row(self) -> Callable[[NDArray[np.float64]], float] | None:
-        return self.output.row_predictor(self.base) if isinstance(self.output, WordOutput) else None
+    def _predictors(self) -> Predictors:
+        return self.output.predictors(self.base)
+
+    @cached_property
+    def _predict_row(self) -> RowPredictor | None:
+        make = self._predictors.for_one_row
+        return make() if make else None
 
     @cached_property
     def _is_numeric(self) -> bool:

@@ -1,8 +1,8 @@
 """The columns that a rule system knows, and the words that it may say about each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, TypeAlias, TypeVar, cast
+from typing import Annotated, Literal, NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
 from pydantic import Discriminator
@@ -10,7 +10,8 @@ from pydantic import Discriminator
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.hedge import words_for
 from evofuzzy.fuzzy.numerals import numeral
-from evofuzzy.fuzzy.sets import FuzzySet, Triangle, partition
+from evofuzzy.fuzzy.rules import RELATIONS, Relation
+from evofuzzy.fuzzy.sets import FuzzySet, Meaning, Triangle, partition, related
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class Numeric:
 
     @property
     def words(self) -> tuple[str, ...]:
-        return tuple(fuzzy_set.word for fuzzy_set in self.sets)
+        return tuple([fuzzy_set.word for fuzzy_set in self.sets])
 
     @property
     def encoded_fill(self) -> float:
@@ -52,19 +53,36 @@ class Numeric:
     def set_of(self, word: str) -> FuzzySet:
         return self.sets[_position(self, word)]
 
-    def phrase(self, word: str) -> str:
-        return f"{self.name} is {self.label(word)}"
+    def meaning(self, word: str, relation: Relation) -> Meaning:
+        return related(self.set_of(word), relation)
 
-    def label(self, word: str) -> str:
-        fuzzy_set = self.set_of(word)
-        reach = min(fuzzy_set.reach, (self.high - self.low) or fuzzy_set.reach)
-        return f"{word} (≈ {numeral(fuzzy_set.core, reach / 10)})"
+    def worded(self, said: Collection[tuple[str, str]]) -> "Worded":
+        """`said` holds pairs of a word and a relation."""
+        pairs = ((each, r) for each in self.sets for r in RELATIONS if (each.word, r) in said)
+        return Worded(self, [related(*pair) for pair in pairs])
+
+    def phrase(self, word: str, relation: Relation = "is", in_full: bool = False) -> str:
+        """With about where the word lies, or in full with where it begins and ends."""
+        meant = self.meaning(word, relation)
+        label = f"{meant.word} ({meant.landmarks()})" if in_full else self.label(meant)
+        return f"{self.name} is {label}"
+
+    def label(self, meant: Meaning) -> str:
+        reach = min(meant.reach, (self.high - self.low) or meant.reach)
+        return f"{meant.word} (≈ {numeral(meant.core, reach / 10)})"
 
     def show(self, value: float) -> str:
         return numeral(value, (self.high - self.low) / 1e5)
 
-    def vocabulary(self, used: set[str]) -> list[str]:
-        return [f"{each.word}: {each.describe()}" for each in self.sets if each.word in used]
+
+class Worded(NamedTuple):
+    """A variable, and the sets that rules use of it, in the order of its words."""
+
+    variable: Numeric
+    sets: list[Meaning]
+
+    def vocabulary(self) -> list[str]:
+        return [f"  {each.word}: {each.describe()}" for each in self.sets]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,14 +115,16 @@ class Nominal:
         code = _position(self, word)
         return Triangle(word, code - 1.0, float(code), code + 1.0)
 
-    def phrase(self, word: str) -> str:
+    def meaning(self, word: str, relation: Relation) -> Meaning:
+        if relation != "is":
+            raise InputError(f"{self.name!r} is nominal, so it cannot be {relation} {word!r}")
+        return self.set_of(word)
+
+    def phrase(self, word: str, relation: Relation = "is", in_full: bool = False) -> str:
         return f"{self.name} is {word}"
 
     def show(self, value: float) -> str:
         return self.levels[int(value)]
-
-    def vocabulary(self, used: set[str]) -> list[str]:
-        return []
 
 
 Variable: TypeAlias = Annotated[Numeric | Nominal, Discriminator("kind")]

@@ -9,14 +9,14 @@ from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.plot.style import COLOURS, complexity_axis, error_axis, styled
 
+_STYLES = {"training": (COLOURS[0], "o"), "test": (COLOURS[1], "s"), "held-out": (COLOURS[2], "^")}
+
 
 def front(
     front: Front, X: Rows = None, y: ArrayLike | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Each model's training error, and its test error if test rows are given."""
-    curves = {}
-    if front.training:
-        curves["training"] = list(front.training.errors)
+    """Each model's training and any held-out error, and its test error if test rows are given."""
+    curves = {rows: list(errors) for rows, errors in front.known_errors.items()}
     if X is not None and y is not None:
         curves["test"] = list(front.errors(X, y))
     if not curves or (X is None) != (y is None):
@@ -24,7 +24,8 @@ def front(
     ax = styled(ax)
     complexity = [system.complexity for system in front]
     chosen = front.selected_index
-    for (label, errors), colour, marker in zip(curves.items(), COLOURS, "os", strict=False):
+    for label, errors in curves.items():
+        colour, marker = _STYLES[label]
         ax.plot(
             complexity,
             errors,

@@ -10,8 +10,10 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.measures import half_mse
+from evofuzzy.fuzzy.sets import Meaning
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
 from evofuzzy.plot.style import COLOURS, panels, plain, styled
@@ -23,7 +25,7 @@ MOST_LABELS = 17
 
 def sets(system: RuleSystem, variable: str | None = None, *, ax: Axes | None = None) -> Axes:
     """A variable's sets, by default the last that has any. Those that no rule uses are grey."""
-    worded = {each.name: (each, words) for each, words in system.worded()}
+    worded = {each.name: (each, used) for each, used in system.worded()}
     name = variable or next(reversed(worded), "")
     if name not in worded:
         raise InputError(f"the rules use no sets of {name!r}; they do of: {', '.join(worded)}")
@@ -35,8 +37,8 @@ def all_sets(system: RuleSystem) -> Figure:
     worded = system.worded()[-MOST_PANELS:]
     columns = min(max(len(worded), 1), 2 if len(worded) < 9 else 3)
     figure, axes = panels(max(math.ceil(len(worded) / columns), 1), columns, (5.0, 2.2))
-    for (variable, words), ax in zip(worded, axes, strict=False):
-        _draw_sets(variable, words, ax)
+    for (variable, used), ax in zip(worded, axes, strict=False):
+        _draw_sets(variable, used, ax)
     for ax in axes[len(worded) :]:
         ax.set_visible(False)
     return figure
@@ -46,7 +48,7 @@ def predictions(
     system: RuleSystem, X: Rows, y: ArrayLike, *, output: int = 0, ax: Axes | None = None
 ) -> Axes:
     """Predicted against actual values. The figures count all rows, though few of many are drawn."""
-    if system.output.measure != "half_mse":
+    if system.output.labels:
         raise InputError("for classes, plot the regions")
     actual, predicted = (
         np.asarray(each, float).reshape(len(np.asarray(y)), -1)[:, output]
@@ -74,22 +76,24 @@ def predictions(
     return ax
 
 
-def _draw_sets(variable: Numeric, used: set[str], ax: Axes) -> Axes:
+def _draw_sets(variable: Numeric, used: list[Meaning], ax: Axes) -> Axes:
     low, high = variable.span
     margin = (high - low) * 0.03
-    outlines = [each.outline(low - margin, high + margin) for each in variable.sets]
-    curves = [np.c_[x, each.membership(x)] for each, x in zip(variable.sets, outlines, strict=True)]
-    places = [place for place, word in enumerate(variable.words) if word in used]
-    colours = colormaps["viridis"](0.88 * np.array(places) / max(len(curves) - 1, 1))
-    idle = [curve for place, curve in enumerate(curves) if place not in places]
-    drawn = [curves[place] for place in places]
-    areas = [np.vstack([(curve[0, 0], 0), curve, (curve[-1, 0], 0)]) for curve in drawn]
+
+    def curve(each: Meaning) -> Array:
+        x = each.outline(low - margin, high + margin)
+        return np.asarray(np.c_[x, each.membership(x)])
+
+    drawn = list(map(curve, used))
+    idle = [curve(each) for each in variable.sets if each not in used]
+    colours = colormaps["viridis"](np.linspace(0, 0.88, len(used)))
+    areas = [np.vstack([(each[0, 0], 0), each, (each[-1, 0], 0)]) for each in drawn]
     ax.add_collection(LineCollection(idle, colors="0.8", linewidths=0.8, zorder=1))
     ax.add_collection(LineCollection(drawn, colors=colours, linewidths=1.4))
     opacity = 0.12 * min(1, MOST_LABELS / len(drawn))
     ax.add_collection(PolyCollection(areas, facecolors=colours, alpha=opacity, linewidths=0))
-    named = [variable.sets[place] for place in places[:: math.ceil(len(places) / MOST_LABELS)]]
-    labels = [(min(max(each.core, low), high), plain(each.word, 20)) for each in named]
+    named = used[:: math.ceil(len(used) / MOST_LABELS)]
+    labels = [(min(max(each.core, low), high), plain(each.word, 28)) for each in named]
     _label_cores(ax, sorted(labels), high - low)
     ax.set(xlabel=plain(variable.name), ylabel="Membership", yticks=[0, 0.5, 1])
     ax.set(xlim=(low - margin, high + margin), ylim=(0, 1.03))

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.columns import Rows, as_frame, column_of, level_codes, numbers
 from evofuzzy.fuzzy.measures import losses
-from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Variable
+from evofuzzy.levels import level_name
 from evofuzzy.plot.style import COLOURS, legend, plain, styled
 
 _POINTS = 201
@@ -22,7 +22,7 @@ _POINTS = 201
 
 def response(system: RuleSystem, *inputs: str, output: int = 0, ax: Axes | None = None) -> Axes:
     """The prediction against one or two inputs, with the others at their fill values."""
-    if isinstance(system.output, ClassOutput):
+    if system.output.labels:
         raise InputError("for classes, plot the regions")
     variables, axes, rows = _grid(system, inputs or _most_used(system, 1))
     values = system.predict_encoded(rows).reshape(len(rows), -1)[:, output]
@@ -34,8 +34,9 @@ def firing(system: RuleSystem, rule: int, *inputs: str, ax: Axes | None = None) 
     if not -system.n_rules <= rule < system.n_rules:
         raise InputError(f"there is no rule {rule}: the model has 0 to {system.n_rules - 1}")
     conditions, base = system.rules[rule].conditions, system.base
-    met = {c.variable: base.variable(c.variable).set_of(c.word).core for c in conditions}
-    variables, axes, rows = _grid(system, inputs or list(met)[:2] or [system.inputs[0].name], met)
+    met = {c.variable: base.meaning(c).core for c in conditions}
+    spoken = list(met) or [slope.variable for slope in system.rules[rule].slopes][:1]
+    variables, axes, rows = _grid(system, inputs or spoken[:2] or [system.inputs[0].name], met)
     values = base.by_tiles(lambda _, logs: np.exp(logs[rule]))(rows)
     ax = _draw(variables, axes, values, "Firing strength", styled(ax))
     ax.set_title(plain(system.rule_texts()[rule], 160), fontsize=8, wrap=True)
@@ -50,12 +51,12 @@ def regions(
     ax: Axes | None = None,
 ) -> Axes:
     """The winning class over two inputs, by default the most used, with any rows as dots."""
-    if not isinstance(output := system.output, ClassOutput) or len(inputs) not in (0, 2):
+    if not (output := system.output).labels or len(inputs) not in (0, 2):
         raise InputError("regions are of a classifier, over two inputs")
     (first, second), axes, rows = _grid(system, inputs or _most_used(system, 2), count=2)
     winners = output.probabilities(system.base)(rows).argmax(axis=1).reshape(len(axes[1]), -1)
     ax = styled(ax)
-    colours = [COLOURS[place % len(COLOURS)] for place in range(len(output.classes))]
+    colours = [COLOURS[place % len(COLOURS)] for place in range(len(output.labels))]
     ax.pcolormesh(
         *axes,
         winners,
@@ -66,7 +67,7 @@ def regions(
         rasterized=True,
     )
     dots = {}
-    for word, colour in zip(output.words, colours, strict=True):
+    for word, colour in zip(map(level_name, output.labels), colours, strict=True):
         points: Any = [], []
         if X is not None and y is not None:
             own = as_frame(X, system.inputs)[
@@ -81,8 +82,10 @@ def regions(
 
 
 def _most_used(system: RuleSystem, count: int) -> list[str]:
+    """Slopes count after conditions, since a TSK rule has one on every input."""
     said = pd.Series([c.variable for rule in system.rules for c in rule.conditions], dtype=object)
-    return list(dict.fromkeys([*said.value_counts().index, *system.base.position]))[:count]
+    sloped = [slope.variable for rule in system.rules for slope in rule.slopes]
+    return list(dict.fromkeys([*said.value_counts().index, *sloped, *system.base.position]))[:count]
 
 
 def _grid(

@@ -20,6 +20,7 @@ from evofuzzy.plot.style import save_figure
 from evofuzzy.report import figures
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page
+from evofuzzy.report.reading import GAP
 from evofuzzy.report.tables import ResultTable, rounded
 
 MOST_MODELS = 20
@@ -78,6 +79,11 @@ def _sections(results: Results) -> Iterator[Section]:
     volumes = results.by_set(hypervolumes(results.complete_models), "hypervolume")
     table = _by_set("hypervolume", "Test hypervolume", SCALING, volumes)
     yield _comparison(results, table, -volumes)
+    gaps = results.by_set(results.picked("chosen"), "conclusion_gap").dropna(axis=1, how="all")
+    if not gaps.empty:
+        caption = f"The mean over the chosen models, on their training rows. {GAP}"
+        table = _by_set("conclusion-gap", "Conclusion gap", caption, gaps)
+        yield Section("How true the rules are, one by one", tables=[table])
     tables = [summary_table(results, pick) for pick in PICKS if pick != "chosen"]
     yield Section("FIRST, MEDIAN and LAST models", tables=tables, folded=True)
     for place, dataset in enumerate(results.datasets):

@@ -7,6 +7,7 @@ import numpy as np
 
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.measures import MEASURES
+from evofuzzy.fuzzy.sets import Meaning
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
 
@@ -19,6 +20,7 @@ def explorable(
 ) -> dict[str, Any]:
     """A front thinned to `most_models`, with both ends and the selected model kept."""
     spread = np.linspace(0, len(front) - 1, min(most_models, len(front))).round().astype(int)
+    errors = {**front.known_errors, **({"test": test_errors} if test_errors else {})}
     return {
         "label": label,
         "measure": MEASURES[front.measure],
@@ -26,8 +28,7 @@ def explorable(
             {
                 "index": index,
                 "selected": index == front.selected_index,
-                "train": front.training.errors[index] if front.training else None,
-                "test": test_errors[index] if test_errors else None,
+                "errors": {rows: each[index] for rows, each in errors.items()},
                 **_model(front[index]),
             }
             for index in sorted({*spread.tolist(), front.selected_index})
@@ -36,27 +37,20 @@ def explorable(
 
 
 def _model(system: RuleSystem) -> dict[str, Any]:
-    hidden = [f"… and {system.n_rules - MOST_RULES:,} more"] if system.n_rules > MOST_RULES else []
     return {
         "complexity": system.complexity,
         "nRules": system.n_rules,
-        "rules": [*system.rule_texts(MOST_RULES), *hidden, system.output.otherwise()],
+        "rules": system.lines(MOST_RULES),
         "variables": [_variable(*each) for each in system.worded()[-MOST_VARIABLES:]],
     }
 
 
-def _variable(variable: Numeric, used: set[str]) -> dict[str, Any]:
+def _variable(variable: Numeric, used: list[Meaning]) -> dict[str, Any]:
     """Outlines are in thousandths of the axis, which keeps the page small."""
     low, high = variable.span
     sets = []
-    for fuzzy_set in variable.sets:
-        if fuzzy_set.word in used:
-            x = fuzzy_set.outline(low, high)
-            points = np.array([(x - low) / ((high - low) or 1), fuzzy_set.membership(x)]).T
-            sets.append(
-                [
-                    variable.label(fuzzy_set.word),
-                    (1000 * points).round().astype(int).ravel().tolist(),
-                ]
-            )
+    for each in used:
+        x = each.outline(low, high)
+        points = np.array([(x - low) / ((high - low) or 1), each.membership(x)]).T
+        sets.append([variable.label(each), (1000 * points).round().astype(int).ravel().tolist()])
     return {"name": variable.name, "ends": [variable.show(low), variable.show(high)], "sets": sets}

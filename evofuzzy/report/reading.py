@@ -4,20 +4,28 @@ from typing import Any
 
 import pandas as pd
 
-from evofuzzy.fuzzy.readability import readability, rule_table
+from evofuzzy.fuzzy.readability import readability, rule_table, stride_for
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.report.tables import ResultTable
 
-MOST_FIRINGS = 10**8
-"""Rules × rows: about two seconds' work."""
+GAP = (
+    "The conclusion gap is the mean distance from what a rule concludes to what its rows show, in "
+    "standard deviations of the target; for classes, the share of its rows in another class."
+)
+_NOTES = {
+    "rows_call_for": "Rows call for the effect that fits them best, given the other rules. "
+    "A slope concludes its mean effect on its rows."
+}
 
 
 def reading_tables(system: RuleSystem, X: pd.DataFrame, y: Any) -> tuple[ResultTable, ResultTable]:
-    stride = 1 + system.n_rules * len(X) // MOST_FIRINGS
+    stride = stride_for(system, len(X))
     rows = f"{len(X):,} rows" if stride == 1 else f"one in {stride} of {len(X):,} rows"
     X, y = X[::stride], y[::stride]
-    caption = f"On {rows}. Support is a rule's mean firing, which also weights the target."
-    rules = ResultTable("rules", "Rules", caption, rule_table(system, X, y))
-    caption = "Overlap is the greatest intersection over union of two sets of one input."
-    measures = pd.DataFrame([readability(system, X)])
+    table = rule_table(system, X, y)
+    caption = f"On {rows}. Support is a rule's mean firing, which also weights the means."
+    caption += "".join(f" {note}" for column, note in _NOTES.items() if column in table)
+    rules = ResultTable("rules", "Rules", caption, table)
+    caption = f"Overlap is the greatest intersection over union of two words of one input. {GAP}"
+    measures = pd.DataFrame([readability(system, X, y)])
     return rules, ResultTable("readability", "Readability", caption, measures)

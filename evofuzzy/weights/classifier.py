@@ -1,7 +1,7 @@
 """A classifier of weighted fuzzy rules, after Shtovba's FALEFC."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Self, cast
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -115,7 +115,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
     def predict_proba(self, X: Rows) -> Array:
         """The classes' degrees, scaled to sum to 1."""
         system = self.system_
-        probabilities = cast(ClassOutput, system.output).probabilities(system.base)
+        probabilities = system.output.probabilities(system.base)
         return probabilities(system.encode(self._later_rows(X, system.inputs)))
 
     def _tuned(

@@ -7,7 +7,7 @@ import numpy as np
 
 from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.premises import Premises, sets_in_use
-from evofuzzy.fuzzy.sets import FuzzySet
+from evofuzzy.fuzzy.sets import FuzzySet, Meaning
 from evofuzzy.fuzzy.shapes import TRAPEZOID
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
@@ -37,10 +37,10 @@ class Knots:
         self._low = np.array([v.low for _, v, knots in self._axes for _ in knots])
         self.start = (np.array([knot for _, knot in number]) - self._low) / self._span
         self._knot_of = np.full((len(system.base.premises.column), 4), -1)
-        for row, (column, word) in zip(
+        for row, (column, condition) in zip(
             self._knot_of, sets_in_use(system.inputs, system.rules), strict=True
         ):
-            places = _places(system.inputs[column].set_of(word))
+            places = _places(system.base.meaning(condition))
             row[: len(places)] = [number.get((column, place), -1) for place in places]
 
     def premises(self, vector: Array) -> Premises:
@@ -83,7 +83,7 @@ class Knots:
         return np.lexsort([vector, owner]), 1 - 4 * LEAST_GAP
 
 
-def _places(fuzzy_set: FuzzySet) -> Sequence[float]:
+def _places(fuzzy_set: Meaning) -> Sequence[float]:
     return fuzzy_set.parameters[: 4 if fuzzy_set.family is TRAPEZOID else 1]
 
 

@@ -1,6 +1,6 @@
 """Scoring many weightings of one rule base in one compiled call, on firing strengths found once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.fuzzy.arrays import Array, Indices
-from evofuzzy.fuzzy.outputs import ClassOutput, TermOutput
+from evofuzzy.fuzzy.outputs.kind import Scorer
 from evofuzzy.fuzzy.outputs.terms import Terms
 from evofuzzy.fuzzy.rulebase import relative_firing
 from evofuzzy.fuzzy.system import RuleSystem
@@ -28,7 +28,6 @@ from evofuzzy.lanes import (
 )
 from evofuzzy.weights.criteria import Criterion
 
-Scorer = Callable[[Array], Array]
 _FAINTEST = 1e-290
 _HUGE = 1e300
 
@@ -46,54 +45,54 @@ def weighting_scorer(system: RuleSystem, batch: Batch, criterion: Criterion) -> 
 
     `batch` has a column for each input that the system uses. The system's own weights are ignored.
     """
-    output, premises = system.output, replace(system.base.premises, weights=np.ones(system.n_rules))
-    strengths, log_scale = relative_firing(premises.log_firing(batch.columns), output.else_weight)
-    strengths[-1] = np.maximum(strengths[-1], _FAINTEST)
-    scale = np.exp(np.maximum(log_scale, -700))
-    rows = _Rows(_by_block(strengths), *to_blocks([scale, batch.weight], np.float64))
-    if isinstance(output, ClassOutput):
-        score = _for_classes(output, output.concluded(system.rules), batch.y, criterion, rows)
-    elif isinstance(output, TermOutput):
-        score = _for_terms(output.terms(system.rules), batch.y, rows)
-    else:
-        score = _for_means(output.values(system.base, batch.columns) - batch.y, rows)
+    premises = replace(system.base.premises, weights=np.ones(system.n_rules))
+    scorers = _Scorers(premises.log_firing(batch.columns), batch, criterion)
+    score = system.output.scorer(system.base, batch.columns, scorers)
     return lambda genomes: score(np.column_stack([genomes, np.ones(len(genomes))]))
 
 
-def _for_means(misses: Array, rows: _Rows) -> Scorer:
-    blocks = _by_block(misses)
+class _Scorers(NamedTuple):
+    """A kind of conclusion picks one."""
 
+    log_firing: Array
+    batch: Batch
+    criterion: Criterion
+
+    def means(self, values: Array, else_weight: float) -> Scorer:
+        return _scorer(_score_means, self._rows(else_weight), _by_block(values - self.batch.y))
+
+    def sums(self, values: Array, floor: float, ceiling: float) -> Scorer:
+        # The base fires with 1, which no rule exceeds, so that these strengths are not scaled.
+        y = to_blocks(self.batch.y, np.float64)
+        return _scorer(_score_sums, self._rows(1.0), _by_block(values), y, floor, ceiling)
+
+    def terms(self, outputs: Sequence[tuple[Array, Array, Indices]]) -> Scorer:
+        rows, y = self._rows(0.0), self.batch.y
+        targets = to_blocks(y.reshape(len(y), -1).T, np.float64)
+        scorers = [
+            _scorer(
+                _score_terms, rows, target, terms, empty_blocks(len(terms[0]), dtype=np.float64)
+            )
+            for terms, target in zip(outputs, targets, strict=True)
+        ]
+        return lambda weights: np.mean([score(weights) for score in scorers], axis=0)
+
+    def classes(self, link: Indices, count: int, by_max: bool, else_weight: float) -> Scorer:
+        rows, degrees = self._rows(else_weight), empty_blocks(count, dtype=np.float64)
+        labels = _by_block(np.arange(count)[:, None] == self.batch.y)
+        return _scorer(_score_classes, rows, labels, link, by_max, self.criterion, degrees)
+
+    def _rows(self, else_weight: float) -> _Rows:
+        strengths, log_scale = relative_firing(self.log_firing, else_weight)
+        strengths[-1] = np.maximum(strengths[-1], _FAINTEST)
+        scale = np.exp(np.maximum(log_scale, -700))
+        return _Rows(_by_block(strengths), *to_blocks([scale, self.batch.weight], np.float64))
+
+
+def _scorer(add_losses: Callable[..., None], *arguments: object) -> Scorer:
     def score(weights: Array) -> Array:
-        _score_means(weights, rows, blocks, squares := np.zeros(len(weights)))
-        return squares / 2
-
-    return score
-
-
-def _for_terms(outputs: list[Terms], y: Array, rows: _Rows) -> Scorer:
-    targets = to_blocks(y.reshape(len(y), -1).T, np.float64)
-
-    def score(weights: Array) -> Array:
-        squares = np.zeros(len(weights))
-        for terms, target in zip(outputs, targets, strict=True):
-            degrees = empty_blocks(len(terms.core), dtype=np.float64)
-            _score_terms(weights, rows, target, terms, degrees, squares)
-        return squares / (2 * len(outputs))
-
-    return score
-
-
-def _for_classes(
-    output: ClassOutput, concluded: Indices, y: Array, criterion: Criterion, rows: _Rows
-) -> Scorer:
-    labels = _by_block(np.arange(len(output.classes))[:, None] == y)
-    degrees = empty_blocks(len(output.classes), dtype=np.float64)
-    by_max = output.aggregation == "max"
-
-    def score(weights: Array) -> Array:
-        losses = np.zeros(len(weights))
-        _score_classes(weights, rows, labels, concluded, by_max, criterion, degrees, losses)
-        return losses
+        add_losses(weights, *arguments, scores := np.zeros(len(weights)))
+        return scores
 
     return score
 
@@ -113,8 +112,21 @@ def _score_means(weights: Array, rows: _Rows, misses: Blocks, scores: Array) -> 
                 strength = load(firing[block, rule]) * weights[genome, rule]
                 missed += strength * load(misses[block, rule])
                 whole += strength
-            miss = missed / whole
-            scores[genome] += total(load(row_weight[block]) * miss * miss)
+            scores[genome] += _half_squares(missed / whole, row_weight[block])
+
+
+@kernel
+def _score_sums(
+    weights: Array, rows: _Rows, values: Blocks, y: Blocks, low: float, high: float, scores: Array
+) -> None:
+    for block in range(len(y)):
+        firing, concluded = rows.firing[block], values[block]
+        for genome in range(len(weights)):
+            summed = spread(0.0)
+            for rule in range(len(firing)):
+                summed += load(firing[rule]) * weights[genome, rule] * load(concluded[rule])
+            miss = minimum(maximum(summed, low), high) - load(y[block])
+            scores[genome] += _half_squares(miss, rows.weight[block])
 
 
 @kernel
@@ -132,8 +144,7 @@ def _score_terms(
                 part = minimum(load(degrees[term]), cap) * width[term]
                 moment += part * core[term]
                 mass += part
-            miss = moment / mass - load(y[block])
-            scores[genome] += total(load(row_weight[block]) * miss * miss)
+            scores[genome] += _half_squares(moment / mass - load(y[block]), row_weight[block])
 
 
 @kernel
@@ -174,6 +185,11 @@ def _gather_degrees(
         if weights[rule]:
             strength, degree = load(firing[rule]) * weights[rule], load(degrees[link[rule]])
             store(degrees[link[rule]], maximum(degree, strength) if by_max else degree + strength)
+
+
+@inlined
+def _half_squares(misses: Lanes, row_weight: Blocks) -> Lanes:
+    return total(load(row_weight) * misses * misses) / 2
 
 
 @inlined

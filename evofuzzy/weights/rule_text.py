@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.outputs import ClassOutput
-from evofuzzy.fuzzy.rules import Condition, Rule
+from evofuzzy.fuzzy.rules import RELATIONS, Condition, Rule
 from evofuzzy.fuzzy.variables import Variable
 
 _RULE = re.compile(r"IF (?P<premise>.*) THEN (?P<conclusion>.*)", re.IGNORECASE)
@@ -19,7 +19,7 @@ def parse_rules(
     text: str, inputs: Sequence[Variable], output: ClassOutput
 ) -> tuple[tuple[Rule, ...], ClassOutput]:
     """One rule a line. `#` starts a comment line, and a printed vocabulary is skipped."""
-    rules, vocabulary = [], {variable.name: variable.words for variable in inputs}
+    rules, vocabulary = [], {variable.name: variable for variable in inputs}
     for number, raw in enumerate(text.splitlines(), 1):
         line = _NEAR.sub("", " ".join(raw.split())).removeprefix("\ufeff")
         if line == "Vocabulary":
@@ -55,14 +55,29 @@ def _weight(line: str) -> float | None:
     return float(found[1])
 
 
-def _premise(text: str, vocabulary: dict[str, tuple[str, ...]]) -> tuple[Condition, ...]:
+def _premise(text: str, vocabulary: dict[str, Variable]) -> tuple[Condition, ...]:
     """Names and levels may contain "and" or "is", so the longest that is known is taken."""
     conditions, rest = [], "" if text.lower() == "anything" else text
     while rest:
         name, rest = _take(rest, list(vocabulary), r" is ", "input", "the inputs")
-        word, rest = _take(rest, vocabulary[name], r" AND (?=.)|$", "word", f"the words for {name}")
-        conditions.append(Condition(name, word))
+        condition, rest = _condition(rest, vocabulary[name])
+        conditions.append(condition)
     return tuple(conditions)
+
+
+def _condition(text: str, variable: Variable) -> tuple[Condition, str]:
+    """A word or a level that itself begins with "at least" is taken as it stands."""
+    among = variable.words, r" AND (?=.)|$", "word", f"the words for {variable.name}"
+    try:
+        word, rest = _take(text, *among)
+        return Condition(variable.name, word), rest
+    except InputError:
+        relation = next((r for r in RELATIONS[1:] if text.lower().startswith(f"{r} ")), None)
+        if relation is None:
+            raise
+    word, rest = _take(text[len(relation) + 1 :], *among)
+    variable.meaning(word, relation)  # a nominal input refuses it
+    return Condition(variable.name, word, relation), rest
 
 
 def _take(text: str, known: Sequence[str], ending: str, kind: str, allowed: str) -> tuple[str, str]:

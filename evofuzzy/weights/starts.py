@@ -10,7 +10,6 @@ from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.hedge import words_for
 from evofuzzy.fuzzy.outputs import ClassOutput
-from evofuzzy.fuzzy.rules import Condition
 from evofuzzy.fuzzy.sets import FuzzySet, partition
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, Variable, matched, with_even_sets
@@ -32,23 +31,17 @@ def over_the_bulk(variable: Variable, values: Array, weight: Array, count: int) 
 
 def carried_over(given: RuleSystem, data: TrainingSet, output: ClassOutput) -> RuleSystem:
     """The given rules and sets, on the data's columns and classes."""
-    if not isinstance(given.output, ClassOutput):
-        raise InputError("the given rules must conclude classes")
+    output = replace(ClassOutput.of(given.output), name=output.name, classes=output.classes)
     inputs = matched(given.inputs, given.used_inputs, data.inputs)
     names = {old.name: new.name for old, new in zip(inputs, data.inputs, strict=True)}
     rules = tuple(
         replace(
-            rule, conditions=tuple(Condition(names[c.variable], c.word) for c in rule.conditions)
+            rule, conditions=tuple(replace(c, variable=names[c.variable]) for c in rule.conditions)
         )
         for rule in given.rules
     )
     renamed = tuple(replace(each, name=names[each.name]) for each in inputs)
-    return RuleSystem(
-        renamed,
-        rules,
-        replace(given.output, name=output.name, classes=output.classes),
-        given.conjunction,
-    )
+    return RuleSystem(renamed, rules, output, given.conjunction)
 
 
 def with_given_sets(

@@ -22,12 +22,11 @@ class Objective:
     """The criterion as a function of one vector in [0, 1]: the rule weights, then the knots."""
 
     def __init__(self, system: RuleSystem, batch: Batch, criterion: Criterion, tune: str) -> None:
-        assert isinstance(system.output, ClassOutput)
         self._system = system
-        self._output = system.output
+        self._output = ClassOutput.of(system.output)
         self._batch = batch
         self.criterion = criterion
-        self._concluded = system.output.concluded(system.rules)
+        self._concluded = self._output.concluded(system.rules)
         self._knots = Knots(system) if tune != "weights" else None
         self._premises = replace(system.base.premises, weights=np.ones(system.n_rules))
         self._firing = np.exp(self._premises.log_firing(batch.columns))

@@ -15,7 +15,6 @@ from evofuzzy.evolution.genetic import ALGORITHMS, Genetics
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows, as_frame
 from evofuzzy.fuzzy.front import Front, front_of_model
-from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.weights.criteria import CRITERIA, Criterion
 from evofuzzy.weights.population import weighting_scorer
@@ -140,5 +139,5 @@ def _rows_for(system: RuleSystem, X: Rows, y: Any, sample_weight: Any) -> Traini
     frame, output = as_frame(X, system.inputs), system.output
     unused = {v.name: np.nan for v in system.inputs if v.name not in system.base.words_used}
     targets = named_as(targets_of(y, several=len(output.names) > 1), list(output.names))
-    classes = np.array(output.classes) if isinstance(output, ClassOutput) else None
+    classes = np.array(output.labels) if output.labels else None
     return training_set(frame.assign(**unused), targets, sample_weight, system.inputs, classes)

@@ -62,7 +62,7 @@ def sugeno(name):
             .fit(X.assign(month="aug"), y)
             .system_
         )
-    system = random_system(2, "linear")
+    system = random_system(2, "linear", with_relations=False)
     return replace(
         system,
         rules=tuple(

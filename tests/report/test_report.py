@@ -52,7 +52,7 @@ def test_the_page_works_offline_and_users_names_stay_text(study, program, tmp_pa
     store = Results(study).store
     simplest = store.front(store.cells()[0])[0]
     shown = [html.unescape(item) for item in re.findall(r"<li>(.*?)</li>", dom)]
-    assert shown == [*simplest.rule_texts(), simplest.output.otherwise()]
+    assert shown == simplest.lines()
     assert dom.count("<polyline") == sum(len(words) for _, words in simplest.worded())
     assert html.escape(NAME) in dom
     assert not re.search("<b id|<img src=.?x", dom)

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal, NoReturn, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.explanation import Part
-from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, relative_firing
+from evofuzzy.fuzzy.arrays import Array, Matrix
+from evofuzzy.fuzzy.columns import level_codes
+from evofuzzy.fuzzy.formulas import Formula, Step, call
+from evofuzzy.fuzzy.outputs.competing import Competing, Part
+from evofuzzy.fuzzy.outputs.kind import Appraisal, Kind, Label, Scorer, Scorers
+from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase, relative_firing
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.variables import Numeric
 from evofuzzy.levels import level_name
-
-Label = bool | int | float | str
 
 
 @dataclass(frozen=True, slots=True)
-class ClassOutput:
+class ClassOutput(Competing):
     """A class's degree is the max or sum of its rules' firing, and the largest degree wins.
 
     The ELSE rule always fires, for `else_class`. A tie goes to the class that is listed first.
@@ -36,6 +37,17 @@ class ClassOutput:
     def __post_init__(self) -> None:
         if not self.else_weight >= 0:
             raise InputError(f"else_weight cannot be {self.else_weight}")
+
+    @classmethod
+    def of(cls, output: Kind) -> Self:
+        """For the learner of this kind, which can go on from no other."""
+        if not isinstance(output, cls):
+            raise InputError("the given rules must conclude classes")
+        return output
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return self.classes
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -69,11 +81,41 @@ class ClassOutput:
 
         return base.by_tiles(scaled)
 
-    def predictor(self, base: RuleBase) -> Predictor:
+    def predictors(self, base: RuleBase) -> Predictors:
         labels, probabilities = np.array(self.classes), self.probabilities(base)
-        return lambda rows: labels[probabilities(rows).argmax(axis=1)]
+        return Predictors(lambda rows: labels[probabilities(rows).argmax(axis=1)])
 
-    def parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
+    def vocabulary(self, base: RuleBase) -> list[str]:
+        return [f"{self.name}: the class with the largest {self.aggregation} of its rules wins"]
+
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+        """A rule's gap is the share of its rows that are of another class."""
+        said, actual = (
+            self.concluded(base.rules)[:-1],
+            level_codes(pd.Series(y.ravel()), self.words),
+        )
+        (right,) = base.rule_means(rows, lambda tile, *_: [actual[tile] == said[:, None]])
+        return Appraisal(
+            {"concludes": np.array(self.classes)[said], "confidence": right}, 1 - right
+        )
+
+    def formulas(self, base: RuleBase) -> list[Formula]:
+        votes: list[list[Formula]] = [[0.0] for _ in self.classes]
+        firing, _ = self._relative_firing(base)
+        for place, strength in zip(self.concluded(base.rules), firing, strict=True):
+            votes[place].append(strength)
+        join = "max" if self.aggregation == "max" else "add"
+        degrees = (Step(f"degree_{place}", call(join, *own)) for place, own in enumerate(votes))
+        return [call("argmax", *degrees)]
+
+    def sugeno(self, base: RuleBase) -> NoReturn:
+        raise InputError("a Sugeno system has no classes")
+
+    def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
+        link, by_max = self.concluded(base.rules), self.aggregation == "max"
+        return scorers.classes(link, len(self.classes), by_max, self.else_weight)
+
+    def _parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
         """The rules behind the winning class and behind its rival, as parts of all degrees."""
         strengths = relative_firing(log_firing, self.else_weight)[0]
         concluded = self.concluded(base.rules)
@@ -86,14 +128,9 @@ class ClassOutput:
             parts.append(Part(self.words[place], shares, None))
         return parts
 
-    def phrase(self, rule: Rule) -> str:
+    @property
+    def _else(self) -> tuple[str, float]:
+        return f"{self.name} is {self.else_class}", self.else_weight
+
+    def _phrase(self, rule: Rule) -> str:
         return f"{self.name} is {rule.concluding(str)}"
-
-    def otherwise(self) -> str:
-        return else_text(f"{self.name} is {self.else_class}", self.else_weight)
-
-    def worded(self, rules: Sequence[Rule]) -> list[tuple[Numeric, set[str]]]:
-        return []
-
-    def vocabulary(self, rules: Sequence[Rule]) -> list[str]:
-        return [f"{self.name}: the class with the largest {self.aggregation} of its rules wins"]

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.explanation import Part
-from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, relative_firing
+from evofuzzy.fuzzy.arrays import Array, Matrix
+from evofuzzy.fuzzy.formulas import Formula, Step, call, weighted_mean
+from evofuzzy.fuzzy.outputs.competing import Competing, Part
+from evofuzzy.fuzzy.outputs.kind import Appraisal, Scorer, Scorers, gaps_between
+from evofuzzy.fuzzy.rulebase import Predictors, RuleBase, relative_firing
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.sets import Gaussian
-from evofuzzy.fuzzy.variables import Numeric
+from evofuzzy.fuzzy.variables import Numeric, Worded
 
 
 class Terms(NamedTuple):
@@ -37,13 +39,12 @@ def defuzzified(outputs: Sequence[Terms], log_firing: Array) -> Array:
 
 
 @dataclass(frozen=True, slots=True)
-class TermOutput:
+class TermOutput(Competing):
     """A term's degree is the sum of its rules' firing, up to 1.
 
     An output is the mean of its terms' cores, weighted by degree × width.
     """
 
-    measure: ClassVar[str] = "half_mse"
     variables: tuple[Numeric, ...]
     else_values: tuple[float, ...]
     kind: Literal["terms"] = "terms"
@@ -58,10 +59,6 @@ class TermOutput:
     def names(self) -> tuple[str, ...]:
         return tuple(variable.name for variable in self.variables)
 
-    @property
-    def else_weight(self) -> float:
-        return 0.0
-
     def terms(self, rules: Sequence[Rule]) -> list[Terms]:
         if any(len(rule.concluding(tuple)) != len(self.variables) for rule in rules):
             raise InputError("a rule needs one term for each output")
@@ -73,16 +70,58 @@ class TermOutput:
             outputs.append(Terms(core, width, np.array([*link, len(sets)])))
         return outputs
 
-    def predictor(self, base: RuleBase) -> Predictor:
+    def predictors(self, base: RuleBase) -> Predictors:
         outputs = self.terms(base.rules)
 
         def aggregate(columns: Array, log_firing: Array) -> Array:
             values = defuzzified(outputs, log_firing)
             return values[:, 0] if len(outputs) == 1 else values
 
-        return base.by_tiles(aggregate)
+        return Predictors(base.by_tiles(aggregate))
 
-    def parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
+    def worded(self, rules: Sequence[Rule]) -> list[Worded]:
+        used = zip(*(rule.concluding(tuple) for rule in rules), strict=True)
+        return [
+            variable.worded({(word, "is") for word in words})
+            for variable, words in zip(self.variables, used, strict=False)
+        ]
+
+    def vocabulary(self, base: RuleBase) -> list[str]:
+        worded = self.worded(base.rules)
+        return [line for each in worded for line in (each.variable.name, *each.vocabulary())]
+
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+        targets = y.astype(float).reshape(len(rows), -1).T
+        means = base.rule_means(rows, lambda tile, *_: list(targets[:, tile]))
+        cores = [terms.core[terms.link[:-1]] for terms in self.terms(base.rules)]
+        table: dict[str, Array] = {}
+        for name, said, mean in zip(self.names, cores, means, strict=True):
+            keys = f"concludes_{name}", f"mean_{name}"
+            keys = keys if len(cores) > 1 else ("concludes", "mean_target")
+            table |= dict(zip(keys, (said, mean), strict=True))
+        return Appraisal(table, np.mean([*map(gaps_between, cores, means, targets)], axis=0))
+
+    def formulas(self, base: RuleBase) -> list[Formula]:
+        firing, greatest = self._relative_firing(base)
+        one = call("exp", call("min", call("subtract", 0.0, greatest), 700.0))
+        cap = Step("cap", one, "A degree of 1, on the scale of the firing strengths")
+        outputs = []
+        for number, (cores, widths, link) in enumerate(self.terms(base.rules), 1):
+            masses = []
+            for term, width in enumerate(widths.tolist()):
+                degree = call("add", *(firing[rule] for rule in np.flatnonzero(link == term)))
+                mass = call("multiply", call("min", degree, cap), width)
+                masses.append(Step(f"mass_{number}_{term + 1}", mass))
+            outputs.append(weighted_mean(cores.tolist(), masses))
+        return outputs
+
+    def sugeno(self, base: RuleBase) -> NoReturn:
+        raise InputError("a Sugeno system cannot cap a FALCON term's degree at 1")
+
+    def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
+        return scorers.terms(self.terms(base.rules))
+
+    def _parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
         strengths, log_scale = relative_firing(log_firing, 0)
         parts = []
         for name, terms in zip(self.names, self.terms(base.rules), strict=True):
@@ -91,22 +130,10 @@ class TermOutput:
             parts.append(Part(name, shares, shares * terms.core[terms.link]))
         return parts
 
-    def phrase(self, rule: Rule) -> str:
-        return " AND ".join(map(Numeric.phrase, self.variables, rule.concluding(tuple)))
-
-    def otherwise(self) -> str:
+    @property
+    def _else(self) -> tuple[str, float]:
         pairs = zip(self.variables, self.else_values, strict=True)
-        return else_text(" AND ".join(f"{v.name} is {v.show(value)}" for v, value in pairs), 0)
+        return " AND ".join(f"{v.name} is {v.show(value)}" for v, value in pairs), 0.0
 
-    def worded(self, rules: Sequence[Rule]) -> list[tuple[Numeric, set[str]]]:
-        used = zip(*(rule.concluding(tuple) for rule in rules), strict=True)
-        return [
-            (variable, set(words)) for variable, words in zip(self.variables, used, strict=False)
-        ]
-
-    def vocabulary(self, rules: Sequence[Rule]) -> list[str]:
-        return [
-            line
-            for variable, used in self.worded(rules)
-            for line in (variable.name, *(f"  {text}" for text in variable.vocabulary(used)))
-        ]
+    def _phrase(self, rule: Rule) -> str:
+        return " AND ".join(map(Numeric.phrase, self.variables, rule.concluding(tuple)))

@@ -1,29 +1,26 @@
 """Rules that conclude words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
-
-import numpy as np
+from typing import Literal
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.arrays import Array, Matrix
-from evofuzzy.fuzzy.explanation import Part
-from evofuzzy.fuzzy.inference import Program, assemble, one_row_mean, weighted_means
-from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, else_text, shares_of
-from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.fuzzy.variables import Numeric
+from evofuzzy.fuzzy.inference import compiled_predictors
+from evofuzzy.fuzzy.outputs.averaging import Averaging
+from evofuzzy.fuzzy.rulebase import Predictors, RuleBase
+from evofuzzy.fuzzy.rules import Line, Rule
+from evofuzzy.fuzzy.sugeno import Sugeno
+from evofuzzy.fuzzy.variables import Numeric, Worded
 
 
 @dataclass(frozen=True, slots=True)
-class WordOutput:
+class WordOutput(Averaging):
     """The prediction is the firing-weighted mean of the words' cores.
 
     The ELSE rule always fires with `else_weight`, so that every row gets a finite value. Input
     sets are triangles, and AND is the product.
     """
 
-    measure: ClassVar[str] = "half_mse"
     variable: Numeric
     else_value: float
     else_weight: float
@@ -37,51 +34,33 @@ class WordOutput:
     def names(self) -> tuple[str, ...]:
         return (self.variable.name,)
 
-    def predictor(self, base: RuleBase) -> Predictor:
-        program = self._program(base)
-
-        def predict(rows: Matrix) -> Array:
-            means = np.empty(len(rows))
-            if not weighted_means(rows, *program, program.workspace(), means):
-                base.refuse_infinity(rows)
-            return means
-
-        return predict
-
-    def row_predictor(self, base: RuleBase) -> Callable[[Array], float]:
-        return one_row_mean(self._program(base))
-
     def cores(self, rules: Sequence[Rule]) -> list[float]:
         words = [rule.concluding(str) for rule in rules]
         cores = {word: self.variable.set_of(word).core for word in dict.fromkeys(words)}
         return [cores[word] for word in words]
 
-    def values(self, base: RuleBase, columns: Array) -> Array:
-        """What each rule, and last the ELSE rule, concludes for each row."""
-        values = np.array([*self.cores(base.rules), self.else_value])
-        return np.repeat(values[:, None], columns.shape[1], axis=1)
+    def sugeno(self, base: RuleBase) -> Sugeno:
+        lines = list(map(Line, self.cores(base.rules)))
+        return Sugeno(self.variable, lines, self.else_value, self.else_weight, divides=True)
 
-    def parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
-        shares = shares_of(log_firing, self.else_weight)[:, 0]
-        return [Part(self.variable.name, shares, shares * self.values(base, columns)[:, 0])]
+    def predictors(self, base: RuleBase) -> Predictors:
+        if not (found := compiled_predictors(base, self.sugeno(base))):
+            raise InputError(
+                "rules that conclude words take only triangles, and the product for AND"
+            )
+        return found
 
-    def phrase(self, rule: Rule) -> str:
-        return self.variable.phrase(rule.concluding(str))
+    def worded(self, rules: Sequence[Rule]) -> list[Worded]:
+        said = {(rule.concluding(str), "is") for rule in rules}
+        return [self.variable.worded(said)] if rules else []
 
-    def otherwise(self) -> str:
-        return else_text(
-            f"{self.variable.name} is {self.variable.show(self.else_value)}", self.else_weight
-        )
-
-    def worded(self, rules: Sequence[Rule]) -> list[tuple[Numeric, set[str]]]:
-        return [(self.variable, {rule.concluding(str) for rule in rules})] if rules else []
-
-    def vocabulary(self, rules: Sequence[Rule]) -> list[str]:
-        used = {rule.conclusion for rule in rules}
-        sets = [each for each in self.variable.sets if each.word in used]
+    def vocabulary(self, base: RuleBase) -> list[str]:
+        sets = [each for _, sets in self.worded(base.rules) for each in sets]
         return [self.variable.name, *(f"  {s.word}: {self.variable.show(s.core)}" for s in sets)]
 
-    def _program(self, base: RuleBase) -> Program:
-        if base.conjunction != "product":
-            raise InputError("rules that conclude words take the product for AND")
-        return assemble(base, self.cores(base.rules), self.else_value, self.else_weight)
+    @property
+    def _else(self) -> tuple[str, float]:
+        return f"{self.variable.name} is {self.variable.show(self.else_value)}", self.else_weight
+
+    def _phrase(self, rule: Rule) -> str:
+        return self.variable.phrase(rule.concluding(str))

@@ -2,7 +2,7 @@
 (() => {
   const byId = (id) => document.getElementById(id);
   const fronts = JSON.parse(byId("fronts").textContent);
-  const SERIES = [["train", "training", "#0072B2"], ["test", "test", "#D55E00"]];
+  const COLOURS = { training: "#0072B2", "held-out": "#007A59", test: "#D55E00" };
   const [LEFT, RIGHT, TOP, BOTTOM] = [72, 448, 14, 296];
   const number = (value) => Number(value.toPrecision(4)).toLocaleString("en", { maximumSignificantDigits: 4 });
 
@@ -27,8 +27,8 @@
   function showFront(front) {
     const chart = byId("chart");
     chart.replaceChildren();
-    const series = SERIES.filter(([key]) => front.models[0][key] !== null);
-    const { y, ticks } = errorScale(front.models.flatMap((model) => series.map(([key]) => model[key])));
+    const series = Object.keys(front.models[0].errors);
+    const { y, ticks } = errorScale(front.models.flatMap((model) => Object.values(model.errors)));
     const step = Math.max(1, Math.ceil(Math.max(...front.models.map((model) => model.complexity)) / 5));
     const x = (complexity) => LEFT + (complexity / (5 * step)) * (RIGHT - LEFT);
     for (const tick of ticks) {
@@ -41,10 +41,11 @@
     add(chart, "path", { d: `M${LEFT},${TOP}V${BOTTOM}H${RIGHT}`, fill: "none", stroke: "#888" });
     add(chart, "text", { x: (LEFT + RIGHT) / 2, y: BOTTOM + 36, "text-anchor": "middle" }, "complexity (conditions)");
     add(chart, "text", { transform: `translate(10,${BOTTOM / 2}) rotate(-90)`, "text-anchor": "middle" }, front.measure);
-    series.forEach(([key, name, colour], row) => {
+    series.forEach((name, row) => {
+      const colour = COLOURS[name];
       add(chart, "text", { x: RIGHT, y: TOP + 26 + 16 * row, "text-anchor": "end", style: `fill:${colour}` }, `● ${name}`);
       for (const model of front.models) {
-        const place = { cx: x(model.complexity), cy: y(model[key]), "data-model": model.index };
+        const place = { cx: x(model.complexity), cy: y(model.errors[name]), "data-model": model.index };
         const dot = add(chart, "circle", { ...place, r: 4.5, fill: colour, tabindex: 0, role: "button" });
         add(dot, "title", {}, `model ${model.index}: ${model.nRules} rules`);
         dot.onclick = dot.onfocus = () => showModel(front, model);
@@ -57,7 +58,7 @@
     for (const dot of byId("chart").querySelectorAll("circle")) {
       dot.classList.toggle("current", Number(dot.dataset.model) === model.index);
     }
-    const errors = SERIES.filter(([key]) => model[key] !== null).map(([key, name]) => `${name} ${number(model[key])}`);
+    const errors = Object.entries(model.errors).map(([name, error]) => `${name} ${number(error)}`);
     byId("model").textContent =
       `Model ${model.index}${model.selected ? " (selected)" : ""}: ${model.nRules} rules, ` +
       `complexity ${model.complexity}; ${front.measure}: ${errors.join(", ")}`;

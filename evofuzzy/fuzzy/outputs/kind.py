@@ -1,0 +1,107 @@
+"""What the rest of the package may ask of a kind of conclusion."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
+
+from numpy.typing import NDArray
+
+from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
+from evofuzzy.fuzzy.explanation import Vote
+from evofuzzy.fuzzy.formulas import Formula
+from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase
+from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.sugeno import Sugeno
+from evofuzzy.fuzzy.variables import Worded
+
+Label: TypeAlias = bool | int | float | str
+Scorer: TypeAlias = Callable[[Array], Array]
+
+
+class Scorers(Protocol):
+    """The weight tuner's compiled scorers. `values` is `[rule, row]`, with a last for default."""
+
+    def means(self, values: Array, else_weight: float) -> Scorer: ...
+    def sums(self, values: Array, floor: float, ceiling: float) -> Scorer: ...
+    def terms(self, outputs: Sequence[tuple[Array, Array, Indices]]) -> Scorer: ...
+    def classes(self, link: Indices, count: int, by_max: bool, else_weight: float) -> Scorer: ...
+
+
+class Appraisal(NamedTuple):
+    """What each rule concludes, beside what its rows show."""
+
+    columns: dict[str, Any]
+    gaps: Array
+    """Between the two, in a unit that compares across data sets. NaN if a rule has no rows."""
+
+
+class Kind(ABC):
+    """No code outside a kind tests for it: whatever differs between kinds is a member here.
+
+    `columns` is `[used input, row]`, and `log_firing` is `[rule, row]`.
+    """
+
+    __slots__ = ()
+    measure: ClassVar[str] = "half_mse"
+
+    @property
+    @abstractmethod
+    def names(self) -> tuple[str, ...]:
+        """Of the targets."""
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """The classes that it predicts. A number has none."""
+        return ()
+
+    @abstractmethod
+    def predictors(self, base: RuleBase) -> Predictors:
+        """Making them checks every word."""
+
+    def probabilities(self, base: RuleBase) -> Predictor:
+        """`[row, label]`."""
+        raise InputError(f"{self.names[0]!r} is a number, and has no probabilities")
+
+    @abstractmethod
+    def rule_text(self, base: RuleBase, rule: Rule) -> str: ...
+
+    @abstractmethod
+    def lines(self, rule_texts: list[str]) -> list[str]:
+        """The rules' lines, among the others that the model needs."""
+
+    @abstractmethod
+    def vocabulary(self, base: RuleBase) -> list[str]:
+        """What else a reader needs, to work out a prediction."""
+
+    def worded(self, rules: Sequence[Rule]) -> list[Worded]:
+        """The targets that have sets in use."""
+        return []
+
+    @abstractmethod
+    def votes(self, base: RuleBase, columns: Array, log_firing: Array) -> Iterator[Vote]:
+        """The parts of one row's prediction."""
+
+    @abstractmethod
+    def notes(self, base: RuleBase, columns: Array, log_firing: Array) -> Iterator[str]:
+        """What is unusual in how one row's prediction came about."""
+
+    @abstractmethod
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal: ...
+
+    @abstractmethod
+    def formulas(self, base: RuleBase) -> list[Formula]:
+        """One for each target. That of a class gives its place among `labels`."""
+
+    @abstractmethod
+    def sugeno(self, base: RuleBase) -> Sugeno:
+        """A kind that is no Sugeno system raises `InputError`, to say why."""
+
+    @abstractmethod
+    def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
+        """The one of `scorers` that combines rules as this kind does."""
+
+
+def gaps_between(concluded: Array, shown: Array, target: Array) -> Array:
+    """In standard deviations of the target."""
+    return abs(concluded - shown) / (float(target.std()) or 1.0)
