@@ -1,0 +1,51 @@
+"""What a release stored gives the same in every later one. The data is made up."""
+
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import evofuzzy as ef
+from tests.samples import same
+
+STORED = Path(__file__).with_name("version-1")
+METHODS = ["memetic", "ha-paes", "mpaes-i", "anfis", "falcon", "weighted-rules"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_model_file(method, tmp_path):
+    front, rows = ef.load(STORED / f"{method}.json"), pd.read_csv(STORED / "rows.csv")
+    assert same(front.selected.predict(rows), list(pd.read_csv(STORED / "predictions.csv")[method]))
+    stored = json.loads((STORED / f"{method}.json").read_text())["front"]
+    assert [each.n_rules for each in front] == [len(each["rules"]) for each in stored["systems"]]
+    if not front.selected.output.labels:
+        assert front.errors(rows, rows["cost"]) == pytest.approx(stored["training"]["errors"])
+    ef.save(front, tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text())["version"] == 2
+    assert ef.load(tmp_path / "again.json") == front
+
+
+def test_a_fit_keeps_its_missing_marker(run):
+    done = run("predict", STORED / "fit", STORED / "marked.csv")
+    expected = pd.read_csv(STORED / "fit-predictions.csv")["prediction"]
+    assert same(pd.read_csv(io.StringIO(done.out))["prediction"], expected)
+
+
+def test_a_forecaster():
+    expected = pd.read_csv(STORED / "forecast.csv")
+    forecaster = ef.Forecaster.load(STORED / "forecaster.json")
+    found = forecaster.forecast(pd.read_csv(STORED / "readings.csv"), len(expected))
+    assert same(found, expected["prediction"])
+    assert list(map(str, found.index)) == list(expected["time"])
+
+
+def test_an_experiment(run):
+    shutil.copytree(STORED / "experiment", "old", ignore=shutil.ignore_patterns("fronts.csv"))
+    assert run("report", "old").status == 0
+    assert Path("old/fronts.csv").read_text() == (STORED / "experiment/fronts.csv").read_text()
+    page = Path("old/report.html").read_text()
+    assert " THEN " in page
+    assert "Conclusion gap" not in page
