@@ -1,6 +1,7 @@
 """Slow, obvious twins of the kernels, written from the definitions."""
 
 import math
+import re
 
 import numpy as np
 
@@ -142,3 +143,46 @@ def hypervolume(points):
     front = non_dominated([(min(x, 1), min(y, 1)) for x, y in points])
     edges = [x for x, _ in front[1:]] + [1]
     return sum((edge - x) * (1 - y) for (x, y), edge in zip(front, edges, strict=True))
+
+
+def rule_means(system, frame, quantity):
+    """Of `quantity(rule, row's number, row)` over each rule's rows, weighted by firing."""
+    rows = frame.to_dict("records")
+    strengths = np.array([firing(system, row) for row in rows]).T
+    return np.array(
+        [
+            np.average([quantity(rule, *each) for each in enumerate(rows)], weights=own)
+            if own.any()
+            else np.nan
+            for rule, own in zip(system.rules, strengths, strict=True)
+        ]
+    )
+
+
+def predict_from_text(lines, row):
+    """What a reader makes of an additive model's printed lines."""
+    value = float(lines[0].split(" starts from ")[1])
+    for text in lines[1:]:
+        if limit := re.search(r" is never (below|above) (\S+)", text):
+            value = (max if limit[1] == "below" else min)(value, float(limit[2]))
+            continue
+        text, _, weight = text.partition(" WITH weight ")
+        premise, _, effects = text.removeprefix("IF ").rpartition(" THEN ")
+        holds = math.prod(_holds(each, row) for each in premise.split(" AND ") if each)
+        for effect in effects.split(", and "):
+            way, amount = re.search(r"(rises|falls) by (\S+)", effect).groups()
+            times = float(weight or 1) * holds * (1 if way == "rises" else -1)
+            if slope := re.search(r"for each unit of (\w+), counted from (\S+)", effect):
+                times *= row[slope[1]] - float(slope[2])
+            value += times * float(amount) * _holds(effect.partition(" where ")[2], row)
+    return value
+
+
+def _holds(condition, row):
+    name, _, said = condition.partition(" is ")
+    if not said or said.endswith("(always)"):
+        return 1
+    if "(" not in said:
+        return row[name] == said
+    marks = {key: float(n) for key, n in re.findall(r"(begins|fully|ends)[a-z ]+([^,)]+)", said)}
+    return triangle(row[name], marks.get("begins"), marks["fully"], marks.get("ends"))

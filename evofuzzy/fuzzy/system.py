@@ -132,7 +132,7 @@ class RuleSystem:
         rules, vocabulary = map(escape, str(self).split("\n\nVocabulary\n", 1))
         items = "".join(f"<li>{line}</li>" for line in rules.splitlines())
         details = f"<details><summary>Vocabulary</summary><pre>{vocabulary}</pre></details>"
-        return f'<div class="tex2jax_ignore mathjax_ignore"><ol>{items}</ol>{details}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore"><ul>{items}</ul>{details}</div>'
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, field.name) for field in fields(self))

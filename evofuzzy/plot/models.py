@@ -1,6 +1,7 @@
 """One rule system: its sets, and how well it predicts."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -86,23 +87,25 @@ def _draw_sets(variable: Numeric, used: list[Meaning], ax: Axes) -> Axes:
 
     drawn = list(map(curve, used))
     idle = [curve(each) for each in variable.sets if each not in used]
-    colours = colormaps["viridis"](np.linspace(0, 0.88, len(used)))
+    colours = colormaps["viridis"](np.linspace(0, 0.7, len(used)))
     areas = [np.vstack([(each[0, 0], 0), each, (each[-1, 0], 0)]) for each in drawn]
     ax.add_collection(LineCollection(idle, colors="0.8", linewidths=0.8, zorder=1))
     ax.add_collection(LineCollection(drawn, colors=colours, linewidths=1.4))
     opacity = 0.12 * min(1, MOST_LABELS / len(drawn))
     ax.add_collection(PolyCollection(areas, facecolors=colours, alpha=opacity, linewidths=0))
-    named = used[:: math.ceil(len(used) / MOST_LABELS)]
-    labels = [(min(max(each.core, low), high), plain(each.word, 28)) for each in named]
-    _label_cores(ax, sorted(labels), high - low)
+    labels = [
+        (min(max(each.core, low), high), plain(each.word, 28), tuple(colour))
+        for each, colour in zip(used, colours, strict=True)
+    ]
+    _label_cores(ax, sorted(labels[:: math.ceil(len(used) / MOST_LABELS)]), high - low)
     ax.set(xlabel=plain(variable.name), ylabel="Membership", yticks=[0, 0.5, 1])
     ax.set(xlim=(low - margin, high + margin), ylim=(0, 1.03))
     return ax
 
 
-def _label_cores(ax: Axes, labels: list[tuple[float, str]], width: float) -> None:
+def _label_cores(ax: Axes, labels: list[tuple[float, str, Any]], width: float) -> None:
     """Slanted words above their cores, pushed apart where cores crowd."""
-    cores = np.array([core for core, _ in labels])
+    cores = np.array([core for core, _, _ in labels])
     steps = np.arange(len(cores)) * width * 0.05
     rightwards = np.maximum.accumulate(cores - steps)
     leftwards = np.minimum.accumulate((cores - steps)[::-1])[::-1]
@@ -110,5 +113,6 @@ def _label_cores(ax: Axes, labels: list[tuple[float, str]], width: float) -> Non
     places = np.clip((rightwards + leftwards) / 2, *ends) + steps
     pointers = [[(core, 1.0), (place, 1.1)] for core, place in zip(cores, places, strict=True)]
     ax.add_collection(LineCollection(pointers, colors="0.6", linewidths=0.5, clip_on=False))
-    for (_, word), place in zip(labels, places, strict=True):
-        ax.text(place, 1.12, word, rotation=45, rotation_mode="anchor", fontsize=7.5, va="center")
+    slanted: Any = {"rotation": 45, "rotation_mode": "anchor", "fontsize": 7.5, "va": "center"}
+    for (_, word, colour), place in zip(labels, places, strict=True):
+        ax.text(place, 1.12, word, color=colour, **slanted)

@@ -11,7 +11,7 @@ from evofuzzy.files import PathLike, replacing
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F7F7F", "#000000")
-COMPLEXITY = "Complexity (conditions)"
+COMPLEXITY = "Complexity (conditions and slopes)"
 
 
 def styled(ax: Axes | None) -> Axes:

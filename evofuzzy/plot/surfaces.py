@@ -39,7 +39,7 @@ def firing(system: RuleSystem, rule: int, *inputs: str, ax: Axes | None = None) 
     variables, axes, rows = _grid(system, inputs or spoken[:2] or [system.inputs[0].name], met)
     values = base.by_tiles(lambda _, logs: np.exp(logs[rule]))(rows)
     ax = _draw(variables, axes, values, "Firing strength", styled(ax))
-    ax.set_title(plain(system.rule_texts()[rule], 160), fontsize=8, wrap=True)
+    ax.set_title(plain(system.rule_texts()[rule], 400), fontsize=8, wrap=True)
     return ax
 
 

@@ -95,7 +95,7 @@ def accuracy_table(front: Front, holdout: Holdout | None) -> ResultTable:
     assert front.training is not None
     fitted = front.training.errors[front.selected_index]
     rows = [("these rules", "training", fitted, front.training.constant_error)]
-    caption = "No rows were held out."
+    caption = "No rows were held out for a second fit."
     if holdout:
         caption = f"A held-out error is that of a second fit, without {len(holdout.test):,} rows."
         for name, trial in ("this method", holdout.trial), ("linear model", holdout.linear):

@@ -17,6 +17,7 @@ from evofuzzy.experiment.config import read_config
 from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.trials import try_method
+from tests import naive
 from tests.samples import table, write_keel
 
 BRIEF = "--set", "max_evaluations=1500"
@@ -290,3 +291,18 @@ def test_a_users_estimator_gets_the_target_in_its_own_units():
     fixed = Method("sklearn.dummy.DummyRegressor", {"strategy": "constant", "constant": 3000})
     error = try_method(fixed, 0, train, test)[0].selected.test_error
     assert error == pytest.approx(((test.y - 3000) ** 2).mean() / 2)
+
+
+def test_the_gap_of_each_chosen_model_is_tabulated(experiment):
+    assert experiment("--methods", "wang-mendel,linear").status == 0
+    results, data = Results("out"), ef.load_dataset("wear.dat")
+    gaps = [each.trial.conclusion_gap for each in results.results if each.cell.method != "linear"]
+    tabulated = pd.read_csv("out/tables/conclusion-gap.csv", index_col=0)
+    assert tabulated.to_dict("list") == {"wang-mendel": [pytest.approx(np.mean(gaps))]}
+    assert "Conclusion gap" in Path("out/report.html").read_text()
+    train, test = data.take(np.arange(40)), data.take(np.arange(40, 63))
+    trial, front = try_method(Method("evofuzzy.WangMendelRegressor"), 0, train, test)
+    system, y = front.selected, train.y.to_numpy()
+    means = naive.rule_means(system, train.X, lambda _, number, row: y[number])
+    expected = np.mean(abs(system.output.cores(system.rules) - means)) / y.std()
+    assert trial.conclusion_gap == pytest.approx(expected)

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 import evofuzzy as ef
 from evofuzzy.formats.fis_reader import parse_fis
 from evofuzzy.formats.sugeno import to_fis
-from tests.samples import KINDS, boiler, random_system, same, table
+from evofuzzy.fuzzy.rules import Condition, Line, Rule
+from tests import naive
+from tests.samples import KINDS, boiler, concrete, random_system, rule, same, table
 
 ODD = {
     "speed": "max",
@@ -62,13 +64,25 @@ def sugeno(name):
             .fit(X.assign(month="aug"), y)
             .system_
         )
-    system = random_system(2, "linear", with_relations=False)
-    return replace(
-        system,
-        rules=tuple(
-            replace(r, conclusion=replace(r.conclusion, slopes=r.slopes[:1])) for r in system.rules
-        ),
+    if name == "relations":
+        return random_system(1, "words")
+    if name == "mixed":
+        return without_level_slopes(random_system(2, "linear", with_relations=False))
+    system = without_level_slopes(random_system(1, "additive", 0 if name == "base" else 12))
+    # Octave merges rules with equal outputs, and a .fis weight is at most 1.
+    awkward = (
+        rule(Line(system.output.base), month="aug"),
+        rule(Line(system.output.base), 2.5, speed="high"),
+        rule(Line(0.0), month="jan"),
     )
+    return replace(system, rules=system.rules + awkward * (name != "base"))
+
+
+def without_level_slopes(system):
+    rules = (
+        replace(r, conclusion=replace(r.conclusion, slopes=r.slopes[:1])) for r in system.rules
+    )
+    return replace(system, rules=tuple(rules))
 
 
 def codes(system, X):
@@ -95,8 +109,16 @@ def octave(program, path, cells, tmp_path):
     )
 
 
+def fuzzylite(program, system, cells, tmp_path):
+    ef.export(system, tmp_path / "model.fll")
+    np.savetxt(tmp_path / "rows.fld", cells, "%.15f")
+    files = "-i", tmp_path / "model.fll", "-o", tmp_path / "out.fld", "-d", tmp_path / "rows.fld"
+    output_of(program("fuzzylite"), *files, "-of", "fld", "-decimals", "15", "-dheader", "false")
+    return np.loadtxt(tmp_path / "out.fld")[:, -1]
+
+
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(("seed", "n_rules"), [(0, 12), (3, 12), (1, 0)])
+@pytest.mark.parametrize(("seed", "n_rules"), [(0, 12), (3, 12), (1, 0), (4, 60)])
 def test_c_and_python_match_on_every_kind(program, tmp_path, kind, seed, n_rules):
     system, X = random_system(seed, kind, n_rules), rows()
     X.loc[::7, "load"], X.loc[::9, "month"] = np.nan, "unseen"
@@ -114,18 +136,55 @@ def test_c_and_python_match_on_every_kind(program, tmp_path, kind, seed, n_rules
     )
 
 
-@pytest.mark.parametrize("name", ["hedges", "gaussian", "bell", "mixed"])
+@pytest.mark.parametrize(
+    "name", ["hedges", "gaussian", "bell", "mixed", "relations", "sum", "base"]
+)
 def test_octave_fuzzylite_and_our_reader_match(program, tmp_path, name):
     system, X = sugeno(name), rows(25)
     expected, cells, odd = system.predict(X), codes(system, X), with_odd_names(system)
     ef.export(odd, tmp_path / "model.fis")
     assert same(octave(program, tmp_path / "model.fis", cells, tmp_path), expected)
     assert same(ef.load(tmp_path / "model.fis").selected.predict(cells), expected)
-    ef.export(odd, tmp_path / "model.fll")
-    np.savetxt(tmp_path / "rows.fld", cells, "%.15f")
-    files = "-i", tmp_path / "model.fll", "-o", tmp_path / "out.fld", "-d", tmp_path / "rows.fld"
-    output_of(program("fuzzylite"), *files, "-of", "fld", "-decimals", "15", "-dheader", "false")
-    assert same(np.loadtxt(tmp_path / "out.fld")[:, -1], expected, 1e-6 * 10)
+    assert same(fuzzylite(program, odd, cells, tmp_path), expected, 1e-6 * 10)
+
+
+@pytest.mark.parametrize("limits", [(20.0, None), (None, 40.0), (20.0, 40.0)])
+def test_fuzzylite_keeps_the_limits_that_fis_refuses(program, tmp_path, limits):
+    system = concrete(*limits)
+    cells = np.random.default_rng(0).uniform([-400, 0, 0], [1500, 70, 0], (40, 3))
+    expected = system.predict_encoded(cells)
+    assert set(limits) - {None} <= set(expected)
+    assert same(fuzzylite(program, system, cells, tmp_path), expected)
+    with pytest.raises(ef.InputError, match=r"export \.fll, \.c or \.py, or fit with clamp=False"):
+        ef.export(system, tmp_path / "model.fis")
+
+
+def test_only_fll_takes_two_conditions_on_one_input(program, tmp_path):
+    between = Condition("Age", "medium", "at least"), Condition("Age", "medium", "at most")
+    system = replace(concrete(None), rules=(Rule(between, Line(10.0)),))
+    assert same(fuzzylite(program, system, [[0, 21, 0], [0, 49, 0]], tmp_path), [40.8, 38.3])
+    with pytest.raises(ef.InputError, match="two conditions on one input"):
+        ef.export(system, tmp_path / "model.fis")
+
+
+def test_our_weighted_sum_reads_back_to_the_same_text(tmp_path):
+    ef.export(system := concrete(None), tmp_path / "model.fis")
+    read, level = ef.load(tmp_path / "model.fis").selected, "b (begins at 0, fully at 1, ends at 2)"
+    assert read.lines() == [line.replace("is b ", f"is {level} ") for line in system.lines()]
+
+
+def test_a_foreign_weighted_sum_matches_octave(program, tmp_path):
+    text = to_fis(sugeno("mixed"), "foreign").replace("wtaver", "wtsum")
+    (tmp_path / "foreign.fis").write_text(text)
+    system, cells = ef.load(tmp_path / "foreign.fis").selected, codes(sugeno("mixed"), rows(10))
+    expected = octave(program, tmp_path / "foreign.fis", cells, tmp_path)
+    assert same(system.predict(cells), expected)
+    assert same(naive.predict(system, pd.DataFrame(cells, columns=rows().columns)), expected)
+
+
+def test_half_a_smooth_set_is_refused(tmp_path):
+    with pytest.raises(ef.InputError, match="half of a smooth set"):
+        ef.export(without_level_slopes(random_system(2, "linear")), tmp_path / "model.fll")
 
 
 @pytest.mark.parametrize("suffix", [".fis", ".fll"])
@@ -176,13 +235,14 @@ def test_a_mamdani_file_says_why_it_is_refused(shared_data):
         ef.load(shared_data / "fis/tipper-mamdani.fis")
 
 
-FIS = to_fis(boiler(), "boiler")
+FILES = to_fis(boiler(), "boiler"), to_fis(concrete(None), "concrete")
 
 
-@given(st.integers(0, len(FIS)), st.integers(0, 25), st.text(" \n[]',:()=-.019e", max_size=4))
-def test_a_mangled_fis_gives_a_model_or_a_clear_error(at, cut, insert):
+@pytest.mark.parametrize("text", FILES, ids=["mean", "sum"])
+@given(st.integers(0, len(FILES[1])), st.integers(0, 25), st.text(" \n[]',:()=-.019e", max_size=4))
+def test_a_mangled_fis_gives_a_model_or_a_clear_error(text, at, cut, insert):
     try:
-        system = parse_fis(FIS[:at] + insert + FIS[at + cut :], "m.fis")
+        system = parse_fis(text[:at] + insert + text[at + cut :], "m.fis")
         outcome = np.isfinite(system.predict([0.0] * len(system.inputs))).all()
     except ef.InputError as error:
         outcome = str(error).startswith("m.fis")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import evofuzzy as ef
 from evofuzzy.formats.model_file import from_json, to_json
+from evofuzzy.fuzzy.front import Training
 from tests.samples import KINDS, boiler, random_system, table
 
 VERSION_1 = Path(__file__).with_name("version-1.json")
@@ -24,6 +25,11 @@ def test_a_fitted_front_survives_whole(tmp_path):
     model = ef.HedgeRegressor(max_evaluations=3000, random_state=0).fit(*table())
     ef.save(model, tmp_path / "model.json")
     assert ef.load(tmp_path / "model.json") == model.front_
+
+
+def test_held_out_errors_are_saved():
+    front = ef.Front((boiler(),), 0, Training((2.0,), 10.0, (8.0,)))
+    assert from_json(to_json(front)).training.held_out_errors == (8,)
 
 
 def test_a_version_1_file_still_opens():

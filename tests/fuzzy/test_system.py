@@ -11,7 +11,7 @@ import evofuzzy as ef
 from evofuzzy import Front, InputError, RuleSystem
 from evofuzzy.fuzzy.front import Training
 from evofuzzy.fuzzy.outputs import LinearOutput
-from evofuzzy.fuzzy.rules import Line, Slope
+from evofuzzy.fuzzy.rules import RELATIONS, Condition, Line, Rule, Slope
 from evofuzzy.fuzzy.sets import Gaussian
 from evofuzzy.fuzzy.variables import Numeric
 from tests import naive
@@ -119,11 +119,11 @@ def test_the_text_hides_nothing():
     ]
 
 
-@given(st.integers(0, 1000), st.sampled_from(["words", "linear", "terms"]))
+@given(st.integers(0, 1000), st.sampled_from(["additive", "words", "linear", "terms"]))
 def test_an_explanation_adds_up_to_the_prediction(seed, kind):
     system, (X, _) = random_system(seed, kind), table(1, seed)
     sums = system.explain(X).to_frame().groupby("target", sort=False).sum()
-    assert sums["share"].to_numpy() == pytest.approx(1)
+    assert sums["share"].to_numpy() == pytest.approx(int(kind != "additive"))
     assert sums["contribution"].tolist() == pytest.approx(naive.predict(system, X).ravel())
 
 
@@ -186,3 +186,74 @@ def test_choosing_from_a_front():
     assert front.select(max_complexity=2).selected is systems[1]
     with pytest.raises(InputError, match="no model 3"):
         front.select(3)
+
+
+def test_one_word_under_three_relations():
+    rules = tuple(Rule((Condition("outside", "medium", each),), "high") for each in RELATIONS)
+    system = replace(boiler(), rules=rules)
+    found = system.firing({"outside": [-20, 0, 10, 20, 40], "day": ["work"] * 5}).T
+    expected = [[0, 0.5, 1, 0.5, 0], [0, 0.5, 1, 1, 1], [1, 1, 1, 0.5, 0]]
+    assert found == pytest.approx(np.array(expected))
+    assert system.rule_texts()[1].startswith("IF outside is at least medium (≈ 10) THEN")
+    assert "    at most medium: 1 up to 10, 0 at 30\n" in str(system)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_level_has_no_order(kind):
+    system = random_system(0, kind)
+    ordered = replace(system.rules[0], conditions=(Condition("month", "jan", "at least"),))
+    with pytest.raises(InputError, match="'month' is nominal, so it cannot be at least 'jan'"):
+        replace(system, rules=(ordered,))
+
+
+def test_a_line_shows_its_origin():
+    line = Line(1.0, (Slope("load", -2.0, origin=-5.0),))
+    system = replace(random_system(0, "linear"), rules=(rule(line),))
+    assert system.rule_texts() == ["IF anything THEN wear = 1 - 2 × (load + 5)"]
+    assert system.predict({"load": -2}) == pytest.approx(-5)
+
+
+@pytest.mark.parametrize("kind", ["words", "linear", "terms"])
+def test_what_rules_conclude_beside_their_rows(kind):
+    system, (X, y) = random_system(5, kind), table(60)
+    targets = {"target": y} if kind != "terms" else {"wear": y, "heat": 7 * y + X["idle"]}
+    found, gaps = ef.rule_table(system, X, pd.DataFrame(targets)), []
+    for place, (name, target) in enumerate(targets.items()):
+
+        def concludes(rule, _, row, place=place):
+            if kind == "linear":
+                return naive.line(system, rule.conclusion, row)
+            if kind == "words":
+                return system.output.variable.set_of(rule.conclusion).core
+            return system.output.variables[place].set_of(rule.conclusion[place]).core
+
+        said = naive.rule_means(system, X, concludes)
+        means = naive.rule_means(system, X, lambda _, number, row, own=target: own[number])
+        column = found[f"concludes_{name}" if kind == "terms" else "concludes"]
+        assert column.where(found["rows"] > 0).tolist() == pytest.approx(said, nan_ok=True)
+        assert found[f"mean_{name}"].tolist() == pytest.approx(means, nan_ok=True)
+        gaps.append(abs(said - means) / np.std(target))
+    measures = ef.readability(system, X, pd.DataFrame(targets))
+    assert measures["conclusion_gap"] == pytest.approx(np.nanmean(gaps))
+
+
+def test_a_class_rules_gap_is_the_share_of_its_rows_in_another_class():
+    system, (X, y) = random_system(5, "classes"), table(60)
+    states = np.where(y > 3, "worn", "good")
+    right = naive.rule_means(system, X, lambda rule, number, _: states[number] == rule.conclusion)
+    found = ef.rule_table(system, X, states)
+    assert found["concludes"].tolist() == [each.conclusion for each in system.rules]
+    assert found["confidence"].tolist() == pytest.approx(right, nan_ok=True)
+    assert ef.readability(system, X, states)["conclusion_gap"] == pytest.approx(
+        np.nanmean(1 - right)
+    )
+
+
+def test_a_front_shows_its_held_out_errors():
+    front = Front((boiler(), boiler()), 0, Training((2.0, 0.5), 10.0, (8.0, 4.5)))
+    assert front.to_frame()["held_out_half_mse"].tolist() == [8, 4.5]
+    shown = front.summary()[["held_out_rmse", "held_out_r2"]]
+    assert shown.to_numpy() == pytest.approx(np.array([[4, 0.2], [3, 0.55]]))
+    assert "held_out_r2" in repr(front)
+    with pytest.raises(InputError, match="one held-out error for each model"):
+        replace(front, training=Training((2.0, 0.5), 10.0, (8.0,)))

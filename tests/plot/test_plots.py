@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 import evofuzzy as ef
+from evofuzzy.fuzzy.front import Training
 from evofuzzy.plot.models import all_sets
-from tests.samples import boiler, table
+from tests.samples import boiler, concrete, table
 
 ODD = r"$\broken{ cost$"
 
@@ -83,3 +86,22 @@ def test_plots_of_training(ax):
     assert len(ef.plot.merging(model, "idle").lines) == sum(
         len(s.inputs[3].sets) for s in (model.unmerged_, model.system_)
     )
+
+
+def test_the_front_shows_held_out_errors(ax):
+    front = ef.Front((concrete(),), 0, Training((2.0,), 10.0, (8.0,)))
+    curves = {line.get_label(): line.get_ydata()[0] for line in ef.plot.front(front, ax=ax).lines}
+    assert curves == {"training": 2, "held-out": 8}
+
+
+def test_each_relation_of_a_word_is_drawn(ax):
+    curves = ef.plot.sets(concrete(), "Age", ax=ax).collections[1].get_segments()
+    heights = [np.interp([1, 21, 365], *curve.T) for curve in curves]
+    assert heights == pytest.approx(np.array([[0, 0.5, 0], [0, 0.5, 1], [1, 1, 0]]))
+    assert {text.get_text() for text in ax.texts} == {"medium", "at least medium", "at most medium"}
+
+
+def test_the_response_of_a_model_of_slopes_is_to_a_sloped_input(ax):
+    system = replace(concrete(), inputs=concrete().inputs[::-1], rules=concrete().rules[:1])
+    x, y = ef.plot.response(system, ax=ax).lines[0].get_data()
+    assert y == pytest.approx(35.8 + 0.113 * (x - 273))

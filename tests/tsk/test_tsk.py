@@ -242,3 +242,9 @@ def test_a_stream_may_begin_with_one_row():
     for row in range(0, 120):
         model.partial_fit(X[row : row + 1], y[row : row + 1])
     assert model.score(X, y) > 0.97
+
+
+def test_anfis_goes_on_from_rules_with_relations():
+    system, (X, y) = random_system(0, "linear"), table()
+    started = ef.ANFISRegressor(init=system, max_epochs=0).fit(X, y).system_
+    assert started.firing(X) == pytest.approx(system.firing(X))

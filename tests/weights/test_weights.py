@@ -5,13 +5,14 @@ import pandas as pd
 import pytest
 
 import evofuzzy as ef
+from evofuzzy.fuzzy.rules import Condition, Line
 from evofuzzy.fuzzy.sets import Gaussian
 from evofuzzy.weights.criteria import CRITERIA
 from evofuzzy.weights.population import weighting_scorer
 from evofuzzy.weights.training import Objective
 from evofuzzy.weights.tuner import _rows_for, batch_for, with_weights
 from tests import naive
-from tests.samples import KINDS, random_system, table
+from tests.samples import KINDS, random_system, rule, table
 
 EXPERT = """
 # From the manual
@@ -199,3 +200,27 @@ def test_far_rows_unseen_levels_and_classes_that_no_row_has():
 def test_with_no_rule_it_predicts_the_majority():
     model = ef.WeightedRuleClassifier().fit(np.ones((5, 2)), [3, 7, 7, 7, 3])
     assert (model.system_.n_rules, model.predict([[0, 9]]).tolist()) == (0, [7])
+
+
+def test_relations_are_read_and_printed_back():
+    X, y = rows("classes")
+    X["month"] = X["month"].replace("may", "at most may")
+    text = """IF speed is At Least medium AND month is at most may THEN state is worn
+    IF speed is at most medium (≈ 50) THEN state is good"""
+    model = ef.WeightedRuleClassifier(rules=text, tune="none")
+    system = model.fit(X, y).system_
+    assert [each.conditions for each in system.rules] == [
+        (Condition("speed", "medium", "at least"), Condition("month", "at most may")),
+        (Condition("speed", "medium", "at most"),),
+    ]
+    for rules in str(system), system:
+        assert model.set_params(rules=rules).fit(X, y).system_.rules == system.rules
+    with pytest.raises(ef.InputError, match="line 1: 'month' is nominal"):
+        model.set_params(rules="IF month is at least aug THEN state is good").fit(X, y)
+
+
+def test_selection_drops_the_effect_that_the_rows_lack():
+    X, _ = table(80)
+    truth = random_system(1, "additive", 4)
+    extra = replace(truth, rules=(rule(Line(5.0), month="aug"), *truth.rules))
+    assert ef.select_rules(extra, X, naive.predict(truth, X), random_state=0)[-1] == truth

@@ -3,6 +3,7 @@
   const byId = (id) => document.getElementById(id);
   const fronts = JSON.parse(byId("fronts").textContent);
   const COLOURS = { training: "#0072B2", "held-out": "#007A59", test: "#D55E00" };
+  const seriesOf = (model) => Object.keys(COLOURS).filter((name) => name in model.errors);
   const [LEFT, RIGHT, TOP, BOTTOM] = [72, 448, 14, 296];
   const number = (value) => Number(value.toPrecision(4)).toLocaleString("en", { maximumSignificantDigits: 4 });
 
@@ -27,7 +28,7 @@
   function showFront(front) {
     const chart = byId("chart");
     chart.replaceChildren();
-    const series = Object.keys(front.models[0].errors);
+    const series = seriesOf(front.models[0]);
     const { y, ticks } = errorScale(front.models.flatMap((model) => Object.values(model.errors)));
     const step = Math.max(1, Math.ceil(Math.max(...front.models.map((model) => model.complexity)) / 5));
     const x = (complexity) => LEFT + (complexity / (5 * step)) * (RIGHT - LEFT);
@@ -39,7 +40,7 @@
       add(chart, "text", { x: x(tick), y: BOTTOM + 16, "text-anchor": "middle" }, tick);
     }
     add(chart, "path", { d: `M${LEFT},${TOP}V${BOTTOM}H${RIGHT}`, fill: "none", stroke: "#888" });
-    add(chart, "text", { x: (LEFT + RIGHT) / 2, y: BOTTOM + 36, "text-anchor": "middle" }, "complexity (conditions)");
+    add(chart, "text", { x: (LEFT + RIGHT) / 2, y: BOTTOM + 36, "text-anchor": "middle" }, "complexity (conditions and slopes)");
     add(chart, "text", { transform: `translate(10,${BOTTOM / 2}) rotate(-90)`, "text-anchor": "middle" }, front.measure);
     series.forEach((name, row) => {
       const colour = COLOURS[name];
@@ -58,7 +59,7 @@
     for (const dot of byId("chart").querySelectorAll("circle")) {
       dot.classList.toggle("current", Number(dot.dataset.model) === model.index);
     }
-    const errors = Object.entries(model.errors).map(([name, error]) => `${name} ${number(error)}`);
+    const errors = seriesOf(model).map((name) => `${name} ${number(model.errors[name])}`);
     byId("model").textContent =
       `Model ${model.index}${model.selected ? " (selected)" : ""}: ${model.nRules} rules, ` +
       `complexity ${model.complexity}; ${front.measure}: ${errors.join(", ")}`;
