@@ -1,10 +1,22 @@
-"""Nominal levels and classes, as files and models both spell them."""
+"""How cells are spelled, in terms that files and models share."""
 
-from typing import Any
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 
 MAX_LEVELS = 1_000
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How a table wrote its cells. Later tables are read the same way where they leave doubt."""
+
+    missing: tuple[str, ...] = ()
+    """Its spellings of an empty cell, besides the usual ones."""
+    decimal: Literal[".", ","] | None = None
+    """None if no number had a decimal mark."""
 
 
 def level_name(cell: Any) -> str:
@@ -13,4 +25,8 @@ def level_name(cell: Any) -> str:
     They are still the same levels.
     """
     name = str(int(cell) if isinstance(cell, float | np.floating) and cell.is_integer() else cell)
-    return name.capitalize() if name.lower() in ("true", "false") else name
+    return (
+        name.capitalize()
+        if name.lower() in ("true", "false")
+        else unicodedata.normalize("NFC", name)
+    )

@@ -1,7 +1,7 @@
 """`evofuzzy forecast`."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,8 +21,11 @@ def forecast(
     time: Annotated[
         str | None, Option(metavar="COL", help="By default the one column of times, if any.")
     ] = None,
+    series: Annotated[
+        str | None, Option(metavar="COL", help="Forecast each of its values on its own.")
+    ] = None,
     period: Annotated[
-        str | None, Option(metavar="SPAN", help="Average over this, such as 3h.")
+        str | None, Option(metavar="SPAN", help="Average over this, such as 3h or month.")
     ] = None,
     lags: Annotated[int, Option(metavar="N", help="Earlier periods to use.")] = 1,
     known: Annotated[
@@ -43,22 +46,24 @@ def forecast(
     **reading: Any,
 ) -> None:
     """Learn to forecast a series; or, with --model, forecast from new readings."""
-    from evofuzzy.data.load import load_table
-
-    table = load_table(data, **(remembered(model) if model else {}) | reading)
-    table = table.without(reading.get("drop", []))
     if model is not None:
-        _forecast_with(model, table, horizon)
+        _forecast_with(model, data, horizon, reading)
         return
 
+    from evofuzzy.data.roles import require_no_code
+    from evofuzzy.data.table import Reading
     from evofuzzy.experiment.plan import digest
+    from evofuzzy.forecast.forecaster import Forecaster, for_each_series
     from evofuzzy.forecast.series import recipe_for
     from evofuzzy.forecast.study import run_study
     from evofuzzy.report import forecast as report
     from evofuzzy.report.records import record, require_free
 
-    with table.blamed():
-        recipe = recipe_for(table.frame, target, time, period, lags, inputs or (), known or ())
+    table, options = _table(data, series, reading), Reading(**reading)
+    roles = {"time": time, "by": series, "inputs": tuple(inputs or ()), "known": tuple(known or ())}
+    recipe = recipe_for(table, target, options, period=period, lags=lags, **roles)
+    if recipe.target not in options.numeric:
+        require_no_code(table, recipe.target)
     readings = recipe.readings_in(table)
     folder = out or run_folder(Path(data).stem, "forecast")
     data_hash = digest(readings.to_csv())
@@ -66,18 +71,41 @@ def forecast(
     if not overwrite:
         require_free(folder, report.PRODUCTS, run)
     with announcing_compilation(), table.blamed():
-        study = run_study(readings, recipe, horizon)
-    say(study.forecaster.recipe.describe())
-    report.write_study(folder, study, run)
-    print_table(report.comparison_table(study))
+        recipe = recipe.settled(readings)
+        studies = for_each_series(
+            recipe, readings, lambda _, part: run_study(part, recipe, horizon)
+        )
+    for line in recipe.describe(), *table.notes:
+        say(line)
+    models = {name: study.forecaster.model for name, study in studies.items()}
+    forecaster = Forecaster(recipe, models if series else models[""], table.spelling)
+    report.write_studies(folder, forecaster, studies, run)
+    print_table(report.comparison_table(studies))
     say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")
 
 
-def _forecast_with(model: Path, table: "Table", horizon: int | None) -> None:
+def _forecast_with(model: Path, data: str, horizon: int | None, reading: dict[str, Any]) -> None:
     from evofuzzy.forecast.forecaster import Forecaster
     from evofuzzy.formats.spreadsheet import to_csv
 
     forecaster = Forecaster.load(model / "forecaster.json" if model.is_dir() else model)
+    missing = (*forecaster.spelling.missing, *remembered(model).get("missing", ()))
+    fallback = replace(forecaster.spelling, missing=missing)
+    table = _table(data, forecaster.recipe.by, reading | {"fallback": fallback})
+    readings = forecaster.recipe.readings_in(table)
     with announcing_compilation(), table.blamed():
-        forecasts = forecaster.forecast(forecaster.recipe.readings_in(table), horizon)
+        if "time_format" in reading:
+            recipe = replace(forecaster.recipe, time_format=reading["time_format"])
+            forecaster = replace(forecaster, recipe=recipe.settled(readings))
+        forecasts = forecaster.forecast(readings, horizon)
+    for note in table.notes:
+        say(note)
     sys.stdout.write(to_csv(forecasts.reset_index()))
+
+
+def _table(data: str, series: str | None, reading: dict[str, Any]) -> "Table":
+    """The name of a series, such as 007, must stay as it is written."""
+    from evofuzzy.data.load import load_table
+
+    nominal = [*reading.get("nominal", ()), *filter(None, [series])]
+    return load_table(data, **reading | {"nominal": nominal}).without(reading.get("drop", []))

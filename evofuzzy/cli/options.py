@@ -43,7 +43,9 @@ _READING = {
     "decimal": (str, "MARK", "The decimal mark: . or ,"),
     "missing": (list[str], "TEXT", "Another spelling of an empty cell. Repeatable."),
     "nominal": (list[str], "COL", "Read a column as levels. Repeatable."),
+    "numeric": (list[str], "COL", "Take a column's numbers as they stand. Repeatable."),
     "drop": (list[str], "COL", "Leave a column out. Repeatable."),
+    "time_format": (str, "FORMAT", "How dates are written, such as %d/%m/%Y."),
 }
 
 

@@ -1,136 +1,132 @@
 """The plain rules that turn cells into numbers, levels and missing values."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from evofuzzy.data.table import Reading
-from evofuzzy.errors import InputError
-from evofuzzy.levels import level_name
+from evofuzzy.data.numerals import LIMIT, Mark, decimal_mark, plain_numbers, written_numbers
+from evofuzzy.data.table import Reading, Table
+from evofuzzy.levels import Spelling, level_name
 
-MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<null>")
-
-
-NUMBER = re.compile(r"[+\-−]?(?:\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?")  # noqa: RUF001
-_WRITTEN_WITH = {
-    ".": re.compile(r"[+-]?(?:\d{1,3}(?:,\d{3})+|\d*)\.\d+(?:[eE][+-]?\d+)?"),
-    ",": re.compile(r"[+-]?(?:\d{1,3}(?:\.\d{3})+|\d*),\d+(?:[eE][+-]?\d+)?"),
-}
-_PLAIN = {mark: re.compile(rf"-?\d+(?:[{mark}]\d+)?") for mark in ".,"}
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<null>")
+BLANK = " \t\r\n\xa0,;"
+"""A spreadsheet that was saved twice leaves cells of nothing but separators."""
 
 
 def is_blank(cell: str) -> bool:
-    """A spreadsheet that was saved twice leaves cells of nothing but separators."""
-    return not cell.strip(" \t\xa0,;")
+    return not cell.strip(BLANK)
 
 
-def decimal_mark(cells: Iterable[str], reading: Reading, source: str) -> str | None:
-    """The mark that some number can only have as its decimal mark. None if no number has any."""
-    if reading.decimal:
-        return reading.decimal
-    found = [
-        (mark, cell)
-        for cell in cells
-        for mark, form in _WRITTEN_WITH.items()
-        if form.fullmatch(cell)
-    ]
-    certain = Counter(mark for mark, cell in found if not _MAYBE_THOUSANDS.fullmatch(cell))
-    if certain:
-        return certain.most_common(1)[0][0]
-    for mark, cell in found:
-        if mark == ",":
-            raise InputError(
-                f"{source}: is {cell} a decimal or thousands? Give --decimal , or --decimal ."
-            )
-    return "." if found else None
-
-
-def typed(frame: pd.DataFrame, decimal: str | None, reading: Reading, source: str) -> pd.DataFrame:
+def typed(
+    columns: Mapping[str, pa.ChunkedArray],
+    index: pd.Index,
+    reading: Reading,
+    source: str,
+    *,
+    expects_comma: bool = False,
+) -> Table:
     """Numbers become floats, and other text categories.
 
     A column of numbers with some text in it stays mixed, for whoever uses it to refuse.
     """
-    columns = {name: _without_missing(cells, reading) for name, cells in frame.items()}
-    texts = [
-        name
-        for name, cells in columns.items()
-        if cells.dtype == object and name not in reading.nominal
-    ]
-    if decimal is None:
-        distinct = (cell for name in texts for cell in columns[name].dropna().unique()[:5000])
-        decimal = decimal_mark(
-            (cell for cell in distinct if isinstance(cell, str)), reading, source
-        )
+    telling = [c for name, c in columns.items() if name not in (*reading.nominal, *reading.drop)]
+    mark = decimal_mark(telling, reading, source, expects_comma=expects_comma)
+    frame, notes = {}, []
     for name, cells in columns.items():
-        if name in reading.nominal or cells.dtype.kind == "b":
-            columns[name] = _levels(cells)
-        elif name in texts:
-            columns[name] = _numbers_or_levels(cells, decimal or ".", reading)
-    return pd.DataFrame(columns, copy=False)
+        if name in reading.nominal:
+            frame[name] = levels(*distinct(cells, [*MISSING, *reading.missing]))
+            continue
+        frame[name], unit = _numbers_or_levels(cells, mark or ".", reading.missing)
+        notes += [f"read column {name!r} as numbers in {unit}"] * bool(unit)
+    return Table(
+        source,
+        pd.DataFrame(frame, index, copy=False),
+        notes=tuple(notes),
+        spelling=Spelling(tuple(reading.missing), mark),
+    )
 
 
-def adjusted(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Apply a user's options to columns whose types a file declares."""
-    for name, cells in frame.items():
-        cells = _without_missing(cells, reading) if cells.dtype.kind == "f" else cells
-        frame[name] = _levels(cells) if name in reading.nominal else cells
-    return frame
+def table_of(frame: pd.DataFrame, reading: Reading, source: str) -> Table:
+    """From columns that have types already. Only text is read further."""
+    texts = {
+        name: _as_text(cells)
+        for name, cells in frame.items()
+        if cells.dtype.kind == "O" and cells.dtype != "category"
+    }
+    table = typed(texts, frame.index, reading, source)
+    columns = {
+        name: table.frame[name] if name in texts else adjusted(cells, reading)
+        for name, cells in frame.items()
+    }
+    return replace(table, frame=pd.DataFrame(columns, copy=False))
 
 
-def _without_missing(cells: pd.Series, reading: Reading) -> pd.Series:
-    if cells.dtype.kind in "fiu":
-        return (
-            cells.mask(cells.isin(_missing_numbers(reading.missing))) if reading.missing else cells
-        )
-    if cells.dtype.kind in "bmM":
+def adjusted(cells: pd.Series, reading: Reading) -> pd.Series:
+    """Apply a user's options to a column that has a type."""
+    if cells.dtype.kind in "fiu" and reading.missing:
+        cells = cells.mask(cells.isin(_numbers_among(reading.missing)))
+    if cells.name not in reading.nominal and cells.dtype.kind not in "bO":
         return cells
-    codes, distinct = pd.factorize(cells)
-    missing = {*MISSING, *reading.missing}
-    tidy = [cell.strip() if isinstance(cell, str) else cell for cell in distinct]
-    tidy = [
-        None if isinstance(cell, str) and (cell in missing or is_blank(cell)) else cell
-        for cell in tidy
-    ]
-    return pd.Series(np.array([*tidy, None], object)[codes], cells.index, object, cells.name)
+    codes, values = pd.factorize(cells.mask(cells.isin([*MISSING, *reading.missing])))
+    return pd.Series(levels(codes, values), cells.index, name=cells.name)
 
 
-def _numbers_or_levels(cells: pd.Series, decimal: str, reading: Reading) -> pd.Series:
-    codes, distinct = pd.factorize(cells)
-    parsed = np.array([*(_number(cell, decimal) for cell in distinct), np.nan])[codes]
-    is_text = (codes >= 0) & np.isnan(parsed)
-    if 2 * is_text.sum() > (codes >= 0).sum():
-        return _levels(cells)
-    values = _without_missing(pd.Series(parsed, cells.index, name=cells.name), reading)
-    return values.astype(object).mask(is_text, cells) if is_text.any() else values
+def distinct(cells: pa.ChunkedArray, missing: Sequence[str]) -> tuple[NDArray[np.intp], pd.Index]:
+    """Each cell's place among the different texts, without their padding; or -1 if missing."""
+    encoded = cells.dictionary_encode().combine_chunks()
+    places, texts = pd.factorize(tidied(encoded.dictionary, missing).to_pandas())
+    return np.append(places, -1)[encoded.indices.fill_null(-1).to_numpy()], texts
 
 
-def _number(cell: object, decimal: str) -> float:
-    if not isinstance(cell, str):
-        return (
-            float(cell) if isinstance(cell, int | float) and not isinstance(cell, bool) else np.nan
-        )
-    if _PLAIN[decimal].fullmatch(cell):
-        return float(cell.replace(",", "."))
-    other = "," if decimal == "." else "."
-    text = cell.replace("−", "-")  # noqa: RUF001
-    if re.fullmatch(
-        rf"[+-]?[1-9]\d{{0,2}}(?:[{other} \xa0\u202f']\d{{3}})+(?:[{decimal}]\d+)?", text
-    ):
-        text = re.sub(rf"[{other} \xa0\u202f']", "", text)
-    if other in text or not NUMBER.fullmatch(text) or text.count(decimal) > 1:
-        return np.nan
-    return float(text.replace(",", "."))
+def tidied(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
+    cells = pc.utf8_trim_whitespace(cells)
+    return pc.if_else(pc.is_in(cells, pa.array(missing)), pa.scalar(None, pa.string()), cells)
 
 
-def _levels(cells: pd.Series) -> pd.Series:
-    codes, distinct = pd.factorize(cells)
-    names = pd.Categorical([*map(level_name, distinct), None])
-    return pd.Series(names.take(codes), cells.index, name=cells.name)
+def levels(codes: NDArray[np.intp], values: Iterable[object]) -> pd.Categorical:
+    names = (level_name(value) for value in values)
+    return pd.Categorical([*(None if is_blank(name) else name for name in names), None])[codes]
 
 
-def _missing_numbers(spellings: Sequence[str]) -> list[float]:
-    return [_number(spelling, "," if "," in spelling else ".") for spelling in spellings]
+def _as_text(cells: pd.Series) -> pa.ChunkedArray:
+    """A column of objects may hold decimals, dates and lists."""
+    texts = cells.map(str, na_action="ignore") if cells.dtype == object else cells
+    return pa.table({"text": texts})["text"].cast(pa.string())
+
+
+def _numbers_or_levels(
+    cells: pa.ChunkedArray, mark: Mark, also_missing: Sequence[str]
+) -> tuple[NDArray[np.generic] | pd.Categorical, str]:
+    """And the unit, if one is written beside the numbers."""
+    missing, unit = [*MISSING, *also_missing], ""
+    values = plain_numbers(cells, mark)
+    if values is None and plain_numbers(tidied(cells[:20], missing), mark) is not None:
+        values = plain_numbers(tidied(cells, missing), mark)
+    if values is not None:
+        return _masked(values, also_missing), unit
+    codes, texts = distinct(cells, missing)
+    numbers, unit = written_numbers(pa.array(texts.to_numpy(object), pa.string()), mark)
+    is_number = ~np.isnan(numbers)
+    if not is_number.any():
+        return levels(codes, texts), ""
+    is_text = ~is_number & (texts.str.strip(BLANK) != "")
+    is_word = is_text & ~texts.str.fullmatch(LIMIT.pattern)
+    counts = np.bincount(codes + 1)[1:]
+    if counts[is_word].sum() > counts[~is_word].sum() and is_word.sum() >= is_number.sum():
+        return levels(codes, texts), ""
+    numbers = _masked(numbers, also_missing)
+    mixed = np.where(is_text, texts.to_numpy(object), numbers) if is_text.any() else numbers
+    return np.append(mixed, np.nan)[codes], unit
+
+
+def _masked(values: NDArray[np.float64], missing: Sequence[str]) -> NDArray[np.float64]:
+    return np.where(np.isin(values, _numbers_among(missing)), np.nan, values) if missing else values
+
+
+def _numbers_among(spellings: Sequence[str]) -> list[float]:
+    return [written_numbers(pa.array([s]), "," if "," in s else ".")[0][0] for s in spellings]

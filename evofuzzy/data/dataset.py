@@ -9,10 +9,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evofuzzy.data.roles import require_one_type, why_useless
-from evofuzzy.data.table import Reading, Table
+from evofuzzy.data.roles import (
+    find_target,
+    missing_codes,
+    near_twins,
+    require_column,
+    require_no_code,
+    require_one_type,
+    why_useless,
+)
+from evofuzzy.data.table import Reading, Table, naming
 from evofuzzy.errors import InputError
-from evofuzzy.levels import level_name
+from evofuzzy.levels import Spelling, level_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +33,24 @@ class Dataset:
     left_out: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     """The columns that are neither inputs nor the target. Folds may be split by one."""
     published_folds: tuple[tuple["Dataset", "Dataset"], ...] = field(default=(), repr=False)
+    spelling: Spelling = field(default_factory=Spelling)
+    time_format: str | None = None
+    """For a split by time, where the dates leave doubt."""
 
     @classmethod
     def from_table(cls, name: str, table: Table, target: str | None, reading: Reading) -> Self:
-        """The target is the one named, or the one that the file declares, or the last of use."""
         frame = table.frame
-        for column in *reading.drop, *reading.nominal:
-            _require_column(table, column)
-        reasons = {c: "as asked" if c in reading.drop else why_useless(frame[c]) for c in frame}
-        reasons |= {c: None for c in reading.nominal if c not in reading.drop}
-        target = _target(table, target, [column for column in frame if not reasons[column]])
+        for column in *reading.drop, *reading.nominal, *reading.numeric:
+            require_column(frame, column, table.source)
+        target = find_target(table, target, reading)
+        reasons = {c: why_useless(frame[c]) for c in frame}
+        reasons |= dict.fromkeys([*reading.nominal, *reading.numeric])
+        if reasons[target] and frame[target].dtype.kind not in "fiu" and not table.declares_types:
+            raise InputError(
+                f"{table.source}: {target!r} is no target, for {reasons[target]}: "
+                "if these are classes, give --nominal"
+            )
+        reasons |= dict.fromkeys(reading.drop, "as asked")
         others = table.outputs if target in table.outputs else ()
         for column in frame:
             if column in others or (table.inputs and column not in table.inputs + table.outputs):
@@ -44,20 +60,36 @@ class Dataset:
             raise InputError(f"{table.source}: there is no usable column besides {target!r}")
         for column in *inputs, target:
             require_one_type(table, column)
+        for column in reading.numeric:
+            if frame[column].dtype.kind not in "fiu":
+                raise InputError(f"{table.source}: column {column!r} does not hold numbers")
+        if target not in reading.numeric:
+            require_no_code(table, target)
         notes = [
             *table.notes,
             *(f"left out column {c!r}: {why}" for c, why in reasons.items() if why),
+            *_doubts(frame[[c for c in (*inputs, target) if c not in reading.numeric]]),
         ]
         if len(unlabelled := frame.index[frame[target].isna()]):
-            place = f"{frame.index.name or 'row'} {unlabelled[0]}"
-            notes.append(f"left out {len(unlabelled):,} rows with no target, the first on {place}")
+            where = naming(unlabelled, frame.index.name or "row")
+            notes.append(f"left out {where}: no target")
             frame = frame.drop(unlabelled)
         if frame.empty:
             raise InputError(f"{table.source}: the target {target!r} is empty in every row")
         frame = frame.reset_index(drop=True)
-        return cls(
-            name, frame[inputs], frame[target], tuple(notes), frame.drop(columns=[*inputs, target])
+        may_be_classes = not table.declares_types and target not in reading.numeric
+        if has_classes := may_be_classes and _has_two_numbers(frame[target]):
+            notes.append(f"the target's two values are classes, unless you give --numeric {target}")
+        data = cls(
+            name,
+            frame[inputs],
+            frame[target],
+            tuple(notes),
+            frame.drop(columns=[*inputs, target]),
+            spelling=table.spelling,
+            time_format=reading.time_format,
         )
+        return data.with_classes() if has_classes else data
 
     @property
     def is_classification(self) -> bool:
@@ -91,7 +123,7 @@ class Dataset:
             raise InputError(f"{self.name}: there is no column {column!r} to split by")
         rest = replace(self, X=self.X.drop(columns=column, errors="ignore")) if column else self
         try:
-            folds = fold_rows(kind, self.y, columns[column] if column else None)
+            folds = fold_rows(kind, self.y, columns[column] if column else None, self.time_format)
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
         return ((rest.take(train), rest.take(test)) for train, test in folds)
@@ -100,9 +132,12 @@ class Dataset:
         """What was read, and in which role."""
         numeric = self.X.select_dtypes("number").columns
         roles = {"numeric": numeric, "nominal": self.X.columns.difference(numeric, sort=False)}
+        counts = self.X.isna().sum()
+        missing = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count)
         return [
             f"{self.name}: {len(self):,} rows, target {self.y.name!r}",
             *(f"{role} inputs: {', '.join(names)}" for role, names in roles.items() if len(names)),
+            *([f"missing cells: {missing}"] if missing else []),
             *self.notes,
         ]
 
@@ -113,25 +148,20 @@ class Dataset:
         return hashlib.sha256(repr(list(frame.columns)).encode() + cells).hexdigest()
 
     def take(self, rows: NDArray[np.intp]) -> "Dataset":
-        return Dataset(self.name, self.X.iloc[rows], self.y.iloc[rows])
+        return Dataset(self.name, self.X.iloc[rows], self.y.iloc[rows], spelling=self.spelling)
 
     def __len__(self) -> int:
         return len(self.y)
 
 
-def _target(table: Table, named: str | None, usable: list[str]) -> str:
-    columns: list[str] = list(table.frame.columns)
-    if named is not None:
-        is_position = named not in columns and named.isdecimal() and int(named) < len(columns)
-        return _require_column(table, columns[int(named)] if is_position else named)
-    if len(table.outputs) > 1:
-        choices = ", ".join(table.outputs)
-        raise InputError(f"{table.source}: name one of its outputs as the target: {choices}")
-    undeclared = [column for column in usable if column not in table.inputs]
-    return (table.outputs or undeclared or columns)[-1]
+def _has_two_numbers(y: pd.Series) -> bool:
+    """Two rows prove nothing."""
+    return y.dtype.kind in "fiu" and len(y) > 2 and y[:100].nunique() <= 2 and y.nunique() == 2
 
 
-def _require_column(table: Table, name: str) -> str:
-    if name not in table.frame:
-        raise InputError(f"{table.source}: no column {name!r}; it has: {', '.join(table.frame)}")
-    return name
+def _doubts(frame: pd.DataFrame) -> Iterator[str]:
+    for name, cells in frame.items():
+        for line, advice in missing_codes(cells):
+            yield f"{frame.index.name or 'row'} {line}: {advice}"
+        if twins := near_twins(cells):
+            yield f"column {name!r} has both {twins[0]!r} and {twins[1]!r}, as different levels"

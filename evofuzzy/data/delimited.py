@@ -1,76 +1,78 @@
 """CSV, TSV and whitespace text."""
 
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import pandas as pd
 
-from evofuzzy.data.bulk import Body, read_at_once
-from evofuzzy.data.cells import is_blank, typed
-from evofuzzy.data.dialect import Dialect, find_dialect, records
-from evofuzzy.data.keel import DECLARED
-from evofuzzy.data.layout import HEAD_ROWS
-from evofuzzy.data.table import Reading, Table, mistake, with_plain_ends
+from evofuzzy.data.cells import is_blank
+from evofuzzy.data.dialect import find_delimiter
+from evofuzzy.data.grid import Text, holds, split_rows
+from evofuzzy.data.layout import HEAD_ROWS, find_layout
+from evofuzzy.data.rows import tabulate
+from evofuzzy.data.table import Reading, Table, mistake
 from evofuzzy.errors import InputError
 
-_LARGE = 200_000
 
-
-def read_plain(path: Path, reading: Reading) -> Table | None:
-    """A large, regular UTF-8 file straight from disk, where pandas is quickest. Otherwise None."""
-    if path.stat().st_size <= _LARGE:
-        return None
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            head = "".join(islice(file, 2 * HEAD_ROWS + (reading.header or 0)))
-        if "\0" in head or DECLARED.match(head):
-            return None
-        dialect = find_dialect(head, reading, str(path))
-    except ValueError:  # the whole text may settle it
-        return None
-    if (dialect.layout.header_line, dialect.layout.first_line) not in ((None, 1), (1, 2)):
-        return None  # pandas counts the lines above the rows in its own way
-    body = read_at_once(path, dialect, reading)
-    return body and _table(body, dialect, reading, str(path))
-
-
-def parse_delimited(text: str, reading: Reading, source: str) -> Table:
-    if "\0" in text:
+def parse_delimited(text: Text, reading: Reading, source: str) -> Table:
+    n_head = HEAD_ROWS + (reading.header or 0)
+    sample = list(islice((line for line in text.lines() if not is_blank(line)), n_head))
+    if any("\0" in line for line in sample):
         raise InputError(f"{source}: not a text table, for it has NUL characters")
-    text = with_plain_ends(text)
-    dialect = find_dialect(text, reading, source)
-    body = None
-    if len(text) > _LARGE:
-        rows = text.encode().split(b"\n", dialect.layout.first_line - 1)[-1]
-        body = read_at_once(rows, dialect, reading)
-    return _table(body or _read_by_lines(text, dialect, source), dialect, reading, source)
+    delimiter = reading.delimiter or find_delimiter(sample, reading)
+    if delimiter == " ":
+        text = text.edited(_single_spaced)
+    elif b'"' in text.content and b' "' in text.content.replace(b"\0", b""):
+        # The parsers see a quotation mark only at the very edge of a cell.
+        padded = re.compile(rf'(?m)(?:^|(?<=[{re.escape(delimiter)}])) *("(?:[^"]|"")*+") *')
+        text = text.edited(lambda whole: padded.sub(r"\1", whole))
+    records = _records(text.lines(), delimiter, source)
+    head = dict(islice((each for each in records if not all(map(is_blank, each[1]))), n_head))
+    layout = find_layout(head, reading, source, may_name_rows=_may_name_rows(sample, delimiter))
+    widths = Counter(len(cells) for number, cells in head.items() if number >= layout.first_line)
+    width = max(widths.most_common(1)[0][0], len(layout.names))
 
+    def split(row: str) -> list[str]:
+        cells = next(csv.reader([row[: csv.field_size_limit()]], delimiter=delimiter), [])
+        return cells[:width] if all(map(is_blank, cells[width:])) else cells
 
-def _table(body: Body, dialect: Dialect, reading: Reading, source: str) -> Table:
-    frame, empty = body
-    return Table(
-        source,
-        typed(frame.rename_axis("line"), dialect.decimal, reading, source),
-        notes=dialect.layout.notes,
-        has_header=dialect.layout.header_line is not None,
-        gaps=tuple(number for number in empty if number < frame.index[-1]),
+    grid = split_rows(
+        text, layout.first_line, width, split, source, delimiter=delimiter, newlines_in_values=True
     )
+    if b'"' in text.content and any(holds(cells, b"\r\n") for cells in grid.cells.columns):
+        # A cell of several lines puts the count off, and may be a quotation mark left open.
+        starts = [n for n, _ in _records(text.lines(), delimiter, source) if n >= layout.first_line]
+        grid = grid._replace(lines=pd.Index(starts, name="line"))
+    table = tabulate(grid, layout, reading, source, expects_comma=delimiter == ";")
+    if not table.gaps:
+        return table
+    blank = {number for number, line in enumerate(text.lines(), 1) if delimiter not in line}
+    return replace(table, gaps=tuple(line for line in table.gaps if line not in blank))
 
 
-def _read_by_lines(text: str, dialect: Dialect, source: str) -> Body:
-    """It skips empty trailing cells, and names a line that does not fit."""
-    delimiter, layout = dialect.delimiter, dialect.layout
-    width, rows, empty = len(layout.names), {}, []
-    for number, cells in records(text, delimiter, source):
-        if number < layout.first_line:
-            continue
-        is_lone_missing_cell = width == 1 and cells == [""] and delimiter != " "
-        if is_lone_missing_cell or not all(map(is_blank, cells)):
-            if len(cells) < width or not all(map(is_blank, cells[width:])):
-                raise mistake(
-                    source, number, f"{len(cells)} values, where the table has {width} columns"
-                )
-            rows[number] = cells[:width]
-        elif len(cells) > 1:
-            empty.append(number)
-    return Body(pd.DataFrame(list(rows.values()), list(rows), layout.names, object), empty)
+def _may_name_rows(sample: list[str], delimiter: str) -> bool:
+    """Whether lines start with text or count up. Before a comma, a count may be half a decimal."""
+    counts = [int(found[0]) for line in sample[-10:] if (found := re.match(r" *-?\d{1,18}", line))]
+    return not counts or (delimiter != "," and counts == sorted(counts))
+
+
+def _single_spaced(text: str) -> str:
+    text = text.replace("\t", " ")
+    while "  " in text:  # many times quicker than a regular expression
+        text = text.replace("  ", " ")
+    return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+
+
+def _records(lines: Iterable[str], delimiter: str, source: str) -> Iterator[tuple[int, list[str]]]:
+    """Each record's first line, and its stripped cells."""
+    reader, number = csv.reader(lines, delimiter=delimiter, strict=True), 1
+    try:
+        for cells in reader:
+            yield number, [cell.strip() for cell in cells]
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise mistake(source, number, f"a quotation mark is out of place ({error})") from None

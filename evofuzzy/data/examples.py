@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from sklearn import datasets
 
-from evofuzzy.data.cells import typed
+from evofuzzy.data.cells import table_of
 from evofuzzy.data.table import Reading, Table
 from evofuzzy.errors import InputError
 
@@ -14,7 +14,7 @@ from evofuzzy.errors import InputError
 def example(name: str, reading: Reading) -> Table:
     if name not in _EXAMPLES:
         raise InputError(f"there is no example {name!r}; there are: {', '.join(_EXAMPLES)}")
-    return Table(f"example:{name}", typed(_EXAMPLES[name](), ".", reading, name))
+    return table_of(_EXAMPLES[name](), reading, f"example:{name}")
 
 
 def _diabetes() -> pd.DataFrame:

@@ -5,17 +5,21 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 import pandas as pd
 
 from evofuzzy.data.dataset import Dataset
+from evofuzzy.data.grid import Text
 from evofuzzy.data.keel import parse_keel
-from evofuzzy.data.table import Reading, Table, decode, require_small
+from evofuzzy.data.table import Reading, Table, require_small
 from evofuzzy.errors import InputError
 
-_FOLD = re.compile(r"(?P<stem>.+)-(?P<count>\d{1,3})-\d+(tra|tst)\.dat")
+_FOLD = re.compile(
+    r"(?P<stem>.+)-(?P<partition>(?P<count>\d{1,3})(?P<variant>[a-z]\w*|))-\d+(tra|tst)\.dat"
+)
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
@@ -37,49 +41,89 @@ def read_zip(file: Path | IO[bytes], source: str) -> dict[str, bytes]:
 
 
 class KeelFiles:
-    """The files of one set."""
+    """The files of one set. Their names may differ in case."""
 
     def __init__(self, source: str, contents: Mapping[str, bytes], reading: Reading) -> None:
         self._source, self._contents, self._reading = source, contents, reading
-        folds = {name: found for name in contents if (found := _FOLD.fullmatch(name))}
-        stems = {folds[name]["stem"] if name in folds else name[:-4] for name in contents}
+        self._names = {name.lower(): name for name in contents}
+        folds = {name: found for name in self._names if (found := _FOLD.fullmatch(name))}
+        stems = {folds[name]["stem"] if name in folds else name[:-4] for name in self._names}
         if len(stems) != 1:
             held = f"{len(stems)} data sets; name one .dat file" if stems else "no .dat file"
             raise InputError(f"{source}: it holds {held}")
         self._stem = stems.pop()
-        self._n_folds = max((int(found["count"]) for found in folds.values()), default=0)
+        # The usual partition comes before a variant of it. 5x2 tests each row five times.
+        partitions = {
+            (f["variant"], int(f["count"])) for f in folds.values() if f["variant"] != "x2"
+        }
+        self._variant, self._n_folds = min(partitions, key=lambda p: (p[0], -p[1]), default=("", 0))
+        self._notes: list[str] = []
+        if self._variant or len({found["partition"] for found in folds.values()}) > bool(
+            partitions
+        ):
+            used = f"{self._stem}-{self._n_folds}{self._variant}" if partitions else "none"
+            self._notes.append(f"of the partitions here, the folds use {used}")
 
     def whole(self) -> Table:
-        if f"{self._stem}.dat" in self._contents or not self._n_folds:
+        if f"{self._stem}.dat" in self._names or not self._n_folds:
             return self._table(f"{self._stem}.dat")
-        parts = [self._part(fold, "tst") for fold in range(self._n_folds)]
-        frame = pd.concat([part.frame for part in parts], ignore_index=True)
-        nominal = parts[0].frame.select_dtypes("category")  # each file may declare other levels
-        return replace(parts[0], frame=frame.astype(dict.fromkeys(nominal, "category")))
+        tests = [test for _, test in self.folds]
+        frame = pd.concat([test.frame for test in tests], ignore_index=True)
+        nominal = tests[0].frame.select_dtypes("category")  # each file may declare other levels
+        return replace(tests[0], frame=frame.astype(dict.fromkeys(nominal, "category")))
 
     def dataset(self, name: str, target: str | None) -> Dataset:
         everything = self.whole()
         whole = Dataset.from_table(name, everything, target, self._reading)
 
-        def rows(fold: int, role: str) -> Dataset:
-            table = self._part(fold, role)
+        def rows(table: Table) -> Dataset:
             if not table.frame.columns.equals(everything.frame.columns):
                 raise InputError(f"{table.source}: its columns differ from those of the whole set")
             frame = table.frame.dropna(subset=whole.y.name).reset_index(drop=True)
             return Dataset(name, frame[whole.X.columns], frame[whole.y.name])
 
-        folds = tuple((rows(fold, "tra"), rows(fold, "tst")) for fold in range(self._n_folds))
-        return replace(whole, published_folds=folds)
+        folds = tuple((rows(train), rows(test)) for train, test in self.folds)
+        n_tested = sum(len(test.frame) for _, test in self.folds)
+        if folds and n_tested != len(everything.frame):
+            raise InputError(
+                f"{self._source}: its folds test {n_tested:,} rows, and the set has "
+                f"{len(everything.frame):,}; to do without them, name {everything.source}"
+            )
+        if not folds:
+            self._notes.append("it has no published folds")
+        return replace(whole, published_folds=folds, notes=(*whole.notes, *self._notes))
 
-    def _part(self, fold: int, role: str) -> Table:
-        return self._table(f"{self._stem}-{self._n_folds}-{fold + 1}{role}.dat")
+    @cached_property
+    def folds(self) -> list[tuple[Table, Table]]:
+        """Training and test parts. Each must train on just the rows that the others test."""
+        folds = []
+        for fold in range(1, self._n_folds + 1):
+            name = f"{self._stem}-{self._n_folds}{self._variant}-{fold}"
+            train, test = self._table(f"{name}tra.dat"), self._table(f"{name}tst.dat")
+            if self._n_folds > 2 and len(test.frame) > len(train.frame):
+                train, test = test, train
+                self._notes.append(f"fold {fold}'s two files were swapped, and are put right")
+            folds.append((train, test))
+        tested = sum(_checksum(test) for _, test in folds)
+        for train, test in folds:
+            if _checksum(train) + _checksum(test) != tested:
+                raise InputError(
+                    f"{self._source}: its test parts do not make up the set once, as "
+                    f"{Path(train.source).name} and {Path(test.source).name} hold it"
+                )
+        return folds
 
     def _table(self, name: str) -> Table:
-        source = str(Path(self._source, name))
-        if name not in self._contents:
+        source = str(Path(self._source, self._names.get(name, name)))
+        if name not in self._names:
             raise InputError(f"{source}: this file is missing, so the folds are incomplete")
-        return parse_keel(decode(self._contents[name], source), self._reading, source)
+        return parse_keel(Text.of(self._contents[self._names[name]], source), self._reading, source)
+
+
+def _checksum(table: Table) -> int:
+    """Of the rows in any order. That of two tables together is the sum of theirs."""
+    return int((pd.util.hash_pandas_object(table.frame, index=False).to_numpy() >> 32).sum())
 
 
 def _is_data(name: str) -> bool:
-    return name.endswith(".dat") and not name.startswith(".")
+    return name.lower().endswith(".dat") and not name.startswith(".")

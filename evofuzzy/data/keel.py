@@ -1,31 +1,35 @@
 """KEEL's `.dat` and Weka's `.arff`: a header that declares each column, then rows."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from evofuzzy.data.cells import adjusted
-from evofuzzy.data.table import LINE, Reading, Table, mistake, require_width, with_plain_ends
+from evofuzzy.data.cells import adjusted, distinct, tidied
+from evofuzzy.data.grid import Text, split_rows
+from evofuzzy.data.numerals import plain_numbers
+from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake, require_width
 from evofuzzy.errors import InputError
+from evofuzzy.levels import Spelling
 
 MISSING = ["?", "<null>"]
 
-DECLARED = re.compile(r"\s*+(?:%[^\r\n]*+\s*+)*+@(?:relation|attribute)", re.IGNORECASE)
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _KEYWORD = re.compile(r"@([a-z]+)\s*(.*)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(
-    r"""(?P<name>'[^']+'|"[^"]+"|[^{]*?[^\s{])
-        (?: \s*\{(?P<levels>.*)\} | \s+(?:real|integer|numeric)\s*(?:\[[^\]]*\])?
-          | \s+(?P<text>string|date)\b.* )""",
+    rf"""(?P<name>{_QUOTED}|[^{{]*?[^\s{{])
+        (?: \s*\{{(?P<levels>.*)\}} | \s+(?:real|integer|numeric)\s*(?:\[[^\]]*\])?
+          | \s+(?P<text>string|date)\b.* ) (?:\s*\{{[\d.]+\}})?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CELL = re.compile(r"""\s*('[^']*'|"[^"]*"|[^,]*?)\s*,""")
-_SEPARATOR = "\x1f"
-_ORDINARY = bytes(set(range(256)) - set(b",\n'\"%{\x1f"))
+_COMMENT = re.compile(rf"((?<!\w)(?:{_QUOTED}))|(?<![^\s,'\"}}])%.*")
+_WEIGHT = re.compile(r"[\s,]*\{\s*(\d+\.?\d*(?:[eE][+-]?\d+)?|\.\d+)\s*\}\s*$")
+_CELL = re.compile(rf"{_QUOTED}|[^,\s][^,\t]*")
+_SPACED_CELL = re.compile(rf"{_QUOTED}|[^,\s]+")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 @dataclass
@@ -36,24 +40,39 @@ class _Header:
     outputs: tuple[str, ...] = ()
 
 
-def parse_keel(text: str, reading: Reading, source: str) -> Table:
-    header = _Header()
-    for number, line, end in _filled_lines(text := with_plain_ends(text)):
+def is_keel(text: Text) -> bool:
+    first = next(filter(None, map(_uncommented, islice(text.lines(), 10_000))), "")
+    return first.lower().startswith(("@relation", "@attribute"))
+
+
+def parse_keel(text: Text, reading: Reading, source: str) -> Table:
+    header, lines = _Header(), enumerate(map(_uncommented, text.lines()), 1)
+    for number, line in lines:
         if line.lower() == "@data":
-            missing = [*MISSING, *reading.missing]
-            frame = _parse_rows(text[end:].rstrip(), number + 1, header, missing, source)
-            return Table(source, adjusted(frame, reading), header.inputs, header.outputs)
+            break
         try:
             _declare(line, header)
         except InputError as error:
             raise mistake(source, number, str(error)) from None
-    cause = "ends before its @data line" if text.strip() else "is empty"
-    raise InputError(f"{source}: the file {cause}")
+    else:
+        cause = "ends before its @data line" if text.content.strip() else "is empty"
+        raise InputError(f"{source}: the file {cause}")
+    if not header.levels or not any(line for _, line in lines):
+        raise InputError(f"{source}: it has no {'rows' if header.levels else '@attribute lines'}")
+    require_width(len(header.levels), source)
+    text, weights = _bare_rows(text, number, source)
+    frame = _parse_rows(text, number + 1, header, reading, source)
+    if weights:
+        frame.insert(0, ROW_WEIGHT, pd.Series(weights).reindex(frame.index, fill_value=1.0))
+    spelling = Spelling(tuple(reading.missing), ".")
+    return Table(
+        source, frame, header.inputs, header.outputs, declares_types=True, spelling=spelling
+    )
 
 
 def _declare(line: str, header: _Header) -> None:
     keyword, rest = found.groups() if (found := _KEYWORD.fullmatch(line)) else ("", "")
-    match keyword.lower():
+    match keyword.lower() if line else "relation":
         case "relation":
             pass
         case "attribute":
@@ -69,15 +88,15 @@ def _declare(line: str, header: _Header) -> None:
 def _declare_attribute(declaration: str, header: _Header) -> None:
     if not (found := _ATTRIBUTE.fullmatch(declaration)):
         raise InputError(f"expected a name, then real, integer or {{levels}}: {declaration[:60]!r}")
-    name = found["name"].strip("'\"")
+    name = _unquoted(found["name"])
     if name in header.levels:
         raise InputError(f"column {name!r} is declared twice")
-    header.levels[name] = (
-        _items(found["levels"] or "") if found["levels"] or found["text"] else None
-    )
+    is_numeric = not (found["levels"] or found["text"])
+    header.levels[name] = None if is_numeric else _items(found["levels"] or "")
 
 
 def _declared(names: str, header: _Header) -> tuple[str, ...]:
+    names += ","  # a lone name may hold spaces
     for name in _items(names):
         if name not in header.levels:
             raise InputError(f"no @attribute line declares {name!r}")
@@ -85,81 +104,85 @@ def _declared(names: str, header: _Header) -> tuple[str, ...]:
 
 
 def _items(text: str) -> list[str]:
-    return list(dict.fromkeys(cell.strip("'\"") for cell in _CELL.findall(f"{text},") if cell))
+    return list(dict.fromkeys(map(_unquoted, _cells(text))))
 
 
-def _filled_lines(text: str, first: int = 1) -> Iterator[tuple[int, str, int]]:
-    """The number, the text and the end of each line that is neither empty nor a comment."""
-    for number, found in enumerate(LINE.finditer(text), first):
-        if (line := found[0].strip()) and line[0] != "%":
-            yield number, line, found.end()
+def _cells(text: str) -> list[str]:
+    """To Weka, any run of commas, tabs and spaces separates. KEEL's levels may hold spaces."""
+    has_marks = re.search(r"[,\t]", re.sub(_QUOTED, "", text))
+    return (_CELL if has_marks else _SPACED_CELL).findall(text)
+
+
+def _uncommented(line: str) -> str:
+    return (_COMMENT.sub(r"\1", line) if "%" in line else line).strip()
+
+
+def _unquoted(cell: str) -> str:
+    if not re.fullmatch(_QUOTED, cell := cell.strip()):
+        return cell
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), cell[1:-1]).strip()
+
+
+def _bare_rows(text: Text, n_header_lines: int, source: str) -> tuple[Text, dict[int, float]]:
+    """Without comments and weights; and the weights, by line."""
+    start = found.end() if (found := re.search(rb"(?i)@data", text.content)) else 0
+    if all(text.content.find(mark, start) < 0 for mark in b"%{"):
+        return text, {}
+    lines, weights = list(map(_uncommented, text.lines())), {}
+    for number, line in enumerate(lines[n_header_lines:], n_header_lines + 1):
+        if line.startswith("{"):
+            raise mistake(source, number, "sparse rows are not supported: save it with every value")
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            lines[number - 1], weights[number] = line[: weight.start()], float(weight[1])
+    return Text("\n".join(lines).encode()), weights
 
 
 def _parse_rows(
-    body: str, first: int, header: _Header, missing: list[str], source: str
+    text: Text, first_line: int, header: _Header, reading: Reading, source: str
 ) -> pd.DataFrame:
     width = len(header.levels)
-    require_width(width, source)
-    numbers: Sequence[int]
-    if _is_plain(content := body.encode(), width):
-        numbers, separator = range(first, first + content.count(b"\n") + 1), ","
-    else:
-        lines = {number: line for number, line, _ in _filled_lines(body, first)}
-        if not lines or not width:
-            raise InputError(f"{source}: the file has no {'rows' if width else '@attribute lines'}")
-        rows = (_separated(line, width, number, source) for number, line in lines.items())
-        content, numbers, separator = "\n".join(rows).encode(), list(lines), _SEPARATOR
-    frame = pd.read_csv(
-        io.BytesIO(content),
-        sep=separator,
-        names=list(header.levels),
-        dtype={name: str for name, levels in header.levels.items() if levels is not None},
-        na_values=MISSING,
-        keep_default_na=False,
-        skipinitialspace=True,
-        skip_blank_lines=False,
-        quoting=csv.QUOTE_NONE,
-        low_memory=False,
-    ).set_axis(pd.Index(numbers, name="line"))
-    return pd.DataFrame(
-        {
-            name: _typed(frame[name], levels, missing, source)
-            for name, levels in header.levels.items()
-        }
-    )
-
-
-def _is_plain(body: bytes, width: int) -> bool:
-    """Whether every line is `width` bare cells, so that none needs a closer look."""
-    marks = body.translate(None, _ORDINARY) + b"\n"
-    return width > 1 and marks == (b"," * (width - 1) + b"\n") * marks.count(b"\n")
-
-
-def _separated(line: str, width: int, number: int, source: str) -> str:
-    """With a separator that no cell holds, since a quoted one may hold commas."""
-    if line[0] == "{":
-        raise mistake(source, number, "sparse rows are not supported: save it with every value")
-    cells = _CELL.findall(f"{line},") if "'" in line or '"' in line else line.split(",")
-    if len(cells) != width or _SEPARATOR in line:
-        raise mistake(source, number, f"{len(cells)} values, where the header declares {width}")
-    return _SEPARATOR.join(cells)
+    cells, lines, ragged = split_rows(text, first_line, width, _cells, source, quote_char=False)
+    for place, count in ragged.items():
+        if count:
+            raise mistake(
+                source, lines[place], f"{count} values, where the header declares {width}"
+            )
+    if all(column.null_count for column in cells.columns):
+        is_row = np.any([column.is_valid().to_numpy() for column in cells.columns], axis=0)
+        cells, lines = cells.filter(is_row), lines[is_row]
+    if not len(lines):
+        raise InputError(f"{source}: it has no rows")
+    missing, columns = [*MISSING, *reading.missing], {}
+    for (name, levels), column in zip(header.levels.items(), cells.columns, strict=True):
+        values = _typed(column.fill_null(""), name, levels, missing, lines, source)
+        columns[name] = values if levels is not None else adjusted(values, reading)
+    return pd.DataFrame(columns, copy=False)
 
 
 def _typed(
-    cells: pd.Series, levels: list[str] | None, missing: list[str], source: str
+    cells: pa.ChunkedArray,
+    name: str,
+    levels: list[str] | None,
+    missing: list[str],
+    lines: pd.Index,
+    source: str,
 ) -> pd.Series:
-    if levels is not None or cells.dtype.kind not in "fiu":
-        codes, distinct = pd.factorize(cells)
-        tidy = pd.Series([*distinct, None], dtype="string").str.strip(" \xa0\t'\"")
-        cells = tidy.mask(tidy.isin(missing)).take(codes).set_axis(cells.index).rename(cells.name)
     if levels is None:
-        values = pd.to_numeric(cells, errors="coerce").astype(float)
-        valid, expected = np.isfinite(values), "a finite number"
+        numbers = plain_numbers(cells, ".")
+        numbers = plain_numbers(tidied(cells, missing), ".") if numbers is None else numbers
+        if numbers is not None and not np.isinf(numbers).any():
+            return pd.Series(numbers, lines, name=name, copy=False)
+    codes, texts = distinct(cells, missing)
+    texts = pd.Series([*map(_unquoted, texts), None], dtype=object)
+    texts = texts.mask(texts.isin(set(missing) - set(levels or ())))
+    if levels is None:
+        values, expected = pd.to_numeric(texts, errors="coerce").astype(float), "a finite number"
+        valid = np.isfinite(values)
     else:
-        levels = levels or sorted(cells.dropna().unique())
-        valid, expected = cells.isin(levels), "one of its declared levels"
-        values = cells.where(valid).astype(object).astype(pd.CategoricalDtype(levels))
-    if len(wrong := cells[cells.notna() & ~valid]):
-        cause = f"{str(wrong.iloc[0])[:40]!r} in column {cells.name!r} is not {expected}"
-        raise mistake(source, wrong.index[0], cause)
-    return values
+        levels, expected = levels or sorted(set(texts.dropna())), "one of its declared levels"
+        valid = texts.isin(levels)
+        values = texts.where(valid).astype(pd.CategoricalDtype(levels))
+    for code in np.flatnonzero(texts.notna() & ~valid)[:1]:
+        cause = f"{texts[code][:40]!r} in column {name!r} is not {expected}"
+        raise mistake(source, lines[(codes == code).argmax()], cause)
+    return pd.Series(values.array[codes], lines, values.dtype, name)

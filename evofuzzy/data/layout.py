@@ -1,10 +1,13 @@
-"""Finding the header and the first row in a grid of cells."""
+"""Finding the header and the first row among a table's first lines."""
 
 from collections import Counter
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from evofuzzy.data.cells import MISSING, NUMBER, is_blank
-from evofuzzy.data.table import Reading, mistake, require_width
+from evofuzzy.data.cells import MISSING, is_blank
+from evofuzzy.data.numerals import LIMIT, NUMERAL
+from evofuzzy.data.table import Reading, mistake, naming, require_width
+from evofuzzy.data.times import LIKE_A_TIME
 from evofuzzy.errors import InputError
 
 HEAD_ROWS = 200
@@ -14,76 +17,161 @@ Lines = dict[int, list[str]]
 
 class Layout(NamedTuple):
     names: list[str]
-    header_line: int | None
+    header_line: int
+    """0 if there is none."""
     first_line: int
+    above: Lines
+    """All that is above the first row: titles, the names, units."""
     notes: tuple[str, ...]
 
 
-def find_layout(lines: Lines, reading: Reading, source: str) -> Layout:
-    """The header is the one full row above the first row with numbers where numbers belong."""
+def find_layout(
+    lines: Lines, reading: Reading, source: str, *, may_name_rows: bool = False
+) -> Layout:
+    """`may_name_rows` allows R's way of writing: a name for each column but the first."""
     if not lines:
         raise InputError(f"{source}: the file is empty")
-    filled = {
-        n: [i for i, cell in enumerate(cells) if not is_blank(cell)] for n, cells in lines.items()
-    }
-    require_width(max(places[-1] + 1 for places in filled.values()), source)
-    header = (
-        _find_header(lines, filled, reading, source) if reading.header is None else reading.header
-    )
+    require_width(max(map(_extent, lines.values())), source)
+    body = _Body(lines, reading)
+    header = _find_header(lines, body, source) if reading.header is None else reading.header
     if header and header not in lines:
         raise mistake(source, header, "there are no column names on this line")
-    rows = [number for number in lines if number > header]
-    if not rows:
+    below = [number for number in lines if number > header]
+    units = list(takewhile(lambda n: header and body.is_caption(lines[n]), below))
+    if not (rows := [lines[number] for number in below[len(units) :]]):
         raise InputError(f"{source}: the file has no rows")
-    notes = (
-        [f"skipped the lines above the header, which is on line {header}"]
-        if header > min(lines)
-        else []
-    )
+    first, notes = below[len(units)], []
+    above = {number: cells for number, cells in lines.items() if number < first}
     if not header:
-        width = max(filled[number][-1] + 1 for number in rows)
-        note = f"found no header, so the columns are x0 to x{width - 1}"
-        return Layout([f"x{place}" for place in range(width)], None, rows[0], (note,))
-    width = max(filled[number][-1] + 1 for number in (header, rows[0]))
-    if width > len(lines[header]):
-        cause = f"{width} values under {len(lines[header])} names"
-        raise mistake(source, rows[0], f"{cause}: name every column, or give --delimiter")
-    cells = lines[header][:width]
+        names = [f"x{place}" for place in range(max(body.width, _extent(rows[0])))]
+        notes.append(f"found no header, so the columns are x0 to {names[-1]}")
+        return Layout(names, 0, first, above, tuple(notes))
+    if others := [number for number in above if number != header]:
+        notes.append(
+            f"took the names from line {header}, and skipped {naming(others)}: see --header"
+        )
+    cells = lines[header]
+    if cells[0] == "#" and len(cells) == body.n_cells + 1:  # as NumPy writes a header
+        cells = cells[1:]
+    if _extent(rows[0]) > len(cells):
+        labels = [row[0] for row in rows if row != cells]
+        are_labels = len(set(labels)) == len(labels) and all(
+            label.isdecimal() or not NUMERAL.match(label) for label in labels
+        )
+        if not (may_name_rows and are_labels and body.n_cells == len(cells) + 1):
+            cause = f"{_extent(rows[0])} values under {len(cells)} names"
+            raise mistake(source, first, f"{cause}: name every column, or give --delimiter")
+        cells = ["", *cells]
+        notes.append("took the first column for row names, since it has no name above it")
     names = [
-        f"unnamed{i}" if is_blank(name) else " ".join(name.split()) for i, name in enumerate(cells)
+        f"unnamed{place}" if is_blank(name) else " ".join(name.split())
+        for place, name in enumerate(cells[: max(map(_extent, [cells, *rows]))])
     ]
     for name, count in Counter(names).most_common(1):
         if count > 1:
             raise mistake(source, header, f"two columns are named {name!r}")
-    return Layout(names, header, rows[0], tuple(notes))
+    return Layout(names, header, first, above, tuple(notes))
 
 
-def _find_header(lines: Lines, filled: dict[int, list[int]], reading: Reading, source: str) -> int:
-    missing, later = {*MISSING, *reading.missing}, list(lines.values())[len(lines) // 2 :]
-    numbers = Counter(
-        i for cells in later for i, cell in enumerate(cells) if NUMBER.fullmatch(cell)
+class _Body:
+    """What rows look like, judging by the later of the lines."""
+
+    def __init__(self, lines: Lines, reading: Reading) -> None:
+        self._missing = {*MISSING, *reading.missing}
+        later = list(lines.values())[len(lines) // 2 :][-30:]
+        self.n_cells = Counter(map(len, later)).most_common(1)[0][0]
+        self.rows = [cells for cells in later if len(cells) == self.n_cells]
+        self.width = max(map(_extent, self.rows))
+        self.kinds: dict[int, str] = {}
+        """The columns of numbers or times."""
+        self.levels: dict[int, Counter[str]] = {}
+        """The other columns."""
+        for place, cells in enumerate(zip(*self.rows, strict=True)):
+            kinds = Counter(filter(None, map(self.kind, reversed(cells))))
+            if kinds and (kind := kinds.most_common(1)[0][0]) != "word":
+                self.kinds[place] = kind
+            elif kinds:
+                self.levels[place] = Counter(cells)
+
+    def kind(self, cell: str) -> str | None:
+        if cell in self._missing or is_blank(cell):
+            return None
+        if LIKE_A_TIME.fullmatch(cell):
+            return "time"
+        return "number" if NUMERAL.match(cell) or LIMIT.fullmatch(cell) else "word"
+
+    def fit(self, cells: list[str]) -> tuple[int, int]:
+        """In the columns of numbers or times: how many cells belong there, and how many do not."""
+        kinds = [(self.kind(cells[i]), kind) for i, kind in self.kinds.items() if i < len(cells)]
+        fits = [found == expected for found, expected in kinds if found]
+        return sum(fits), len(fits) - sum(fits)
+
+    def is_row(self, cells: list[str]) -> bool:
+        fitting, misfitting = self.fit(cells)
+        return not misfitting and 2 * fitting > len(self.kinds) and len(cells) >= self.width
+
+    def has_level(self, cells: list[str]) -> bool:
+        return any(cell in self.levels.get(i, ()) for i, cell in enumerate(cells) if cell)
+
+    def is_caption(self, cells: list[str]) -> bool:
+        """Such as a line of units: it has words, and nothing that a row would have."""
+        fitting, misfitting = self.fit(cells)
+        return bool(misfitting) and not fitting and not self.has_level(cells)
+
+    def n_names(self, cells: list[str]) -> float:
+        """How well a line names the columns. The first may be an index, which needs no name."""
+        words = {cell for cell in cells[1 : self.n_cells] if cell and not NUMERAL.match(cell)}
+        excess = max(_extent(cells) - self.n_cells - 1, 0)
+        return len(words - {cells[0]}) + (1 if cells[0] else 0.5) - excess
+
+    def is_text(self, cells: list[str]) -> bool:
+        """Whether it has words where numbers belong, or else nothing that a row with gaps has."""
+        fitting, misfitting = self.fit(cells)
+        has_gaps = any(cell and cell in self._missing for cell in cells)
+        return bool(misfitting) or not (fitting or has_gaps or self.has_level(cells))
+
+
+def _find_header(lines: Lines, body: _Body, source: str) -> int:
+    """Of the lines above the first full row, the one that names the most columns."""
+    if not body.kinds:
+        full = (n for n, cells in lines.items() if 2 * sum(map(bool, cells)) >= body.width + 1)
+        return next(full, min(lines))
+    above = list(takewhile(lambda number: not body.is_row(lines[number]), lines))
+    worded = [number for number in above if body.is_text(lines[number])]
+    most = max((body.n_names(lines[number]) for number in worded), default=0)
+    # A line of units comes right below the names, whereas a blank line sets off a preamble.
+    best = [number for number in worded if body.n_names(lines[number]) == most]
+    best = [number for number in best if body.fit(lines[number])[1]] or best
+    header = next((n for n in best if set(range(n, best[-1])) <= set(lines)), 0)
+    fitting, misfitting = body.fit(lines.get(header, []))
+    doubtful = header if fitting >= max(misfitting, 1) else 0
+    if 2 * most <= body.width and len(above) < len(lines):
+        first = list(lines)[len(above)]
+        doubtful = first if _may_be_names(lines[first], body) else doubtful
+    if doubtful:
+        flags = f"--header {doubtful} or --header 0"
+        raise mistake(source, doubtful, f"is this the header? Give {flags}")
+    return header
+
+
+def _may_be_names(cells: list[str], body: _Body) -> bool:
+    """Whether a line of numbers differs from the rows as a header of years or doses would."""
+
+    def counts_off(row: list[str]) -> bool:
+        numbers = [int(row[i]) for i in body.kinds if i < len(row) and row[i].isdecimal()]
+        steps = {later - earlier for earlier, later in pairwise(numbers)}
+        are_years = all(1900 <= number <= 2100 for number in numbers)
+        is_even = len(numbers) > 2 and len(steps) == 1
+        return len(numbers) == len(body.kinds) and 0 not in steps and (are_years or is_even)
+
+    repeat = [min(counts.values()) > 1 for counts in body.levels.values()]
+    is_unlike = bool(repeat) and all(repeat) and not body.has_level(cells)
+    numbers = [cells[place] for place in body.kinds]
+    rises = len(numbers) > 1 and numbers == sorted(set(numbers), key=lambda n: (len(n), n))
+    return (is_unlike and rises) or (
+        counts_off(cells) and 2 * sum(map(counts_off, body.rows)) < len(body.rows)
     )
-    present = Counter(i for cells in later for i, cell in enumerate(cells) if cell not in missing)
-    numeric = [place for place, count in numbers.items() if 2 * count > present[place]]
-    above: dict[int, int] = {}
-    for number, cells in lines.items():
-        there = [cells[i] for i in numeric if i < len(cells) and cells[i] not in missing]
-        n_numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in there)
-        is_full = 2 * len(filled[number]) > len(filled[max(lines)])
-        is_whole = len(cells) >= len(lines[max(lines)])
-        if numeric and is_full and 2 * n_numbers > len(there):
-            if n_numbers < len(there) and not above:
-                raise mistake(
-                    source, number, f"is this the header? Give --header {number} or --header 0"
-                )
-            break
-        if numeric and is_whole and n_numbers == len(there) and (there or is_full):
-            break  # a row of data with gaps
-        above[number] = len({0, *filled[number]})  # an index column has no name
-    widest = max(above.values(), default=0)
-    full = [number for number, size in above.items() if size == widest]
-    if numeric and len(full) > 1 and widest > 1:
-        raise InputError(
-            f"{source}: lines {full[0]} and {full[1]} both look like the header: give --header"
-        )
-    return full[0] if full else 0
+
+
+def _extent(cells: list[str]) -> int:
+    return max((place + 1 for place, cell in enumerate(cells) if not is_blank(cell)), default=0)

@@ -5,10 +5,11 @@ from typing import Any
 
 from evofuzzy.data.binary import read_parquet, read_workbook
 from evofuzzy.data.dataset import Dataset
-from evofuzzy.data.delimited import parse_delimited, read_plain
+from evofuzzy.data.delimited import parse_delimited
 from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
-from evofuzzy.data.keel import DECLARED, parse_keel
-from evofuzzy.data.table import Reading, Table, decode
+from evofuzzy.data.grid import Text
+from evofuzzy.data.keel import is_keel, parse_keel
+from evofuzzy.data.table import Reading, Table
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 
@@ -16,7 +17,8 @@ from evofuzzy.files import PathLike
 def load_dataset(source: PathLike, *, target: str | None = None, **options: Any) -> Dataset:
     """Read `keel:NAME`, `example:NAME`, a file, or a folder or zip of KEEL folds.
 
-    The options are `sheet`, `header`, `delimiter`, `decimal`, `missing`, `nominal` and `drop`.
+    The options are `sheet`, `header`, `delimiter`, `decimal`, `missing`, `nominal`, `numeric`,
+    `drop` and `time_format`.
     """
     reading = Reading(**options)
     opened = _open(str(source), reading)
@@ -26,7 +28,10 @@ def load_dataset(source: PathLike, *, target: str | None = None, **options: Any)
 
 
 def load_table(source: PathLike, **options: Any) -> Table:
-    """Every row and column of a source, whether or not it has a target."""
+    """Every row and column of a source, whether or not it has a target.
+
+    The option `fallback` takes the `spelling` of an earlier table or data set.
+    """
     opened = _open(str(source), Reading(**options))
     return opened.whole() if isinstance(opened, KeelFiles) else opened
 
@@ -56,13 +61,9 @@ def _open(source: str, reading: Reading) -> Table | KeelFiles:
     match path.suffix.lower():
         case ".zip":
             return KeelFiles(source, read_zip(path, source), reading)
-        case ".xlsx" | ".xlsm":
+        case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
             return read_workbook(path, reading)
         case ".parquet" | ".pq":
             return read_parquet(path, reading)
-        case ".xls" | ".ods":
-            raise InputError(f"{source}: save it as .xlsx or .csv")
-    if table := read_plain(path, reading):
-        return table
-    text = decode(path.read_bytes(), source)
-    return (parse_keel if DECLARED.match(text) else parse_delimited)(text, reading, source)
+    text = Text.of(path.read_bytes(), source)
+    return (parse_keel if is_keel(text) else parse_delimited)(text, reading, source)

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
+from evofuzzy.data.times import read_times
 from evofuzzy.errors import InputError
 
 N_FOLDS = 5
@@ -14,7 +15,9 @@ N_FOLDS = 5
 Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]
 
 
-def fold_rows(kind: str, y: pd.Series, by: pd.Series | None) -> Folds:
+def fold_rows(
+    kind: str, y: pd.Series, by: pd.Series | None, time_format: str | None = None
+) -> Folds:
     if by is not None and by.isna().any():
         raise InputError(f"column {by.name!r} has empty cells, so rows cannot be split by it")
     if kind == "shuffle" and by is None:
@@ -29,7 +32,7 @@ def fold_rows(kind: str, y: pd.Series, by: pd.Series | None) -> Folds:
         _require(by.nunique(), N_FOLDS, "groups")
         return list(GroupKFold(N_FOLDS).split(y, groups=pd.factorize(by)[0]))
     if kind == "time":
-        return _past_and_future(np.arange(len(y)) if by is None else _moments(by))
+        return _past_and_future(np.arange(len(y)) if by is None else _moments(by, time_format))
     raise InputError("the split must be shuffle, time, time:COLUMN or group:COLUMN")
 
 
@@ -50,16 +53,10 @@ def _past_and_future(moments: NDArray[np.intp]) -> Folds:
     ]
 
 
-def _moments(column: pd.Series) -> NDArray[np.intp]:
-    if column.dtype.kind not in "fiuM":
-        times = pd.to_datetime(column.astype(str), format="ISO8601", errors="coerce", utc=True)
-        if times.isna().any():
-            raise InputError(
-                f"{column[times.isna()].iloc[0]!r} in column {column.name!r} is neither a number "
-                "nor a date like 2024-01-31: sort the file and use the split 'time'"
-            )
-        column = times
-    return np.asarray(pd.factorize(column, sort=True)[0])
+def _moments(column: pd.Series, time_format: str | None) -> NDArray[np.intp]:
+    is_number = column.dtype.kind in "fiu" and time_format is None
+    moments = column if is_number else read_times(column, time_format).utc
+    return np.asarray(pd.factorize(moments, sort=True)[0])
 
 
 def _require(count: int, least: int, what: str) -> None:

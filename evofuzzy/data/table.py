@@ -1,24 +1,27 @@
 """What a reader returns, and what readers share."""
 
-import re
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import charset_normalizer
 import pandas as pd
 
 from evofuzzy.errors import InputError
+from evofuzzy.levels import Spelling
 
-LINE = re.compile(r"[^\n]*\n|[^\n]+")
+ROW_WEIGHT = "{weight}"
+"""The column that holds the weights of Weka's rows."""
 MAX_COLUMNS = 10_001
 MAX_UNPACKED_BYTES = 2 * 10**9
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read a file, where the file leaves doubt. Each is also a flag of the commands."""
+    """How to read a file, where the file leaves doubt. Each is a flag of the commands."""
 
     sheet: str | None = None
     header: int | None = None
@@ -28,7 +31,12 @@ class Reading:
     missing: Sequence[str] = ()
     """More spellings of an empty cell."""
     nominal: Sequence[str] = ()
+    numeric: Sequence[str] = ()
+    """Columns whose numbers are measurements, though they look like classes, ids or codes."""
     drop: Sequence[str] = ()
+    time_format: str | None = None
+    fallback: Spelling = field(default_factory=Spelling)
+    """That of an earlier table. It has no flag."""
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -37,10 +45,12 @@ class Reading:
             raise InputError(f"the delimiter is one character, not {self.delimiter!r}")
         if (self.header or 0) < 0:
             raise InputError("the header is a line number, or 0 for none")
-        for name in "missing", "nominal", "drop":
+        for name in "missing", "nominal", "numeric", "drop":
             given = getattr(self, name)
             cells = [given] if isinstance(given, str | int | float) else given or ()
             object.__setattr__(self, name, tuple(map(str, cells)))
+        missing = dict.fromkeys([*self.fallback.missing, *self.missing])
+        object.__setattr__(self, "missing", tuple(missing))
 
 
 @dataclass(frozen=True)
@@ -53,8 +63,17 @@ class Table:
     outputs: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     has_header: bool = True
+    declares_types: bool = False
+    spelling: Spelling = field(default_factory=Spelling)
+    skipped: tuple[int, ...] = ()
+    """The lines below the header that are empty or were left out, but for empty ones at the end."""
     gaps: tuple[int, ...] = ()
-    """The lines between rows that have nothing but delimiters."""
+    """Those of them that lie between rows and have empty cells, as a merely blank line has not."""
+
+    @property
+    def lines(self) -> pd.Index:
+        """Every row and skipped line. Results reindexed by it can be pasted beside the file."""
+        return self.frame.index.union(self.skipped)
 
     def named_for(self, inputs: Sequence[str], outputs: Sequence[str]) -> Self:
         """Without a header, the columns are a model's inputs, or laid out as in its training."""
@@ -86,21 +105,28 @@ class Table:
             raise InputError(f"{self.source}: {error}") from None
 
 
-def decode(content: bytes, source: str) -> str:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    if match is None:
+def encoding_of(content: bytes, source: str) -> str:
+    """The first that fits. The library's own ranking takes a line of units for garbled text."""
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not matches:
         raise InputError(f"{source}: not a text file in UTF-8, UTF-16 or Windows-1252")
-    return str(match)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
 
 
-def with_plain_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+def decode(content: bytes, source: str) -> str:
+    return content.decode(encoding_of(content, source)).removeprefix("\ufeff")
 
 
 def mistake(source: str, line: int, cause: str) -> InputError:
     return InputError(f"{source}, line {line}: {cause}")
+
+
+def naming(lines: Sequence[int], unit: str = "line") -> str:
+    """As in `line 4`, or `lines 4, 9, 12, 20, 31 and 7 more`."""
+    more = f" and {len(lines) - 5:,} more" if len(lines) > 5 else ""
+    return f"{unit}{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{more}"
 
 
 def require_width(width: int, source: str) -> None:

@@ -1,9 +1,9 @@
 """A regressor on lagged values, run forward on its own predictions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,11 +11,12 @@ import pandas as pd
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 from evofuzzy.forecast.series import Recipe
-from evofuzzy.forecast.times import timestamps, usual_step
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.columns import column_of
 from evofuzzy.fuzzy.front import Front, front_of_model
+from evofuzzy.levels import Spelling
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -23,29 +24,56 @@ class _File:
     format: Literal["evofuzzy-forecaster"]
     version: int
     recipe: Recipe
-    front: Front
+    front: Front | None = None
+    fronts: dict[str, Front] = field(default_factory=dict)
+    """In place of `front`, one for each of several series."""
+    spelling: Spelling = field(default_factory=Spelling)
+
+    def __post_init__(self) -> None:
+        if not (self.fronts if self.recipe.by else self.front):
+            raise InputError("it holds no model")
 
 
-_FORMAT = Versioned(_File, "forecaster file", 1)
+_FORMAT = Versioned(_File, "forecaster file", 2)
 
 
 @dataclass(frozen=True)
 class Forecaster:
-    """`model` is any fitted regressor, or a `RuleSystem`, over the inputs of `recipe.table`."""
+    """`model` is any fitted regressor, or a `RuleSystem`, over the inputs of `recipe.table`.
+
+    For several series it is a dict of them, and results are indexed by series and then by time.
+    """
 
     recipe: Recipe
     model: Any
+    spelling: Spelling = field(default_factory=Spelling)
+    """That of the training file."""
 
     @classmethod
-    def fit(cls, regressor: Any, readings: pd.DataFrame, target: str, **recipe: Any) -> Self:
-        """The keywords are those of `Recipe`. The regressor is cloned."""
+    def fit(
+        cls,
+        regressor: Any,
+        readings: pd.DataFrame,
+        target: str,
+        *,
+        series: str | None = None,
+        **recipe: Any,
+    ) -> Self:
+        """`series` is the column that tells several apart. Other keywords are those of `Recipe`."""
         from sklearn.base import clone  # slow to import, and forecasting does not need it
 
-        settled = with_period(Recipe(target, **recipe), readings)
-        return cls(settled, clone(regressor).fit(*settled.table(settled.series(readings))))
+        settled = Recipe(target, by=series, **recipe).settled(readings)
+        models = for_each_series(
+            settled,
+            readings,
+            lambda _, part: clone(regressor).fit(*settled.table(settled.series(part))),
+        )
+        return cls(settled, models if settled.by else models[""])
 
     def simulate(self, readings: pd.DataFrame, horizon: int) -> pd.DataFrame:
         """For each period, the forecasts that were made 1, 2, ... `horizon` periods before it."""
+        if self.recipe.by:
+            return self._each(Forecaster.simulate, readings, horizon)
         series = self.recipe.series(readings)
         paths = free_run(self.recipe, self.model.predict, series, np.arange(len(series)), horizon)
         return pd.DataFrame(
@@ -61,6 +89,8 @@ class Forecaster:
         Inputs that are known ahead go in further rows whose target is empty. By default it runs to
         the last such row, or for one period.
         """
+        if self.recipe.by:
+            return self._each(Forecaster.forecast, readings, horizon)
         recipe, series = self.recipe, self.recipe.series(readings)
         seen = np.flatnonzero(series[recipe.target].notna())
         start = int(seen[-1]) + 1 if len(seen) else 0
@@ -88,24 +118,43 @@ class Forecaster:
 
     def save(self, path: PathLike) -> None:
         """Only rule models can be saved."""
-        _FORMAT.write(
-            Path(path),
-            _File("evofuzzy-forecaster", _FORMAT.version, self.recipe, front_of_model(self.model)),
+        models = self.model if self.recipe.by else {}
+        fronts = {name: front_of_model(model) for name, model in models.items()}
+        front = None if fronts else front_of_model(self.model)
+        stored = _File(
+            "evofuzzy-forecaster", _FORMAT.version, self.recipe, front, fronts, self.spelling
         )
+        _FORMAT.write(Path(path), stored)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         stored = _FORMAT.read(Path(path))
-        return cls(stored.recipe, stored.front.selected)
+        recipe = replace(stored.recipe, utc=True) if stored.version < 2 else stored.recipe
+        models = {name: front.selected for name, front in stored.fronts.items()}
+        return cls(recipe, stored.front.selected if stored.front else models, stored.spelling)
+
+    def _each(self, method: Callable[..., Any], readings: pd.DataFrame, horizon: int | None) -> Any:
+        def run(name: str, part: pd.DataFrame) -> Any:
+            if name not in self.model:
+                raise InputError(f"there is no model of it, only of: {', '.join(self.model)}")
+            return method(
+                Forecaster(replace(self.recipe, by=None), self.model[name]), part, horizon
+            )
+
+        return pd.concat(for_each_series(self.recipe, readings, run), names=[self.recipe.by])
 
 
-def with_period(recipe: Recipe, readings: pd.DataFrame) -> Recipe:
-    """Fix the period, so that later readings are averaged as these are."""
-    if recipe.time is None or recipe.period is not None:
-        return recipe
-    return replace(
-        recipe, period=str(usual_step(timestamps(column_of(readings, recipe.time)))), averaged=False
-    )
+def for_each_series(
+    recipe: Recipe, readings: pd.DataFrame, work: Callable[[str, pd.DataFrame], Result]
+) -> dict[str, Result]:
+    """`work` gets the name and the readings of a series. A complaint says which it is about."""
+    results = {}
+    for name, part in recipe.parts(readings).items():
+        try:
+            results[name] = work(name, part)
+        except InputError as error:
+            raise InputError(f"{recipe.by} {name!r}: {error}" if recipe.by else error) from None
+    return results
 
 
 def free_run(

@@ -1,19 +1,22 @@
 """Readings with timestamps as an evenly spaced series, and its lagged table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
-from evofuzzy.data.roles import holds_times
-from evofuzzy.data.table import Table
+from evofuzzy.data.roles import find_target
+from evofuzzy.data.table import Reading, Table
+from evofuzzy.data.times import Times, read_times
 from evofuzzy.errors import InputError
-from evofuzzy.forecast.times import grain, period_of, timestamps, usual_step
+from evofuzzy.forecast.columns import joined, require_one_series, time_columns
+from evofuzzy.forecast.periods import DAY, period_of, usual_period
 from evofuzzy.fuzzy.columns import column_of, numbers
+from evofuzzy.levels import level_name
 
 MAX_PERIODS = 10_000_000
-MAX_LAGS = 1_000
-_A_MONDAY = pd.Timestamp("1970-01-05")
+MAX_LAGS = MAX_SERIES = 1_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,14 @@ class Recipe:
     known: tuple[str, ...] = ()
     averaged: bool = True
     """False if the period is just the readings' own step. Each then counts for the nearest step."""
+    time_parts: tuple[str, ...] = ()
+    """The columns that complete `time`: a date's clock, or a year's month."""
+    time_format: str | None = None
+    """It must fit the training dates. Later dates are read with it, if it fits them."""
+    by: str | None = None
+    """The column that tells several series apart."""
+    utc: bool = False
+    """Whether to count periods in UTC, and not on the readings' own clock."""
 
     def __post_init__(self) -> None:
         if len(set(self.columns)) < len(self.columns):
@@ -57,28 +68,68 @@ class Recipe:
 
     def describe(self) -> str:
         spacing = f"means over {self.period}" if self.time else "rows taken as evenly spaced"
-        return f"{self.target} from {', '.join(self.terms)}; {spacing}"
+        each = f", for each {self.by}," if self.by else ""
+        return f"{self.target}{each} from {', '.join(self.terms)}; {spacing}"
+
+    def settled(self, readings: pd.DataFrame) -> Self:
+        """Fix the format and the period, so that later readings are read and averaged as these."""
+        if self.time is None:
+            return self
+        time_format = read_times(self._stamps(readings), self.time_format).format
+        recipe = replace(self, time_format=time_format)
+        if self.period is not None:
+            return recipe
+        periods = {
+            usual_period(recipe._times(part).clock) for part in self.parts(readings).values()
+        }
+        if len(periods) > 1:
+            steps = " and ".join(sorted(periods))
+            raise InputError(f"the series have different steps, {steps}: give --period")
+        return replace(recipe, period=periods.pop(), averaged=False)
+
+    def parts(self, readings: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """The readings of each series, by its name. A lone series has none."""
+        if self.by is None:
+            return {"": readings}
+        names = column_of(readings, self.by)
+        for place in names.index[names.isna()][:1]:
+            raise InputError(f"column {self.by!r} is empty on {names.index.name or 'row'} {place}")
+        groups = readings.groupby(self.by, observed=True, sort=False)
+        if groups.ngroups > MAX_SERIES:
+            raise InputError(f"{self.by!r} names over {MAX_SERIES:,} series")
+        return {level_name(name): part for name, part in groups}
 
     def readings_in(self, table: Table) -> pd.DataFrame:
         """Without times, an empty row is all that marks a missing period."""
         frame = table.frame
-        return frame if self.time else frame.reindex(frame.index.union(table.gaps))
+        if self.time:
+            return frame
+        frame = frame.reindex(frame.index.union(table.gaps))
+        if self.by in frame:
+            frame.loc[list(table.gaps), self.by] = frame[self.by].ffill()
+        return frame
 
     def series(self, readings: pd.DataFrame) -> pd.DataFrame:
         """Means over each period. One without readings stays, empty, so no gap shifts a lag."""
         values = pd.DataFrame({name: numbers(column_of(readings, name)) for name in self.columns})
         if self.time is None:
             return values
-        times = timestamps(column_of(readings, self.time))
-        period = period_of(self.period) if self.period else usual_step(times)
-        if (times.max() - times.min()) / period > MAX_PERIODS:
+        if self.period is None:
+            return self.settled(readings).series(readings)
+        period, (times, utc, _) = period_of(self.period), self._times(readings)
+        if period.length < DAY:  # hours run on through a change of clocks, and days do not
+            times = utc + (times - utc)[utc.argmax()]
+        if (times.max() - times.min()) / period.length > MAX_PERIODS:
             raise InputError(
-                f"{times.min()} to {times.max()} is over {MAX_PERIODS:,} periods of {period}"
+                f"{times.min()} to {times.max()} is over {MAX_PERIODS:,} periods of {self.period}"
             )
-        origin = _A_MONDAY if self.averaged and self.period else times.min().round(grain(period))
-        if origin is not _A_MONDAY:
-            times = (times - origin).round(period) + origin
-        return values.set_axis(times).sort_index().resample(period, origin=origin).mean()
+        slots, start, step = period.slots(times, self.averaged)
+        others = readings.drop(
+            columns=[*self.columns, self.time, *self.time_parts], errors="ignore"
+        )
+        require_one_series(others, values, utc, slots, self.averaged)
+        index = pd.date_range(start, periods=slots.max() + 1, freq=step, name=self.time)
+        return values.groupby(slots).mean().reindex(np.arange(len(index))).set_axis(index)
 
     def table(self, series: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
         """A row for each period that has its target and all its lags."""
@@ -88,21 +139,21 @@ class Recipe:
         whole = X.notna().all(axis=1) & series[self.target].notna()
         return X[whole], series[self.target][whole]
 
+    def _stamps(self, readings: pd.DataFrame) -> pd.Series:
+        return joined([column_of(readings, str(name)) for name in (self.time, *self.time_parts)])
 
-def recipe_for(
-    readings: pd.DataFrame,
-    target: str | None,
-    time: str | None,
-    period: str | None,
-    lags: int,
-    inputs: Sequence[str],
-    known: Sequence[str],
-) -> Recipe:
+    def _times(self, readings: pd.DataFrame) -> Times:
+        times = read_times(self._stamps(readings), fallback=self.time_format)
+        return times._replace(clock=times.utc) if self.utc else times
+
+
+def recipe_for(table: Table, target: str | None, reading: Reading, **recipe: Any) -> Recipe:
     """By default the target is the last column, and the time is the one column of dates."""
-    dated = [name for name, cells in readings.items() if holds_times(cells)]
-    if time is None and len(dated) > 1:
-        raise InputError(f"{' and '.join(dated)} hold times: join them, or name one with --time")
-    time = time or next(iter(dated), None)
-    if target and target not in readings and target.isdecimal() and int(target) < readings.shape[1]:
-        target = readings.columns[int(target)]
-    return Recipe(target or readings.columns[-1], time, period, lags, tuple(inputs), tuple(known))
+    target = find_target(table, target, reading)
+    with table.blamed():
+        taken = [target, recipe.get("by"), *recipe.get("inputs", ()), *recipe.get("known", ())]
+        time, time_format = recipe.pop("time", None), reading.time_format
+        others = table.frame.drop(columns=taken, errors="ignore")
+        found = time_columns(others, time, time_format)
+        time, parts = next(iter(found), None), tuple(found[1:])
+        return Recipe(target, time, time_parts=parts, time_format=time_format, **recipe)

@@ -9,7 +9,8 @@ import pandas as pd
 from sklearn.linear_model import LinearRegression
 
 from evofuzzy.errors import InputError
-from evofuzzy.forecast.forecaster import Forecaster, free_run, with_period
+from evofuzzy.forecast.forecaster import Forecaster, free_run
+from evofuzzy.forecast.periods import DAY, period_of
 from evofuzzy.forecast.series import Recipe
 from evofuzzy.fuzzy.measures import half_mse
 from evofuzzy.tsk.anfis import ANFISRegressor
@@ -37,7 +38,7 @@ class Study:
 
 def run_study(readings: pd.DataFrame, recipe: Recipe, horizon: int | None = None) -> Study:
     """Models are fitted on the first 60 % of the time and chosen on the next 20 %."""
-    recipe = with_period(recipe, readings)
+    recipe = recipe.settled(readings)
     periods = _Periods(recipe, recipe.series(readings), horizon)
     training, checking = periods.table("training"), periods.table("checking")
     swept = [SubtractiveRegressor(radius=radius).fit(*training) for radius in RADII]
@@ -94,7 +95,7 @@ def area_error(actual: pd.Series, predicted: pd.Series) -> float:
 class _Periods:
     def __init__(self, recipe: Recipe, series: pd.DataFrame, horizon: int | None) -> None:
         self.recipe, self.series = recipe, series
-        a_day = round(pd.Timedelta(days=1) / pd.Timedelta(recipe.period)) if recipe.period else 1
+        a_day = round(DAY / period_of(recipe.period).length) if recipe.period else 1
         longest = max(len(self.rows("checking")) // 2, 1)
         self.horizon = min(max(a_day, 1), longest) if horizon is None else horizon
         for part in SHARES:

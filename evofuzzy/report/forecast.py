@@ -1,5 +1,6 @@
 """The folder that a forecasting study writes."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from matplotlib.dates import ConciseDateFormatter
 from scipy.interpolate import make_smoothing_spline
 
 from evofuzzy.files import write_text
+from evofuzzy.forecast.forecaster import Forecaster
 from evofuzzy.forecast.study import Study
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.plot.style import COLOURS, error_axis, panels, plain, save_figure
@@ -18,34 +20,55 @@ PRODUCTS = (
     *("forecaster.json", "run.json", "rules.txt", "comparison.csv", "sweep.csv", "test.csv"),
     *("sweep.png", "forecast.png"),
 )
+MOST_DRAWN = 6
+
+Studies = Mapping[str, Study]
+"""By the name of the series."""
 
 
-def write_study(folder: Path, study: Study, run: str) -> None:
-    study.forecaster.save(folder / "forecaster.json")
+def write_studies(folder: Path, forecaster: Forecaster, studies: Studies, run: str) -> None:
+    forecaster.save(folder / "forecaster.json")
     write_text(folder / "run.json", run)
-    write_text(folder / "rules.txt", f"{study.forecaster.model.system_}\n")
-    write_text(folder / "comparison.csv", to_csv(study.comparison))
-    write_text(folder / "sweep.csv", to_csv(study.sweep))
-    write_text(folder / "test.csv", to_csv(study.paths.reset_index()))
-    figure, (ax,) = panels(size=(6.0, 3.6))
-    _draw_sweep(study.sweep, ax)
-    save_figure(figure, folder / "sweep.png")
-    figure, (raw, smooth) = panels(2, 1, (8.0, 2.8), sharex=True)
-    _draw_paths(study, study.paths, raw)
-    _draw_paths(study, study.paths.apply(_smoothed, args=(study.horizon,)), smooth)
-    raw.set_title(f"Test period, {study.horizon} periods at a time", fontsize=10)
-    smooth.set_title("Smoothing splines", fontsize=10)
-    figure.legend(
-        *raw.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False
+    by = forecaster.recipe.by
+    titles = {name: f"{by} {name}\n" if by else "" for name in studies}
+    rules = (f"{titles[name]}{each.forecaster.model.system_}\n" for name, each in studies.items())
+    write_text(folder / "rules.txt", "\n".join(rules))
+    write_text(folder / "comparison.csv", to_csv(_stacked(studies, lambda each: each.comparison)))
+    write_text(folder / "sweep.csv", to_csv(_stacked(studies, lambda each: each.sweep)))
+    write_text(
+        folder / "test.csv", to_csv(_stacked(studies, lambda each: each.paths.reset_index()))
     )
+    drawn = {plain(titles[name]): studies[name] for name in list(studies)[:MOST_DRAWN]}
+    figure, axes = panels(len(drawn), 1, (6.0, 3.6))
+    for (title, study), ax in zip(drawn.items(), axes, strict=True):
+        _draw_sweep(study.sweep, ax)
+        ax.set_title(title.strip(), fontsize=10)
+    save_figure(figure, folder / "sweep.png")
+    figure, axes = panels(2 * len(drawn), 1, (8.0, 2.8), sharex=len(drawn) == 1)
+    for (title, study), raw, smooth in zip(drawn.items(), axes[::2], axes[1::2], strict=True):
+        _draw_paths(study, study.paths, raw)
+        _draw_paths(study, study.paths.apply(_smoothed, args=(study.horizon,)), smooth)
+        raw.set_title(f"{title}Test period, {study.horizon} periods at a time", fontsize=10)
+        smooth.set_title("Smoothing splines", fontsize=10)
+    lines, labels = axes[0].get_legend_handles_labels()
+    labels[1] = "chosen model" if by else labels[1]
+    figure.legend(lines, labels, loc="outside lower center", ncols=4, frameon=False)
     save_figure(figure, folder / "forecast.png")
 
 
-def comparison_table(study: Study) -> ResultTable:
-    caption = (
-        f"Half MSE. A free run lasts {study.horizon} periods. The model is chosen on checking rows."
-    )
-    numbers = study.comparison.rename(columns=lambda name: name.removesuffix("_half_mse"))
+def _stacked(studies: Studies, table: Callable[[Study], pd.DataFrame]) -> pd.DataFrame:
+    """The tables of several series get a first column that names them."""
+    tables = {name: table(study) for name, study in studies.items()}
+    if list(tables) == [""]:
+        return tables[""]
+    return pd.concat(tables, names=["series"]).reset_index("series", allow_duplicates=True)
+
+
+def comparison_table(studies: Studies) -> ResultTable:
+    lasts = " or ".join(map(str, sorted({study.horizon for study in studies.values()})))
+    caption = f"Half MSE. A free run lasts {lasts} periods. The model is chosen on checking rows."
+    numbers = _stacked(studies, lambda study: study.comparison).reset_index(drop=True)
+    numbers = numbers.rename(columns=lambda name: name.removesuffix("_half_mse"))
     return ResultTable(
         "comparison",
         "Forecasts",

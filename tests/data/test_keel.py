@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evofuzzy as ef
+from evofuzzy.data.grid import Text
 from evofuzzy.data.keel import parse_keel
 from evofuzzy.data.load import load_table
 from evofuzzy.data.table import Reading
@@ -88,7 +89,9 @@ def test_a_broken_file_gets_its_name_line_and_cause(tmp_path, text, message):
 )
 def test_a_mangled_file_gives_rows_or_a_clear_error(at, cut, insert):
     try:
-        outcome = parse_keel(CLEAN[:at] + insert + CLEAN[at + cut :], Reading(), "plant.dat").source
+        outcome = parse_keel(
+            Text((CLEAN[:at] + insert + CLEAN[at + cut :]).encode()), Reading(), "plant.dat"
+        ).source
     except ef.InputError as error:
         outcome = str(error)
     assert outcome.startswith("plant.dat")

@@ -24,6 +24,21 @@ def folds(tmp_path):
     return folder
 
 
+class Handler(http.server.SimpleHTTPRequestHandler):
+    """The server's `answers` give a path a status, or a body with status 200."""
+
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if (answer := self.server.answers.get(self.path)) is None:
+            super().do_GET()
+        elif isinstance(answer, int):
+            self.send_error(answer)
+        else:
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(answer)
+
+
 @pytest.fixture
 def mirror(tmp_path, folds, monkeypatch):
     (site := tmp_path / "site" / "regression").mkdir(parents=True)
@@ -31,12 +46,12 @@ def mirror(tmp_path, folds, monkeypatch):
     write_keel(whole / "toy.dat", *table(20))
     shutil.make_archive(site / "toy", "zip", whole)
     shutil.make_archive(site / "toy-5-fold", "zip", folds)
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.parent)
+    handler = functools.partial(Handler, directory=site.parent)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("EVOFUZZY_KEEL_URL", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        server.site = site
+        server.site, server.answers, server.asked = site, {}, []
         yield server
         server.shutdown()
 
@@ -73,11 +88,72 @@ def test_a_download_is_kept_for_use_offline(mirror):
     assert has_published_folds(data)
 
 
-def test_a_broken_download_is_not_kept(mirror, tmp_path):
-    (mirror.site / "toy-5-fold.zip").write_text("<html>")
-    with pytest.raises(ef.InputError, match="not a readable zip"):
+@pytest.mark.parametrize("answer", [b"", b"<html>Not here</html>", 403, 404, 500])
+def test_a_missing_partition_costs_no_download_and_is_asked_for_again(mirror, answer):
+    mirror.answers["/regression/toy-5-fold.zip"] = answer
+    data = ef.load_dataset("keel:toy")
+    assert (len(data), data.published_folds) == (20, ())
+    assert "no published folds" in data.notes[-1]
+    (mirror.site / "toy.zip").unlink()
+    assert len(ef.load_dataset("keel:toy")) == 20
+    mirror.answers.clear()
+    assert has_published_folds(ef.load_dataset("keel:toy"))
+    mirror.asked.clear()
+    assert has_published_folds(ef.load_dataset("keel:toy"))
+    assert not mirror.asked
+
+
+@pytest.mark.parametrize("answer", [b"", b"<html>Not here</html>", 403])
+def test_a_bad_answer_to_one_guess_does_not_block_the_next(mirror, tmp_path, answer):
+    mirror.answers["/regression/toy.zip"] = answer
+    with pytest.raises(ef.InputError, match="the download failed"):
         ef.load_dataset("keel:toy")
     assert not (tmp_path / "evofuzzy-data" / "toy").exists()
+    mirror.site.rename(mirror.site.with_name("classification"))
+    assert len(ef.load_dataset("keel:toy")) == 20
+
+
+def test_names_may_differ_in_case(mirror, folds):
+    write_keel(folds / "TOY.DAT", *table(20))
+    assert has_published_folds(ef.load_dataset(folds))
+    assert has_published_folds(ef.load_dataset("keel:TOY"))
+    shutil.rmtree(mirror.site)
+    assert has_published_folds(ef.load_dataset("keel:toy"))
+
+
+def test_other_partitions_beside_the_usual_one(folds):
+    X, y = table(20)
+    for partition in "10dobscv", "5x2":
+        for fold in range(10):
+            tested = X.index // 2 == fold
+            write_keel(folds / f"toy-{partition}-{fold + 1}tra.dat", X[~tested], y[~tested])
+            write_keel(folds / f"toy-{partition}-{fold + 1}tst.dat", X[tested], y[tested])
+    assert has_published_folds(ef.load_dataset(folds))
+    for path in folds.glob("toy-5-*"):
+        path.unlink()
+    data = ef.load_dataset(folds)
+    assert [len(test) for _, test in data.folds()] == [2] * 10
+    assert "toy-10dobscv" in data.notes[0]
+
+
+def test_swapped_fold_files_are_put_right(folds):
+    train, test = folds / "toy-5-5tra.dat", folds / "toy-5-5tst.dat"
+    rows = train.read_bytes()
+    test.replace(train)
+    test.write_bytes(rows)
+    data = ef.load_dataset(folds)
+    assert (len(data), has_published_folds(data)) == (20, True)
+    assert "fold 5's two files were swapped" in data.notes[0]
+
+
+def test_folds_that_do_not_make_up_the_set_once_are_refused(folds):
+    write_keel(folds / "toy.dat", *table(21))
+    with pytest.raises(ef.InputError, match="test 20 rows, and the set has 21"):
+        ef.load_dataset(folds)
+    for role in "tra", "tst":
+        shutil.copy(folds / f"toy-5-1{role}.dat", folds / f"toy-5-2{role}.dat")
+    with pytest.raises(ef.InputError, match="do not make up the set once"):
+        ef.load_dataset(folds)
 
 
 def test_an_unknown_set(mirror):

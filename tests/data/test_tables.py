@@ -1,4 +1,5 @@
-from unittest.mock import patch
+import csv
+import io
 
 import numpy as np
 import pandas as pd
@@ -8,22 +9,24 @@ from hypothesis import strategies as st
 
 import evofuzzy as ef
 from evofuzzy.data.delimited import parse_delimited
-from evofuzzy.data.load import load_table
+from evofuzzy.data.grid import Text
 from evofuzzy.data.table import Reading
 
 CLEAN = "température,mode,cost\n1.5,on,100\n,off,250.25\n-3,on,4\n20.125,off,8\n7,,1\n"
 SEMICOLONS = CLEAN.replace(",", ";")
 
 
-@pytest.fixture(params=[0, 10**9], ids=["as if large", "small"])
-def load(tmp_path, request, monkeypatch):
-    monkeypatch.setattr("evofuzzy.data.delimited._LARGE", request.param)
-
+@pytest.fixture
+def load(tmp_path):
     def load(content, name="plant.csv", **options):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return ef.load_dataset(tmp_path / name, **options)
 
     return load
+
+
+def parse(text, **options):
+    return parse_delimited(Text(text.encode()), Reading(**options), "plant.csv")
 
 
 def assert_clean(data, names=("température", "mode")):
@@ -52,6 +55,7 @@ def assert_clean(data, names=("température", "mode")):
         CLEAN.replace("\n", ",,\n") + ",,,,\n",
         CLEAN.rstrip(),
         "Plant readings, 2024\n\n" + CLEAN,
+        CLEAN.replace("\n", "\n°C,-,€\n", 1),
         "Plant readings;;\n" + SEMICOLONS,
     ],
 )
@@ -100,7 +104,6 @@ def test_arff_with_quoted_commas_and_text(load):
         (CLEAN.replace(",8", ",8,9"), "line 5: 4 values"),
         (CLEAN.replace("mode", "cost"), "line 1: two columns are named 'cost'"),
         (CLEAN.replace("-3", '"-3'), "line 4: a quotation mark"),
-        (CLEAN.replace("\n", "\n°C,-,€\n", 1), "lines 1 and 2 .*--header"),
         ("site,2023,2024\n1,5,6\n2,7,8\n3,9,9\n", "--header 1 or --header 0"),
         ("a;b\n1,250;1\n2,500;2\n", "1,250 .*--decimal"),
         (",".join(["1"] * 10_002), "limit is 10,001"),
@@ -130,11 +133,11 @@ def test_a_bad_cell_far_down_does_not_retype_its_column(load):
 
 def test_what_is_left_out_is_said(load):
     rows = [f"{n},2024-01-{n + 1:02},remark {n},{n % 3},{n if n else ''}," for n in range(30)]
-    data = load("\n".join(["order_id,day,remark,size,cost,spare", *rows]))
+    data = load("\n".join(["order_id,day,remark,size,cost,spare", *rows]), target="cost")
     assert (list(data.X), data.y.name, len(data)) == (["size"], "cost", 29)
     for note, cause in zip(
         data.notes,
-        ["identifier", "dates", "free text", "empty", "no target, the first on line 2"],
+        ["identifier", "dates", "free text", "empty", "line 2: no target"],
         strict=True,
     ):
         assert cause in note
@@ -143,7 +146,7 @@ def test_what_is_left_out_is_said(load):
 @given(st.integers(0, len(CLEAN)), st.integers(0, 30), st.text(' \t\n\r,;"?a1.e-é', max_size=5))
 def test_a_mangled_table_gives_rows_or_a_clear_error(at, cut, insert):
     try:
-        table = parse_delimited(CLEAN[:at] + insert + CLEAN[at + cut :], Reading(), "plant.csv")
+        table = parse(CLEAN[:at] + insert + CLEAN[at + cut :])
         outcome = ef.Dataset.from_table("plant.csv", table, None, Reading()).name
     except ef.InputError as error:
         outcome = str(error)
@@ -165,60 +168,48 @@ def test_dates_with_spaces_do_not_become_columns(load):
 
 def test_more_values_than_names_are_refused(load):
     with pytest.raises(ef.InputError, match="line 2: 4 values under 3 names"):
-        load('a b y\n"1" 0.1 0.2 0.3\n"2" 0.4 0.5 0.6\n')
+        load("a,b,y\n1,2,3,5\n2,4,6,5\n")
 
 
 def test_true_is_one_level_however_it_is_read(load):
     assert load("on,y\nTRUE,1\nFALSE,2\nTRUE,3\n").X["on"].tolist() == ["True", "False", "True"]
 
 
-def test_only_lines_of_delimiters_between_rows_are_gaps():
-    table = parse_delimited("a,b\n,\n1,2\n,\n\n3,4\n,\n", Reading(), "plant.csv")
+def test_a_table_tells_where_its_empty_lines_were():
+    table = parse("a,b\n,\n1,2\n,\n\n3,4\n,\n")
     assert (table.frame.index.tolist(), table.gaps) == ([3, 6], (4,))
-
-
-SHORT_LINES = ["", " ", ",", ",,", "5,6", "4,,", "NA,?,", ";,;,;", '"\n",7,']
-ODD_CELLS = [
-    "1,2,3",
-    ' "x",2,3',
-    " 1, NA, 3",
-    '1,"x,z",2',
-    '1.250,"2~5",4',
-    "123456789012345678,TRUE,01",
-]
+    assert table.lines.tolist() == [2, 3, 4, 5, 6]
 
 
 @given(
-    st.lists(st.sampled_from([*SHORT_LINES, *ODD_CELLS])),
-    st.sampled_from(",;\t "),
+    st.lists(
+        st.sampled_from(["", " ", ",", ",,", "5,6", "4,,1", "1,2,3,,", "1,2,3,4", '1,"x\nz",3'])
+    ),
+    st.sampled_from(",;\t"),
     st.sampled_from(["\n", "\r\n", "\r"]),
 )
-def test_reading_at_once_gives_what_reading_by_lines_does(tmp_path_factory, lines, delimiter, end):
-    text = "\n".join(["a,b,c", *["7,8,9"] * 20, *lines, ""]).replace(",", delimiter)
-    path = tmp_path_factory.getbasetemp() / "plant.csv"
-    path.write_text(text.replace("~", ","), newline=end)
-
-    def outcome(large):
-        with patch("evofuzzy.data.delimited._LARGE", large):
-            try:
-                table = load_table(path, delimiter=delimiter)
-            except ef.InputError as error:
-                return str(error)
-        return table.frame.to_csv(), [str(kind) for kind in table.frame.dtypes], table.gaps
-
-    assert outcome(0) == outcome(10**9)
+def test_rows_and_faults_are_on_the_lines_that_pythons_own_reader_finds(lines, delimiter, end):
+    text = "\n".join(["a,b,c", *["7,8,9"] * 40, *lines, ""]).replace(",", delimiter)
+    reader, rows, start = csv.reader(io.StringIO(text), delimiter=delimiter), {}, 1
+    for cells in reader:
+        rows |= {start: cells} if start > 1 and "".join(cells).strip() else {}
+        start = reader.line_num + 1
+    if ragged := [line for line, cells in rows.items() if len(cells) < 3 or any(cells[3:])]:
+        with pytest.raises(ef.InputError, match=f"line {ragged[0]}: . values"):
+            parse(text.replace("\n", end), delimiter=delimiter)
+    else:
+        frame = parse(text.replace("\n", end), delimiter=delimiter).frame
+        assert frame["c"].to_dict() == {line: float(cells[2]) for line, cells in rows.items()}
 
 
-def test_empty_rows_do_not_need_the_slow_reader():
-    text = "a;b\n" + "1,5;2\n;\n\n" * 50_000
-    with patch("evofuzzy.data.delimited._read_by_lines", None):
-        table = parse_delimited(text, Reading(), "plant.csv")
+def test_many_empty_rows():
+    table = parse("a;b\n" + "1,5;2\n;\n\n" * 50_000)
     assert (len(table.frame), table.frame["a"].sum(), len(table.gaps)) == (50_000, 75_000, 49_999)
 
 
 def test_a_level_that_looks_like_a_number_is_one_level_all_through_a_large_file():
     text = "code,y\n" + "01,1\n" * 270_000 + "x,2\n" * 300_000
-    counts = parse_delimited(text, Reading(), "plant.csv").frame["code"].value_counts()
+    counts = parse(text).frame["code"].value_counts()
     assert counts.to_dict() == {"01": 270_000, "x": 300_000}
 
 

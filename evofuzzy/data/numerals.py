@@ -1,0 +1,115 @@
+"""Numbers as people write them: 1.234,5 and 48% and ($12.00)."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from evofuzzy.data.grid import holds
+from evofuzzy.data.table import Reading
+from evofuzzy.errors import InputError
+
+Mark = Literal[".", ","]
+
+_MINUS = "\\-\N{MINUS SIGN}"
+_SPACE = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
+_GROUPING = f"{_SPACE}'\N{RIGHT SINGLE QUOTATION MARK}"
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+_SYMBOL = r"[A-Z]{0,2}\$|[%‰€£¥¢₹₩₽₺₪₫₴₦₱฿]|°[CF]?|USD|EUR|GBP|CHF"
+
+
+def _numeral(digits: str) -> str:
+    """A pattern for both Python and Arrow."""
+    return (
+        rf"^(?P<open>\(?)(?P<sign>[+{_MINUS}]?)(?:(?P<prefix>{_SYMBOL})[{_SPACE}]*)?"
+        rf"(?P<minus>[{_MINUS}]?)(?P<digits>{digits})"
+        rf"(?:[{_SPACE}]?(?P<suffix>{_SYMBOL})|[{_SPACE}](?P<word>[A-Za-zµμΩ][^ ]*))?"
+        r"(?P<close>[)-]?)$"
+    )
+
+
+def _written_with(mark: str) -> str:
+    grouping = f"[{',' if mark == '.' else '.'}{_GROUPING}]"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
+    whole = rf"[1-9]\d{{0,2}}(?:{grouping}\d{{3}})+{lakhs}|\d+"
+    return _numeral(rf"(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+){_EXPONENT}")
+
+
+_WRITTEN_WITH = {mark: _written_with(mark) for mark in ".,"}
+NUMERAL = re.compile(_numeral(rf"[.,]?\d(?:[\d.,]|[{_GROUPING}]\d{{3}})*{_EXPONENT}"))
+LIMIT = re.compile(r"[<>≤≥]=? ?-?[\d.,]+")
+"""A laboratory's `<0.5`: it belongs among numbers, yet no number can stand for it."""
+
+
+def decimal_mark(
+    columns: list[pa.ChunkedArray], reading: Reading, source: str, *, expects_comma: bool = False
+) -> Mark | None:
+    """The mark without which the most numbers cannot be read. None if no number has a mark."""
+    if reading.decimal:
+        return "," if reading.decimal == "," else "."
+    marked = [cells for cells in columns if holds(cells, b".,")]
+    if not marked:
+        return None
+    for length in 200, None:
+        chunks = [chunk for column in marked for chunk in column.slice(0, length).chunks]
+        cells = pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string()))
+        point, comma = (pc.match_substring_regex(cells, _WRITTEN_WITH[mark]) for mark in ".,")
+        if lead := len(cells.filter(point)) - len(cells.filter(comma)):
+            return "." if lead > 0 else ","
+    either = cells.filter(pc.and_(pc.or_(point, comma), pc.match_substring_regex(cells, "[.,]")))
+    if not len(either) or reading.fallback.decimal:
+        return reading.fallback.decimal
+    # A lone point is a decimal mark, and a comma after $ or £ is none, unless more speaks against.
+    usual = "^$" if expects_comma else r"^[^,€]*$|[$£]\d"
+    for cell in either.filter(pc.invert(pc.match_substring_regex(either, usual)))[:1]:
+        raise InputError(
+            f"{source}: is {cell} a decimal or thousands? Give --decimal , or --decimal ."
+        )
+    return "."
+
+
+def plain_numbers(cells: pa.ChunkedArray, mark: Mark) -> NDArray[np.float64] | None:
+    """None unless every cell is null, or a number with nothing around it."""
+    chunks = [*cells[:20].chunks[:1], *cells.chunks]  # a cast fails slowly, so try a few first
+    try:
+        numbers = [(_marks_swapped(c) if mark == "," else c).cast(pa.float64()) for c in chunks]
+    except pa.ArrowInvalid:
+        return None
+    values: NDArray[np.float64] = pa.chunked_array(numbers[1:], pa.float64()).to_numpy()
+    return values if values.flags.writeable else values.copy()
+
+
+def written_numbers(cells: pa.Array, mark: Mark) -> tuple[NDArray[np.float64], str]:
+    """The numbers, with NaN for other text, and the unit that is written beside them.
+
+    Numbers in different units count as text. A symbol may be left off some cells, but a word may
+    not, since 3 million is not 3.
+    """
+    found = pc.extract_regex(cells, _WRITTEN_WITH[mark])
+    part = dict(zip((field.name for field in found.type), found.flatten(), strict=True))
+    has = {name: pc.utf8_length(text).fill_null(0).to_numpy() > 0 for name, text in part.items()}
+    digits = pc.replace_substring_regex(part["digits"], rf"[^\deE+\-{mark}]", "")
+    values = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(False)
+    signs = pc.binary_join_element_wise(
+        part["open"], part["sign"], part["minus"], part["close"], ""
+    )
+    is_negative = pc.is_in(signs, pa.array(["-", "\N{MINUS SIGN}", "()"])).to_numpy(False)
+    is_positive = pc.is_in(signs, pa.array(["", "+"])).to_numpy(False)
+    values = np.select([is_positive, is_negative], [values, -values], np.nan)
+    beside = pc.binary_join_element_wise(part["prefix"], part["suffix"], part["word"], "")
+    units = set(beside.drop_null().unique().to_pylist()) - (set() if has["word"].any() else {""})
+    if len(units) > 1:
+        return np.where(has["prefix"] | has["suffix"] | has["word"], np.nan, values), ""
+    return values, "".join(units)
+
+
+def _marks_swapped(cells: pa.Array) -> pa.Array:
+    """Commas for points and points for commas, at a tenth of the cost of replacing text."""
+    validity, offsets, characters = cells.buffers()
+    codes, difference = np.frombuffer(characters, np.uint8), np.uint8(ord(",") ^ ord("."))
+    swapped = codes ^ ((codes | difference) == ord(".")) * difference
+    buffers = [validity, offsets, pa.py_buffer(swapped)]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
