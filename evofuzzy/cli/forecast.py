@@ -50,7 +50,7 @@ def forecast(
         _forecast_with(model, data, horizon, reading)
         return
 
-    from evofuzzy.data.roles import require_no_code
+    from evofuzzy.data.roles import doubts, require_no_code
     from evofuzzy.data.table import Reading
     from evofuzzy.experiment.plan import digest
     from evofuzzy.forecast.forecaster import Forecaster, for_each_series
@@ -75,7 +75,8 @@ def forecast(
         studies = for_each_series(
             recipe, readings, lambda _, part: run_study(part, recipe, horizon)
         )
-    for line in recipe.describe(), *table.notes:
+    doubted = readings[[name for name in recipe.columns if name not in options.numeric]]
+    for line in recipe.describe(), *table.notes, *doubts(doubted):
         say(line)
     models = {name: study.forecaster.model for name, study in studies.items()}
     forecaster = Forecaster(recipe, models if series else models[""], table.spelling)

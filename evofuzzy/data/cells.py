@@ -1,6 +1,6 @@
 """The plain rules that turn cells into numbers, levels and missing values."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from evofuzzy.data.numerals import LIMIT, Mark, decimal_mark, plain_numbers, written_numbers
+from evofuzzy.data.numerals import (
+    LIMIT,
+    NUMERAL,
+    Mark,
+    decimal_mark,
+    plain_numbers,
+    written_numbers,
+)
 from evofuzzy.data.table import Reading, Table
 from evofuzzy.levels import Spelling, level_name
 
@@ -88,9 +95,13 @@ def tidied(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
     return pc.if_else(pc.is_in(cells, pa.array(missing)), pa.scalar(None, pa.string()), cells)
 
 
-def levels(codes: NDArray[np.intp], values: Iterable[object]) -> pd.Categorical:
-    names = (level_name(value) for value in values)
-    return pd.Categorical([*(None if is_blank(name) else name for name in names), None])[codes]
+def levels(codes: NDArray[np.intp], values: pd.Index) -> pd.Categorical:
+    names = pd.Series(values if values.dtype == "string" else map(level_name, values), dtype="str")
+    # A million times or ids are spared a closer look: long ASCII text is its own name.
+    unusual = names[names.str.contains(r"^.{0,5}$|[^ -~]")]
+    names[unusual.index] = [level_name(name) for name in unusual]
+    named = pd.Categorical(names.mask(names.str.strip(BLANK) == ""))
+    return named.take(codes, allow_fill=True)
 
 
 def _as_text(cells: pd.Series) -> pa.ChunkedArray:
@@ -110,10 +121,10 @@ def _numbers_or_levels(
     if values is not None:
         return _masked(values, also_missing), unit
     codes, texts = distinct(cells, missing)
+    if not texts.str.match(NUMERAL.pattern).any():
+        return levels(codes, texts), ""
     numbers, unit = written_numbers(pa.array(texts.to_numpy(object), pa.string()), mark)
     is_number = ~np.isnan(numbers)
-    if not is_number.any():
-        return levels(codes, texts), ""
     is_text = ~is_number & (texts.str.strip(BLANK) != "")
     is_word = is_text & ~texts.str.fullmatch(LIMIT.pattern)
     counts = np.bincount(codes + 1)[1:]

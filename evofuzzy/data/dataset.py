@@ -10,9 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.data.roles import (
+    doubts,
     find_target,
-    missing_codes,
-    near_twins,
     require_column,
     require_no_code,
     require_one_type,
@@ -68,7 +67,7 @@ class Dataset:
         notes = [
             *table.notes,
             *(f"left out column {c!r}: {why}" for c, why in reasons.items() if why),
-            *_doubts(frame[[c for c in (*inputs, target) if c not in reading.numeric]]),
+            *doubts(frame[[c for c in (*inputs, target) if c not in reading.numeric]]),
         ]
         if len(unlabelled := frame.index[frame[target].isna()]):
             where = naming(unlabelled, frame.index.name or "row")
@@ -157,11 +156,3 @@ class Dataset:
 def _has_two_numbers(y: pd.Series) -> bool:
     """Two rows prove nothing."""
     return y.dtype.kind in "fiu" and len(y) > 2 and y[:100].nunique() <= 2 and y.nunique() == 2
-
-
-def _doubts(frame: pd.DataFrame) -> Iterator[str]:
-    for name, cells in frame.items():
-        for line, advice in missing_codes(cells):
-            yield f"{frame.index.name or 'row'} {line}: {advice}"
-        if twins := near_twins(cells):
-            yield f"column {name!r} has both {twins[0]!r} and {twins[1]!r}, as different levels"

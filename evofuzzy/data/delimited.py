@@ -27,9 +27,7 @@ def parse_delimited(text: Text, reading: Reading, source: str) -> Table:
     if delimiter == " ":
         text = text.edited(_single_spaced)
     elif b'"' in text.content and b' "' in text.content.replace(b"\0", b""):
-        # The parsers see a quotation mark only at the very edge of a cell.
-        padded = re.compile(rf'(?m)(?:^|(?<=[{re.escape(delimiter)}])) *("(?:[^"]|"")*+") *')
-        text = text.edited(lambda whole: padded.sub(r"\1", whole))
+        text = text.edited(lambda whole: _quotes_unpadded(whole, delimiter))
     records = _records(text.lines(), delimiter, source)
     head = dict(islice((each for each in records if not all(map(is_blank, each[1]))), n_head))
     layout = find_layout(head, reading, source, may_name_rows=_may_name_rows(sample, delimiter))
@@ -58,6 +56,14 @@ def _may_name_rows(sample: list[str], delimiter: str) -> bool:
     """Whether lines start with text or count up. Before a comma, a count may be half a decimal."""
     counts = [int(found[0]) for line in sample[-10:] if (found := re.match(r" *-?\d{1,18}", line))]
     return not counts or (delimiter != "," and counts == sorted(counts))
+
+
+def _quotes_unpadded(text: str, delimiter: str) -> str:
+    """The parsers see a quotation mark only at the very edge of a cell."""
+    for edge in delimiter, "\n":
+        text = re.sub(f'{re.escape(edge)} +"', lambda found: found[0][0] + '"', text)
+        text = re.sub(f'" +{re.escape(edge)}', lambda found: '"' + found[0][-1], text)
+    return text.lstrip(" ")
 
 
 def _single_spaced(text: str) -> str:

@@ -82,6 +82,8 @@ class _Body:
         self.n_cells = Counter(map(len, later)).most_common(1)[0][0]
         self.rows = [cells for cells in later if len(cells) == self.n_cells]
         self.width = max(map(_extent, self.rows))
+        numerals = (NUMERAL.match(cell) for cells in self.rows for cell in cells)
+        self._units = {None, *(found["word"] for found in numerals if found)}
         self.kinds: dict[int, str] = {}
         """The columns of numbers or times."""
         self.levels: dict[int, Counter[str]] = {}
@@ -98,7 +100,9 @@ class _Body:
             return None
         if LIKE_A_TIME.fullmatch(cell):
             return "time"
-        return "number" if NUMERAL.match(cell) or LIMIT.fullmatch(cell) else "word"
+        if found := NUMERAL.match(cell):  # the height of a sensor, 2 m, is part of a caption
+            return "number" if found["word"] in self._units else "word"
+        return "number" if LIMIT.fullmatch(cell) else "word"
 
     def fit(self, cells: list[str]) -> tuple[int, int]:
         """In the columns of numbers or times: how many cells belong there, and how many do not."""
@@ -116,7 +120,8 @@ class _Body:
     def is_caption(self, cells: list[str]) -> bool:
         """Such as a line of units: it has words, and nothing that a row would have."""
         fitting, misfitting = self.fit(cells)
-        return bool(misfitting) and not fitting and not self.has_level(cells)
+        ones = cells.count("1")  # the unit of a ratio
+        return fitting <= ones < misfitting and not self.has_level(cells)
 
     def n_names(self, cells: list[str]) -> float:
         """How well a line names the columns. The first may be an index, which needs no name."""

@@ -1,28 +1,32 @@
 """From the name of some data to its rows."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from evofuzzy.data.binary import read_parquet, read_workbook
-from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.delimited import parse_delimited
-from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
 from evofuzzy.data.grid import Text
 from evofuzzy.data.keel import is_keel, parse_keel
 from evofuzzy.data.table import Reading, Table
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 
+# Modules that a prediction from a text file does not need are imported late, for a quick start.
+if TYPE_CHECKING:
+    from evofuzzy.data.dataset import Dataset
+    from evofuzzy.data.folders import KeelFiles
 
-def load_dataset(source: PathLike, *, target: str | None = None, **options: Any) -> Dataset:
+
+def load_dataset(source: PathLike, *, target: str | None = None, **options: Any) -> "Dataset":
     """Read `keel:NAME`, `example:NAME`, a file, or a folder or zip of KEEL folds.
 
     The options are `sheet`, `header`, `delimiter`, `decimal`, `missing`, `nominal`, `numeric`,
     `drop` and `time_format`.
     """
+    from evofuzzy.data.dataset import Dataset
+
     reading = Reading(**options)
     opened = _open(str(source), reading)
-    if isinstance(opened, KeelFiles):
+    if not isinstance(opened, Table):
         return opened.dataset(_name(str(source)), target)
     return Dataset.from_table(_name(str(source)), opened, target, reading)
 
@@ -33,7 +37,7 @@ def load_table(source: PathLike, **options: Any) -> Table:
     The option `fallback` takes the `spelling` of an earlier table or data set.
     """
     opened = _open(str(source), Reading(**options))
-    return opened.whole() if isinstance(opened, KeelFiles) else opened
+    return opened if isinstance(opened, Table) else opened.whole()
 
 
 def _name(source: str) -> str:
@@ -43,8 +47,7 @@ def _name(source: str) -> str:
     return path.name if path.is_dir() else path.stem
 
 
-def _open(source: str, reading: Reading) -> Table | KeelFiles:
-    # These two modules are slow to import, and most commands need neither.
+def _open(source: str, reading: Reading) -> "Table | KeelFiles":
     if source.startswith("example:"):
         from evofuzzy.data.examples import example
 
@@ -56,14 +59,19 @@ def _open(source: str, reading: Reading) -> Table | KeelFiles:
     path = Path(source)
     if not path.exists():
         raise InputError(f"{source}: no such file; give a path, keel:NAME or example:NAME")
-    if path.is_dir():
-        return KeelFiles(source, read_folder(path), reading)
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
+
+        files = read_folder(path) if path.is_dir() else read_zip(path, source)
+        return KeelFiles(source, files, reading)
     match path.suffix.lower():
-        case ".zip":
-            return KeelFiles(source, read_zip(path, source), reading)
         case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
+            from evofuzzy.data.binary import read_workbook
+
             return read_workbook(path, reading)
         case ".parquet" | ".pq":
+            from evofuzzy.data.binary import read_parquet
+
             return read_parquet(path, reading)
     text = Text.of(path.read_bytes(), source)
     return (parse_keel if is_keel(text) else parse_delimited)(text, reading, source)

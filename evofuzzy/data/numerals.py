@@ -18,7 +18,9 @@ _MINUS = "\\-\N{MINUS SIGN}"
 _SPACE = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 _GROUPING = f"{_SPACE}'\N{RIGHT SINGLE QUOTATION MARK}"
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
-_SYMBOL = r"[A-Z]{0,2}\$|[%‰€£¥¢₹₩₽₺₪₫₴₦₱฿]|°[CF]?|USD|EUR|GBP|CHF"
+_SYMBOL = r"[A-Z]{0,2}\$|[%‰€£¥¢₹₩₽₺₪₫₴₦₱฿]|°[CF]?|USD|EUR|GBP|CHF|JPY|CNY|INR|[kK]r\.?|R[sp]\.?"
+_WORD = rf"[{_SPACE}][A-Za-zµμΩ][^ ]*|[kMmcµ]?(?:[gmslLWV]|Wh|Hz|Pa)|[rp]pm|bar|lbs?"
+"""Without a space, only a common unit: 1st and 2B are no numbers."""
 
 
 def _numeral(digits: str) -> str:
@@ -26,7 +28,7 @@ def _numeral(digits: str) -> str:
     return (
         rf"^(?P<open>\(?)(?P<sign>[+{_MINUS}]?)(?:(?P<prefix>{_SYMBOL})[{_SPACE}]*)?"
         rf"(?P<minus>[{_MINUS}]?)(?P<digits>{digits})"
-        rf"(?:[{_SPACE}]?(?P<suffix>{_SYMBOL})|[{_SPACE}](?P<word>[A-Za-zµμΩ][^ ]*))?"
+        rf"(?:[{_SPACE}]?(?P<suffix>{_SYMBOL})|(?P<word>{_WORD}))?"
         r"(?P<close>[)-]?)$"
     )
 
@@ -40,7 +42,7 @@ def _written_with(mark: str) -> str:
 
 _WRITTEN_WITH = {mark: _written_with(mark) for mark in ".,"}
 NUMERAL = re.compile(_numeral(rf"[.,]?\d(?:[\d.,]|[{_GROUPING}]\d{{3}})*{_EXPONENT}"))
-LIMIT = re.compile(r"[<>≤≥]=? ?-?[\d.,]+")
+LIMIT = re.compile(r"[<>≤≥]=? ?-?[\d.,]+[^\d]*")
 """A laboratory's `<0.5`: it belongs among numbers, yet no number can stand for it."""
 
 
@@ -100,6 +102,7 @@ def written_numbers(cells: pa.Array, mark: Mark) -> tuple[NDArray[np.float64], s
     is_positive = pc.is_in(signs, pa.array(["", "+"])).to_numpy(False)
     values = np.select([is_positive, is_negative], [values, -values], np.nan)
     beside = pc.binary_join_element_wise(part["prefix"], part["suffix"], part["word"], "")
+    beside = pc.utf8_trim_whitespace(beside)
     units = set(beside.drop_null().unique().to_pylist()) - (set() if has["word"].any() else {""})
     if len(units) > 1:
         return np.where(has["prefix"] | has["suffix"] | has["word"], np.nan, values), ""

@@ -17,7 +17,7 @@ FEW_LEVELS = 20
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|row|#|unnamed:? ?0)|.*[a-z]I[dD]")
 _COUNTER = re.compile(r"(?i)index|no\.?|record")
 """Names that measurements have too: a price index, nitric oxide."""
-_CODE = re.compile(r"-?(9{2,}(\.9+|\.25)?|8{4,}|7{4,}|3276[78]|65535|9+\.9+e\+\d+|1e\+[23]\d)")
+_CODE = re.compile(r"-?(9{2,}(\.9+|\.25)?|8{4,}|7{4,}|3276[78]|65535)")
 """What instruments and surveys write where they have no value."""
 
 
@@ -91,42 +91,59 @@ def require_one_type(table: Table, name: str) -> None:
         )
     if len(wrong):
         cause = f"{str(wrong.iloc[0])[:40]!r} in column {name!r} is not a finite number"
-        raise mistake(
-            table.source, wrong.index[0], f"{cause}: mend it, or use --missing, --nominal or --drop"
+        line = wrong.index[0]
+        flags = (
+            f"--header {line}, " * (line - 1 in table.skipped) + "--missing, --nominal or --drop"
         )
-
-
-def missing_codes(cells: pd.Series) -> Iterator[tuple[int, str]]:
-    """The line of each end value that looks like a code for "missing", such as -9999, and advice.
-
-    It must be spelled like one, and be cut off from the other values: by more than their whole
-    range, or by its sign. A heavy tail is neither.
-    """
-    if cells.dtype.kind not in "fiu" or not len(values := cells.to_numpy(float, na_value=np.nan)):
-        return
-    ends = [
-        end
-        for end in (np.fmin.reduce(values), np.fmax.reduce(values))
-        if _CODE.fullmatch(f"{end:.10g}")
-    ]
-    others = values[np.isfinite(values) & ~np.isin(values, ends)] if ends else values[:0]
-    for end in ends if len(others) and np.ptp(others) else ():
-        gap = max(others.min() - end, end - others.max())
-        if gap > np.ptp(others) or end <= -999 < 0 <= others.min():
-            code = level_name(float(end))
-            yield (
-                cells.index[(values == end).argmax()],
-                f"{code} in column {cells.name!r} looks like a code for a missing value: give "
-                f"--missing {code}, or --numeric {cells.name} if it is real",
-            )
+        raise mistake(table.source, line, f"{cause}: mend it, or use {flags}")
 
 
 def require_no_code(table: Table, name: str) -> None:
-    for line, advice in missing_codes(table.frame[name]):
-        raise mistake(table.source, line, advice)
+    """Refuse a target in which a value such as -9999 stands for a missing one."""
+    for code, line in _codes(table.frame[name]).items():
+        if _CODE.fullmatch(code) or float(code) < -999:
+            raise mistake(table.source, line, _advice(code, name))
 
 
-def near_twins(cells: pd.Series) -> list[str]:
+def doubts(frame: pd.DataFrame) -> Iterator[str]:
+    """What may be a slip, but may as well be meant."""
+    for name, cells in frame.items():
+        for code, line in _codes(cells).items():
+            yield f"{frame.index.name or 'row'} {line}: {_advice(code, name)}"
+        if twins := _near_twins(cells):
+            yield f"column {name!r} has both {twins[0]!r} and {twins[1]!r}, as different levels"
+
+
+def _codes(cells: pd.Series) -> dict[str, int]:
+    """The end values that look like codes for a missing value, each with its first line.
+
+    Such a value is cut off from the others by more than their whole range, as a heavy tail seldom
+    is. It is also spelled like a code, or is a large negative whole number.
+    """
+    if cells.dtype.kind not in "fiu" or not len(values := cells.to_numpy(float, na_value=np.nan)):
+        return {}
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    spelled = {end for end in (low, high) if _CODE.fullmatch(level_name(end))}
+    ends = sorted(spelled | ({low} if low <= -99 and low.is_integer() else set()))
+    if not ends or not len(others := values[np.isfinite(values) & ~np.isin(values, ends)]):
+        return {}
+    least, most = others.min(), others.max()
+    return {
+        level_name(end): cells.index[(values == end).argmax()]
+        for end in ends
+        if max(least - end, end - most) > most - least > 0
+        or (end in spelled and end <= -999 and least >= 0)  # the sign cuts it off too
+    }
+
+
+def _advice(code: str, name: str) -> str:
+    return (
+        f"{code} in column {name!r} looks like a code for a missing value: give --missing {code}, "
+        f"or --numeric {name} if it is real"
+    )
+
+
+def _near_twins(cells: pd.Series) -> list[str]:
     """The first levels that differ as slips of the hand do: in case, spacing or a final stop."""
     seen: dict[str, str] = {}
     for level in cells.cat.categories if cells.dtype == "category" else ():

@@ -31,6 +31,9 @@ def tabulate(
     for place, count in sorted(_ragged(grid, width).items()):
         if is_row[place] or (count > width and place not in asides):
             cause = f"{count} values, where the table has {width} columns"
+            cause += f": if a table starts here, give --header {grid.lines[place]}" * (
+                place - 1 in empty
+            )
             raise mistake(source, grid.lines[place], cause)
     cells, lines = grid.cells.slice(0, end), grid.lines[:end]
     if not is_row[:end].all():

@@ -14,6 +14,7 @@ from evofuzzy.data.table import Table, naming
 
 LEAST_ROWS = 5
 """Among fewer, a row may equal the others' sum or mean by chance."""
+MOST_BARE_ROWS = 3
 
 Column = NDArray[np.float64]
 Statistic = Callable[[Column], Any]
@@ -22,8 +23,10 @@ _TOTAL = (
     r"(?i)(?:.* )?(?:(?:sub-?)?tota(?:l[es]?|al|ux)|sum|summe|suma|somme|gesamt|итого|合计|合計)"
     r"(?:[ :(].*)?"
 )
+_IN_TOTALS: list[Statistic] = [np.sum, np.mean, len]
+"""A row of totals has the mean of a rate."""
 _STATISTICS: dict[str, list[Statistic]] = {
-    _TOTAL: [np.sum, np.mean, len],  # a row of totals has the mean of a rate
+    _TOTAL: _IN_TOTALS,
     r"(?i)(mean|average|avg|mittelwert|moyenne|media|promedio)\W*": [np.mean],
     r"(?i)median\W*": [np.median],
     r"(?i)min(imum)?\W*": [np.min],
@@ -34,7 +37,7 @@ _STATISTICS: dict[str, list[Statistic]] = {
 
 
 def without_totals(table: Table) -> Table:
-    """A row goes only if its numbers do sum up others. A label alone is no proof."""
+    """A row goes only if its numbers bear it out. A label alone is no proof."""
     frame, notes = table.frame, list(table.notes)
     texts = frame.select_dtypes(exclude="number")
     labelled = _labelled_as_totals(texts)
@@ -85,27 +88,35 @@ def _totals(frame: pd.DataFrame, texts: pd.DataFrame, labelled: NDArray[np.bool_
         """A real row would share a level with some other."""
         return not any((cells.iloc[rows] == cells.iloc[place]).any() for _, cells in texts.items())
 
+    def outliers(place: int, rows: Any) -> list[Column]:
+        return [values for values in columns if _stands_out(values[place], values[rows])]
+
+    def is_bare_total(place: int, rows: Any) -> bool:
+        """With no label, it must also stand out in a column that it is the sum of."""
+        sums = (_is_among(v[place], v[rows], [np.sum]) for v in outliers(place, rows))
+        return any(sums) and is_new(place, rows) and agreement(place, rows, _IN_TOTALS) > 0.5
+
     end = len(frame)
     while end and _named_statistics(texts.iloc[end - 1]):
         end -= 1
+    if end > LEAST_ROWS and not labelled.any():
+        if is_bare_total(0, slice(1, end)):
+            yield 0
+        last = range(max(end - MOST_BARE_ROWS, LEAST_ROWS), end)
+        if bare := next((place for place in last if is_bare_total(place, slice(place))), 0):
+            yield from (p for p in range(bare, end) if agreement(p, slice(bare), _IN_TOTALS) > 0.5)
     ordinary, start = np.flatnonzero(~labelled[:end]), 0
     for place in [*np.flatnonzero(labelled[:end]), *range(end, len(frame))]:
-        if not labelled[place]:
-            may_be = len(ordinary) >= LEAST_ROWS and is_new(place, ordinary)
-            if may_be and agreement(place, ordinary, _named_statistics(texts.iloc[place])) > 0.5:
+        is_apart = place >= end or not place
+        is_odd = is_apart and len(ordinary) >= LEAST_ROWS and is_new(place, ordinary)
+        if labelled[place]:
+            sections = [slice(start, place), *[ordinary] * bool(is_apart)]
+            adds_up = any(agreement(place, rows) > 0.5 for rows in sections)
+            if adds_up or (is_odd and outliers(place, ordinary)):  # a total may be out of date
                 yield place
-        elif agreement(place, slice(start, place)) > 0.5 or (
-            (place >= end or not place)
-            and agreement(place, ordinary) > 0
-            and agreement(place, ordinary, _STATISTICS[_TOTAL]) >= 0.5
-        ):
+        elif is_odd and agreement(place, ordinary, _named_statistics(texts.iloc[place])) > 0.5:
             yield place
         start = place + 1
-    if end > LEAST_ROWS and not labelled.any():
-        for place, rows in (end - 1, slice(end - 1)), (0, slice(1, end)):
-            stands_out = any(_stands_out(values[place], values[rows]) for values in columns)
-            if stands_out and is_new(place, rows) and agreement(place, rows) > 0.5:
-                yield place
 
 
 def _named_statistics(cells: pd.Series) -> list[Statistic]:
@@ -118,13 +129,11 @@ def _named_statistics(cells: pd.Series) -> list[Statistic]:
 
 
 def _stands_out(value: float, others: Column) -> bool:
-    """Whether it is the sum of values that vary, and lies far outside them, as no real row does."""
+    """Whether it lies far outside values that vary, as their sum does."""
     if not np.isfinite(value) or abs(value) / 2 <= abs(others[0]):
         return False
     low, high = np.fmin.reduce(others), np.fmax.reduce(others)
-    return bool(low < high and abs(value) / 2 > max(-low, high)) and _is_among(
-        value, others, [np.sum]
-    )
+    return bool(low < high and abs(value) / 2 > max(-low, high))
 
 
 def _is_among(value: float, others: Column, statistics: Sequence[Statistic]) -> bool:

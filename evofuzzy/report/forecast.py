@@ -35,23 +35,29 @@ def write_studies(folder: Path, forecaster: Forecaster, studies: Studies, run: s
     write_text(folder / "rules.txt", "\n".join(rules))
     write_text(folder / "comparison.csv", to_csv(_stacked(studies, lambda each: each.comparison)))
     write_text(folder / "sweep.csv", to_csv(_stacked(studies, lambda each: each.sweep)))
+
+    def paths(study: Study) -> pd.DataFrame:
+        """Each of several series may choose another model, and they share its column."""
+        return study.paths.rename(columns={study.paths.columns[1]: "chosen"} if by else {})
+
     write_text(
-        folder / "test.csv", to_csv(_stacked(studies, lambda each: each.paths.reset_index()))
+        folder / "test.csv", to_csv(_stacked(studies, lambda each: paths(each).reset_index()))
     )
     drawn = {plain(titles[name]): studies[name] for name in list(studies)[:MOST_DRAWN]}
     figure, axes = panels(len(drawn), 1, (6.0, 3.6))
     for (title, study), ax in zip(drawn.items(), axes, strict=True):
         _draw_sweep(study.sweep, ax)
-        ax.set_title(title.strip(), fontsize=10)
+        ax.set_title(title, fontsize=10)
     save_figure(figure, folder / "sweep.png")
     figure, axes = panels(2 * len(drawn), 1, (8.0, 2.8), sharex=len(drawn) == 1)
     for (title, study), raw, smooth in zip(drawn.items(), axes[::2], axes[1::2], strict=True):
-        _draw_paths(study, study.paths, raw)
+        _draw_paths(study, paths(study), raw)
         _draw_paths(study, study.paths.apply(_smoothed, args=(study.horizon,)), smooth)
-        raw.set_title(f"{title}Test period, {study.horizon} periods at a time", fontsize=10)
+        raw.set_title(
+            f"{title}\nTest period, {study.horizon} periods at a time".strip(), fontsize=10
+        )
         smooth.set_title("Smoothing splines", fontsize=10)
     lines, labels = axes[0].get_legend_handles_labels()
-    labels[1] = "chosen model" if by else labels[1]
     figure.legend(lines, labels, loc="outside lower center", ncols=4, frameon=False)
     save_figure(figure, folder / "forecast.png")
 

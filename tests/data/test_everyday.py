@@ -51,6 +51,7 @@ def test_units_stacked_tables_and_row_names(name):
         + "C,%,mV\n,Avg,Smp\n"
         + ROWS,
         "Serial,1234\nStarted,2024-01-01\nSite,north,field\n\n" + NAMES + "[C],[%],-\n" + ROWS,
+        NAMES + "2 m,2 m,10 cm\nC,1,mV\n" + ROWS,
         "Serial,1234,\n" + NAMES + ROWS,
         "Weather,,Ground\n" + NAMES + ROWS,
         "sep=,\n" + NAMES + "\n" + ROWS,
@@ -62,7 +63,7 @@ def test_units_stacked_tables_and_row_names(name):
         SOIL.to_csv(sep=" ", index_label=False),
         SOIL.rename(index="r{}".format).to_csv(index_label=False),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_lines_that_are_not_rows(write, text):
     assert_soil(ef.load_dataset(write(text)))
@@ -81,11 +82,13 @@ def test_a_logger_with_times(write):
         ("site,x,y\n" + "north,1,2\n" * 9 + "nor", "line 11: 1 values"),
         ("site,x,y\nnorth,ERR,ERR\n" + "north,1,2\n" * 9, "line 2: 'ERR'"),
         ("x,y\n<0.5,<0.1\n" + "1,2\n" * 9, "line 2: '<0.5'"),
+        ("lat,lon,alt\n52,4,12\n\n" + NAMES + ROWS, "line 4: 'air'.*--header 4"),
+        ("lat,lon\n52,4\n\nx\n" + "1\n" * 9, "--header 4"),
         (NAMES + ROWS + "rh,air,soil\n" + ROWS, "line 62: 'rh'"),
         (NAMES + ROWS + '1,2,"cut\n' + ROWS, "line 62: a quotation mark"),
         ('x,note,y\n1,"two\nlines",2\n3,a,4\n5,b,6\n7,b,8o\n', "line 6: '8o'"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_damaged_row_is_not_taken_for_a_remark(write, text, message):
     with pytest.raises(ef.InputError, match=message):
@@ -120,6 +123,7 @@ def test_percentages():
         ["1.234,50 €", "-2,00 €", "30 €"],
         ["CHF 1'234.50", "CHF -2", "CHF 30"],
         ["1\xa0234,5 kg", "-2 kg", "30 kg"],
+        ["1234.5kg", "-2 kg", "30kg"],
         ["1234.5", "2-", "+3e1"],
         ["1234,5 %", "\N{MINUS SIGN}2 %", "30"],
     ],
@@ -185,6 +189,9 @@ def test_a_totals_row_is_left_out_and_said():
     [
         "1111.2,3801,4117.5",
         ",,4117.5",
+        "18.52,63.35,4117.5",
+        "1111.2,3801,4117.5\n18.52,63.35,68.625",
+        "Total,3000,4000",
         "Total,3801,4117.5",
         "\nGrand total:,3801,4118",
         "Sum,3801,4117.5\nMean,63.35,68.6\nMax,{rh},{soil}".format(**SOIL.max()),
@@ -322,7 +329,9 @@ def test_wekas_ways_of_writing_rows(write, rows):
         assert "row weights" in said(data)
 
 
-@pytest.mark.parametrize(("code", "scale"), [(-9999, 1), (-9999, 1000), (999.9, 1), (-32768, 1)])
+@pytest.mark.parametrize(
+    ("code", "scale"), [(-9999, 1), (-9999, 1000), (999.9, 1), (-6999, 1), (-32768, 1)]
+)
 def test_a_code_for_missing_in_the_target_is_named(write, code, scale):
     rows = SOIL.assign(soil=(SOIL["soil"] * scale).mask(SOIL.index == 7, code))
     path = write(rows.to_csv(index=False))
@@ -331,6 +340,18 @@ def test_a_code_for_missing_in_the_target_is_named(write, code, scale):
     assert len(ef.load_dataset(path, missing=[code])) == 59
     assert ef.load_dataset(path, numeric="soil").y[7] == code
     assert f"line 9: {code} in column 'soil'" in said(ef.load_dataset(path, target="air"))
+
+
+def test_a_less_usual_code_is_pointed_out(write):
+    def with_three(value):
+        return write(
+            SOIL.assign(soil=(SOIL["soil"] + 100).mask(SOIL.index < 3, value)).to_csv(index=False)
+        )
+
+    assert "line 2: -200 in column 'soil' looks like a code" in said(
+        ef.load_dataset(with_three(-200))
+    )
+    assert not ef.load_dataset(with_three(0)).notes
 
 
 def test_a_heavy_tail_is_no_code(write):

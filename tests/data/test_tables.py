@@ -46,6 +46,7 @@ def assert_clean(data, names=("température", "mode")):
         CLEAN.replace(",", " , "),
         CLEAN.replace(",,", ",?,").replace("\n,", "\nNA,").replace(",", "   "),
         CLEAN.replace("1.5", '"1,5"').replace("250.25", '"250,25"').replace("20.125", '"20,125"'),
+        CLEAN.replace(",on,", ',  "on" ,'),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
