@@ -16,7 +16,7 @@ def fit(
     target: Target = None,
     method: Annotated[
         str | None,
-        Option(metavar="NAME", help="By default memetic, or weighted-rules for classes."),
+        Option(metavar="NAME", help="By default additive, or weighted-rules for classes."),
     ] = None,
     settings: Settings = None,
     seed: Annotated[int, Option(metavar="N", min=0, max=2**32 - 1, help="The random seed.")] = 0,
@@ -28,12 +28,12 @@ def fit(
     """Learn a front of rule models. Ctrl-C saves those found so far."""
     from evofuzzy.data.load import load_dataset
     from evofuzzy.experiment.holdout import hold_out
-    from evofuzzy.experiment.methods import LEARNERS, find
+    from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, LEARNERS, find
     from evofuzzy.report import fit as report
     from evofuzzy.report.records import require_free
 
     dataset = load_dataset(data, target=target, **reading)
-    method = method or ("weighted-rules" if dataset.is_classification else "memetic")
+    method = method or (DEFAULT_CLASSIFIERS if dataset.is_classification else DEFAULT_METHODS)[0]
     learner = find(method, LEARNERS).with_settings(parse_settings(settings)).for_a_terminal()
     dataset = dataset.with_classes() if learner.classifies else dataset
     model = learner.for_data(dataset, method).build(seed)

@@ -9,10 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from evofuzzy.data.table import decode
 from evofuzzy.errors import InputError, first_problem
-from evofuzzy.experiment.methods import METHODS, Method, find
-
-DEFAULT_METHODS = ("memetic", "ha-paes", "linear", "tree", "boosting")
-DEFAULT_CLASSIFIERS = ("weighted-rules", "linear", "tree", "boosting")
+from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, METHODS, Method, find
 
 
 class _Strict(BaseModel):

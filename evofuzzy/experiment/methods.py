@@ -34,7 +34,8 @@ class Method:
             raise InputError(f"{data.name}: {name} needs classes, as with --nominal {data.y.name}")
         if data.is_classification and not self.classifies:
             raise InputError(
-                f"{data.name}: {data.y.name!r} holds classes, and {name} needs numbers"
+                f"{data.name}: {data.y.name!r} holds classes, and {name} needs numbers; "
+                f"if it holds two of them, add --numeric {data.y.name}"
             )
         return self
 
@@ -120,6 +121,9 @@ BASELINES = {
     "cubist": Method("cubist.Cubist", {"n_rules": 10}),
 }
 METHODS = LEARNERS | BASELINES
+DEFAULT_METHODS = ("memetic", "ha-paes", "linear", "tree", "boosting")
+DEFAULT_CLASSIFIERS = ("weighted-rules", "linear", "tree", "boosting")
+"""What an experiment compares. The first of each is what `fit` uses."""
 
 
 def find(name: str, among: Mapping[str, Method] = METHODS) -> Method:
