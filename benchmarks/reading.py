@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 import evofuzzy as ef
-from evofuzzy.data.table import encoding_of
+from evofuzzy.data.grid import Text
 
 N_ROWS = 1_000_000
 
@@ -89,7 +89,7 @@ def seconds(read, path):
 
 
 def find_encoding(path):
-    return encoding_of(path.read_bytes(), "")
+    return Text.read(path, "")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A mistake in a user's data, file or settings. The message is one line and names the cause."""
 
 
+class DoubtWarning(UserWarning):
+    """A prediction rests on a filled cell, an unseen level or a value far outside training."""
+
+
 def first_problem(problems: Sequence[Mapping[str, Any]]) -> str:
     """One line from pydantic's list of what is wrong with a file: the most specific place."""
     problem = max(problems, key=lambda each: (each["loc"] == ("format",), len(each["loc"])))

@@ -30,7 +30,7 @@ def fit(
     from evofuzzy.experiment.holdout import hold_out
     from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, LEARNERS, find
     from evofuzzy.report import fit as report
-    from evofuzzy.report.records import require_free
+    from evofuzzy.report.records import FIT, remove_interrupted, require_free
 
     dataset = load_dataset(data, target=target, **reading)
     method = method or (DEFAULT_CLASSIFIERS if dataset.is_classification else DEFAULT_METHODS)[0]
@@ -40,7 +40,7 @@ def fit(
     folder = out or run_folder(dataset.name, method)
     run = report.describe_run(learner, seed, dataset, reading)
     if not overwrite:
-        require_free(folder, report.PRODUCTS, None if learner.parameters.get("max_time") else run)
+        require_free(folder, FIT, None if learner.parameters.get("max_time") else run)
     for line in dataset.describe():
         say(line)
     folder.mkdir(parents=True, exist_ok=True)
@@ -51,6 +51,8 @@ def fit(
             say(report.keep_interrupted(folder, getattr(model, "front_", None), run))
             raise
         report.write_model(folder, model.front_, run)
+        if overwrite:
+            remove_interrupted(folder)
         held = hold_out(learner, seed, dataset) if holdout else None
         report.write_page_of(folder, model.front_, dataset, held)
     print(*model.system_.lines(MOST_PRINTED_RULES), "", sep="\n")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from evofuzzy.cli.console import announcing_compilation, print_table, say
-from evofuzzy.cli.options import Data, Out, Overwrite, Target, reads_tables, remembered, run_folder
+from evofuzzy.cli.options import Data, Out, Overwrite, Target, reads_tables, run_folder
 
 if TYPE_CHECKING:
     from evofuzzy.data.table import Table
@@ -57,7 +57,7 @@ def forecast(
     from evofuzzy.forecast.series import recipe_for
     from evofuzzy.forecast.study import run_study
     from evofuzzy.report import forecast as report
-    from evofuzzy.report.records import record, require_free
+    from evofuzzy.report.records import FORECAST, record, remove_interrupted, require_free
 
     table, options = _table(data, series, reading), Reading(**reading)
     roles = {"time": time, "by": series, "inputs": tuple(inputs or ()), "known": tuple(known or ())}
@@ -69,7 +69,7 @@ def forecast(
     data_hash = digest(readings.to_csv())
     run = record(**asdict(recipe), horizon=horizon, reading=reading, data_hash=data_hash)
     if not overwrite:
-        require_free(folder, report.PRODUCTS, run)
+        require_free(folder, FORECAST, run)
     with announcing_compilation(), table.blamed():
         recipe = recipe.settled(readings)
         studies = for_each_series(
@@ -81,6 +81,8 @@ def forecast(
     models = {name: study.forecaster.model for name, study in studies.items()}
     forecaster = Forecaster(recipe, models if series else models[""], table.spelling)
     report.write_studies(folder, forecaster, studies, run)
+    if overwrite:
+        remove_interrupted(folder)
     print_table(report.comparison_table(studies))
     say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")
 
@@ -90,9 +92,8 @@ def _forecast_with(model: Path, data: str, horizon: int | None, reading: dict[st
     from evofuzzy.formats.spreadsheet import to_csv
 
     forecaster = Forecaster.load(model / "forecaster.json" if model.is_dir() else model)
-    missing = (*forecaster.spelling.missing, *remembered(model).get("missing", ()))
-    fallback = replace(forecaster.spelling, missing=missing)
-    table = _table(data, forecaster.recipe.by, reading | {"fallback": fallback})
+    table = _table(data, forecaster.recipe.by, reading | {"fallback": forecaster.spelling})
+    table = replace(table, frame=forecaster.named(table.frame))
     readings = forecaster.recipe.readings_in(table)
     with announcing_compilation(), table.blamed():
         if "time_format" in reading:

@@ -1,9 +1,7 @@
 """Arguments and options that several commands share."""
 
-import json
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -75,14 +73,3 @@ def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
 
 def run_folder(*names: str) -> Path:
     return Path("runs", re.sub(r"[^\w.-]+", "-", "-".join(names)))
-
-
-def remembered(model: Path) -> dict[str, Any]:
-    """How cells were spelled in training, from the record beside a model. -200 is still missing."""
-    record = (model if model.is_dir() else model.parent) / "run.json"
-    is_its_own = model.is_dir() or model.name in ("model.json", "forecaster.json")
-    with suppress(OSError, ValueError, KeyError):
-        return (
-            {"missing": json.loads(record.read_bytes())["reading"]["missing"]} if is_its_own else {}
-        )
-    return {}

@@ -14,7 +14,6 @@ from evofuzzy.cli.options import (
     Model,
     Overwrite,
     reads_tables,
-    remembered,
 )
 from evofuzzy.errors import InputError
 
@@ -28,21 +27,40 @@ if TYPE_CHECKING:
 def predict(
     model: Model,
     data: Data,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="Copy a column, such as an id, to the output. Repeatable."),
+    ] = None,
     index: Index = None,
     max_complexity: MaxComplexity = None,
     **reading: Any,
 ) -> None:
-    """Print a prediction for each row, as CSV."""
+    """Print CSV with a line for each row: its prediction, and any reason to doubt that."""
     import pandas as pd
 
+    from evofuzzy.data.load import load_table
     from evofuzzy.formats.spreadsheet import to_csv
+    from evofuzzy.fuzzy.doubts import by_row, require_usable
 
     system = _load(model, index, max_complexity).selected
-    table, names = _table_for(system, data, remembered(model) | reading), system.output.names
+    read = load_table(data, **_reading_for(system, reading), keep=keep or ())
+    kept = {name: read.as_written(name) for name in keep or ()}
+    table, names = _named_for(system, read), system.output.names
     with announcing_compilation(), table.blamed():
-        predictions = system.predict(table.frame)
+        rows = system.encode(table.frame)
+        require_usable(doubts := system.doubts_in(table.frame, rows))
+        predictions = system.predict_encoded(rows)
     columns = [f"prediction_{name}" for name in names] if len(names) > 1 else ["prediction"]
-    sys.stdout.write(to_csv(pd.DataFrame(predictions, columns=columns)))
+    results = pd.DataFrame(predictions, table.frame.index, columns)
+    results["doubt"] = by_row(doubts, len(rows))
+    for name in kept.keys() & set(results):
+        raise InputError(f"--keep {name} would clash with the output's own column: rename it")
+    if table.skipped:  # as objects, classes that are whole numbers stay so beside empty cells
+        results = results.astype(object).reindex(table.lines)
+    sys.stdout.write(to_csv(pd.DataFrame({**kept, **results}, results.index)))
+    if doubts:
+        count = results["doubt"].fillna("").ne("").sum()
+        say(f"{count:,} of {len(rows):,} rows are in doubt. {'; '.join(map(str, doubts))}")
 
 
 @reads_tables
@@ -63,7 +81,7 @@ def show(
     from evofuzzy.report.reading import reading_tables
 
     system = front.selected
-    table = _table_for(system, data, remembered(model) | reading)
+    table = _table_for(system, data, reading)
     with announcing_compilation(), table.blamed():
         tables = reading_tables(system, *table.labelled(system.output.names))
     for each in tables:
@@ -81,7 +99,7 @@ def explain(
 ) -> None:
     """Print the rules that one row fires, and their parts in its prediction."""
     system = _load(model, index, max_complexity).selected
-    table = _table_for(system, data, remembered(model) | reading)
+    table = _table_for(system, data, reading)
     if not 0 <= row < len(table.frame):
         raise InputError(f"{data} has no row {row}: it has 0 to {len(table.frame) - 1}")
     with announcing_compilation(), table.blamed():
@@ -115,11 +133,21 @@ def _load(path: Path, index: int | None, max_complexity: int | None) -> "Front":
 
 
 def _table_for(system: "RuleSystem", data: str, reading: dict[str, Any]) -> "Table":
-    """A level such as 007 must stay as it is written, and so the model says what is nominal."""
     from evofuzzy.data.load import load_table
 
-    nominal = [each.name for each in system.inputs if each.kind == "nominal"]
-    table = load_table(data, **{**reading, "nominal": nominal})
-    if table.gaps:
-        say(f"{data}: skipped {len(table.gaps)} empty rows, the first on line {table.gaps[0]}")
-    return table.named_for([each.name for each in system.inputs], system.output.names)
+    return _named_for(system, load_table(data, **_reading_for(system, reading)))
+
+
+def _reading_for(system: "RuleSystem", reading: dict[str, Any]) -> dict[str, Any]:
+    """A level such as 007 must stay as it is written, and so the model says what is nominal."""
+    return reading | {
+        "nominal": [each.name for each in system.inputs if each.kind == "nominal"],
+        "expected": [*system.base.position, *system.output.names],
+        "fallback": system.spelling,
+    }
+
+
+def _named_for(system: "RuleSystem", table: "Table") -> "Table":
+    for note in table.notes:
+        say(note)
+    return table.named_for(list(system.base.position), system.output.names)

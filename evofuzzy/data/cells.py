@@ -9,18 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from evofuzzy.data.numerals import (
+from evofuzzy.amounts import (
     LIMIT,
     NUMERAL,
+    WRITTEN_WITH,
     Mark,
-    decimal_mark,
     plain_numbers,
     written_numbers,
 )
+from evofuzzy.data.grid import holds
 from evofuzzy.data.table import Reading, Table
-from evofuzzy.levels import Spelling, level_name
+from evofuzzy.errors import InputError
+from evofuzzy.levels import MISSING, Spelling, level_name, matching
 
-MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<null>")
 BLANK = " \t\r\n\xa0,;"
 """A spreadsheet that was saved twice leaves cells of nothing but separators."""
 
@@ -41,21 +42,55 @@ def typed(
 
     A column of numbers with some text in it stays mixed, for whoever uses it to refuse.
     """
-    telling = [c for name, c in columns.items() if name not in (*reading.nominal, *reading.drop)]
+    nominal = matching(columns, reading.nominal)
+    telling = [cells for name, cells in columns.items() if name not in (*nominal, *reading.drop)]
     mark = decimal_mark(telling, reading, source, expects_comma=expects_comma)
-    frame, notes = {}, []
+    spelling, frame, units = Spelling(tuple(reading.missing), mark), {}, {}
     for name, cells in columns.items():
-        if name in reading.nominal:
-            frame[name] = levels(*distinct(cells, [*MISSING, *reading.missing]))
+        if name in nominal:
+            usual = () if reading.expected else MISSING  # a model knows whether NA is a level
+            frame[name] = levels(*distinct(cells, ["", *usual, *reading.missing]))
             continue
-        frame[name], unit = _numbers_or_levels(cells, mark or ".", reading.missing)
-        notes += [f"read column {name!r} as numbers in {unit}"] * bool(unit)
+        frame[name], unit = _numbers_or_levels(cells, spelling)
+        if unit and name not in reading.drop:
+            units[name] = unit
+        if name in units and name not in reading.numeric:
+            reading.fallback.require_unit(name, unit)
+    kept = {name: columns[name].to_pandas().array for name in matching(columns, reading.keep)}
     return Table(
         source,
         pd.DataFrame(frame, index, copy=False),
-        notes=tuple(notes),
-        spelling=Spelling(tuple(reading.missing), mark),
+        notes=tuple(f"read column {name!r} as numbers in {unit}" for name, unit in units.items()),
+        spelling=replace(spelling, units=tuple(units.items())),
+        written=pd.DataFrame(kept, index),
     )
+
+
+def decimal_mark(
+    columns: list[pa.ChunkedArray], reading: Reading, source: str, *, expects_comma: bool = False
+) -> Mark | None:
+    """The mark without which the most numbers cannot be read. None if no number has a mark."""
+    if reading.decimal:
+        return "," if reading.decimal == "," else "."
+    marked = [cells for cells in columns if holds(cells, b".,")]
+    if not marked:
+        return None
+    for length in 200, None:
+        chunks = [chunk for column in marked for chunk in column.slice(0, length).chunks]
+        cells = pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string()))
+        point, comma = (pc.match_substring_regex(cells, WRITTEN_WITH[mark]) for mark in ".,")
+        if lead := len(cells.filter(point)) - len(cells.filter(comma)):
+            return "." if lead > 0 else ","
+    either = cells.filter(pc.and_(pc.or_(point, comma), pc.match_substring_regex(cells, "[.,]")))
+    if not len(either) or reading.fallback.decimal:
+        return reading.fallback.decimal
+    # A lone point is a decimal mark, and a comma after $ or £ is none, unless more speaks against.
+    usual = "^$" if expects_comma else r"^[^,€]*$|[$£]\d"
+    for cell in either.filter(pc.invert(pc.match_substring_regex(either, usual)))[:1]:
+        raise InputError(
+            f"{source}: is {cell} a decimal or thousands? Give --decimal , or --decimal ."
+        )
+    return "."
 
 
 def table_of(frame: pd.DataFrame, reading: Reading, source: str) -> Table:
@@ -76,7 +111,7 @@ def table_of(frame: pd.DataFrame, reading: Reading, source: str) -> Table:
 def adjusted(cells: pd.Series, reading: Reading) -> pd.Series:
     """Apply a user's options to a column that has a type."""
     if cells.dtype.kind in "fiu" and reading.missing:
-        cells = cells.mask(cells.isin(_numbers_among(reading.missing)))
+        cells = cells.mask(pd.isna(Spelling(tuple(reading.missing)).masked(cells.to_numpy())))
     if cells.name not in reading.nominal and cells.dtype.kind not in "bO":
         return cells
     codes, values = pd.factorize(cells.mask(cells.isin([*MISSING, *reading.missing])))
@@ -111,33 +146,25 @@ def _as_text(cells: pd.Series) -> pa.ChunkedArray:
 
 
 def _numbers_or_levels(
-    cells: pa.ChunkedArray, mark: Mark, also_missing: Sequence[str]
+    cells: pa.ChunkedArray, spelling: Spelling
 ) -> tuple[NDArray[np.generic] | pd.Categorical, str]:
     """And the unit, if one is written beside the numbers."""
-    missing, unit = [*MISSING, *also_missing], ""
+    missing, mark = [*MISSING, *spelling.missing], spelling.decimal or "."
     values = plain_numbers(cells, mark)
     if values is None and plain_numbers(tidied(cells[:20], missing), mark) is not None:
         values = plain_numbers(tidied(cells, missing), mark)
     if values is not None:
-        return _masked(values, also_missing), unit
+        return spelling.masked(values), ""
     codes, texts = distinct(cells, missing)
     if not texts.str.match(NUMERAL.pattern).any():
         return levels(codes, texts), ""
-    numbers, unit = written_numbers(pa.array(texts.to_numpy(object), pa.string()), mark)
+    numbers, unit = written_numbers(texts.to_numpy(object), mark)
     is_number = ~np.isnan(numbers)
     is_text = ~is_number & (texts.str.strip(BLANK) != "")
     is_word = is_text & ~texts.str.fullmatch(LIMIT.pattern)
     counts = np.bincount(codes + 1)[1:]
     if counts[is_word].sum() > counts[~is_word].sum() and is_word.sum() >= is_number.sum():
         return levels(codes, texts), ""
-    numbers = _masked(numbers, also_missing)
+    numbers = spelling.masked(numbers)
     mixed = np.where(is_text, texts.to_numpy(object), numbers) if is_text.any() else numbers
     return np.append(mixed, np.nan)[codes], unit
-
-
-def _masked(values: NDArray[np.float64], missing: Sequence[str]) -> NDArray[np.float64]:
-    return np.where(np.isin(values, _numbers_among(missing)), np.nan, values) if missing else values
-
-
-def _numbers_among(spellings: Sequence[str]) -> list[float]:
-    return [written_numbers(pa.array([s]), "," if "," in s else ".")[0][0] for s in spellings]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from evofuzzy.data.roles import (
     doubts,
     find_target,
+    rare_classes,
     require_column,
     require_no_code,
     require_one_type,
@@ -19,7 +20,7 @@ from evofuzzy.data.roles import (
 )
 from evofuzzy.data.table import Reading, Table, naming
 from evofuzzy.errors import InputError
-from evofuzzy.levels import Spelling, level_name
+from evofuzzy.levels import PLAIN, Spelling, level_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,10 @@ class Dataset:
     spelling: Spelling = field(default_factory=Spelling)
     time_format: str | None = None
     """For a split by time, where the dates leave doubt."""
+
+    def __post_init__(self) -> None:
+        if self.spelling != PLAIN:
+            self.spelling.note_on(self.X)
 
     @classmethod
     def from_table(cls, name: str, table: Table, target: str | None, reading: Reading) -> Self:
@@ -88,7 +93,7 @@ class Dataset:
             spelling=table.spelling,
             time_format=reading.time_format,
         )
-        return data.with_classes() if has_classes else data
+        return data.with_classes() if has_classes or data.is_classification else data
 
     @property
     def is_classification(self) -> bool:
@@ -100,11 +105,8 @@ class Dataset:
 
     def with_classes(self) -> Self:
         """The same data, with each value of its target as a class."""
-        return (
-            self
-            if self.is_classification
-            else replace(self, y=self.y.map(level_name).astype("category"))
-        )
+        y = self.y if self.is_classification else self.y.map(level_name).astype("category")
+        return replace(self, y=y, notes=tuple(dict.fromkeys([*self.notes, *rare_classes(y)])))
 
     def folds(self, split: str | None = None) -> Iterator[tuple["Dataset", "Dataset"]]:
         """Training and test rows: the published folds, or else five shuffled ones.

@@ -26,7 +26,7 @@ def parse_delimited(text: Text, reading: Reading, source: str) -> Table:
     delimiter = reading.delimiter or find_delimiter(sample, reading)
     if delimiter == " ":
         text = text.edited(_single_spaced)
-    elif b'"' in text.content and b' "' in text.content.replace(b"\0", b""):
+    elif text.has(b'"') and (text.has(b' "') or text.has(b' \0"')):
         text = text.edited(lambda whole: _quotes_unpadded(whole, delimiter))
     records = _records(text.lines(), delimiter, source)
     head = dict(islice((each for each in records if not all(map(is_blank, each[1]))), n_head))
@@ -41,7 +41,7 @@ def parse_delimited(text: Text, reading: Reading, source: str) -> Table:
     grid = split_rows(
         text, layout.first_line, width, split, source, delimiter=delimiter, newlines_in_values=True
     )
-    if b'"' in text.content and any(holds(cells, b"\r\n") for cells in grid.cells.columns):
+    if text.has(b'"') and any(holds(cells, b"\r\n") for cells in grid.cells.columns):
         # A cell of several lines puts the count off, and may be a quotation mark left open.
         starts = [n for n, _ in _records(text.lines(), delimiter, source) if n >= layout.first_line]
         grid = grid._replace(lines=pd.Index(starts, name="line"))

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Callable, Iterator, Sequence
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,16 +18,27 @@ from evofuzzy.errors import InputError
 class Text(NamedTuple):
     """A file's bytes. They are decoded as they are read, which spares a copy of a large file."""
 
-    content: bytes
+    content: bytes | mmap
     encoding: str = "utf_8"
 
     @classmethod
-    def of(cls, content: bytes, source: str) -> Self:
+    def of(cls, content: bytes | mmap, source: str) -> Self:
         return cls(content, encoding_of(content, source))
+
+    @classmethod
+    def read(cls, path: Path, source: str) -> Self:
+        """Mapping a large file takes a fraction of the time of copying it. A pipe has no size."""
+        with path.open("rb") as file:
+            is_large = path.stat().st_size > 2**20
+            content = mmap(file.fileno(), 0, access=ACCESS_READ) if is_large else file.read()
+        return cls.of(content, source)
+
+    def has(self, part: bytes, start: int = 0) -> bool:
+        return self.content.find(part, start) >= 0
 
     def lines(self) -> Iterator[str]:
         """Whatever ends a line in the file, a line feed ends it here."""
-        file = io.TextIOWrapper(io.BytesIO(self.content), self.encoding)
+        file = io.TextIOWrapper(pa.BufferReader(self.content), self.encoding)
         yield file.readline().removeprefix("\ufeff")
         yield from file
 

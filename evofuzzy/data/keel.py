@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from evofuzzy.amounts import plain_numbers
 from evofuzzy.data.cells import adjusted, distinct, tidied
 from evofuzzy.data.grid import Text, split_rows
-from evofuzzy.data.numerals import plain_numbers
 from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake, require_width
 from evofuzzy.errors import InputError
 from evofuzzy.levels import Spelling
@@ -55,7 +55,7 @@ def parse_keel(text: Text, reading: Reading, source: str) -> Table:
         except InputError as error:
             raise mistake(source, number, str(error)) from None
     else:
-        cause = "ends before its @data line" if text.content.strip() else "is empty"
+        cause = "ends before its @data line" if text.content[:].strip() else "is empty"
         raise InputError(f"{source}: the file {cause}")
     if not header.levels or not any(line for _, line in lines):
         raise InputError(f"{source}: it has no {'rows' if header.levels else '@attribute lines'}")
@@ -126,7 +126,7 @@ def _unquoted(cell: str) -> str:
 def _bare_rows(text: Text, n_header_lines: int, source: str) -> tuple[Text, dict[int, float]]:
     """Without comments and weights; and the weights, by line."""
     start = found.end() if (found := re.search(rb"(?i)@data", text.content)) else 0
-    if all(text.content.find(mark, start) < 0 for mark in b"%{"):
+    if not (text.has(b"%", start) or text.has(b"{", start)):
         return text, {}
     lines, weights = list(map(_uncommented, text.lines())), {}
     for number, line in enumerate(lines[n_header_lines:], n_header_lines + 1):

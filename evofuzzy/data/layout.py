@@ -1,14 +1,16 @@
 """Finding the header and the first row among a table's first lines."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from evofuzzy.data.cells import MISSING, is_blank
-from evofuzzy.data.numerals import LIMIT, NUMERAL
+from evofuzzy.amounts import LIMIT, NUMERAL
+from evofuzzy.data.cells import is_blank
 from evofuzzy.data.table import Reading, mistake, naming, require_width
 from evofuzzy.data.times import LIKE_A_TIME
 from evofuzzy.errors import InputError
+from evofuzzy.levels import MISSING, folded
 
 HEAD_ROWS = 200
 Lines = dict[int, list[str]]
@@ -33,7 +35,9 @@ def find_layout(
         raise InputError(f"{source}: the file is empty")
     require_width(max(map(_extent, lines.values())), source)
     body = _Body(lines, reading)
-    header = _find_header(lines, body, source) if reading.header is None else reading.header
+    header = reading.header
+    if header is None:
+        header = _line_with(reading.expected, lines) or _find_header(lines, body, source)
     if header and header not in lines:
         raise mistake(source, header, "there are no column names on this line")
     below = [number for number in lines if number > header]
@@ -136,6 +140,13 @@ class _Body:
         return bool(misfitting) or not (fitting or has_gaps or self.has_level(cells))
 
 
+def _line_with(names: Sequence[str], lines: Lines) -> int:
+    """The first that has most of these names, or 0."""
+    wanted = set(map(folded, names))
+    found = (n for n, row in lines.items() if 2 * len(wanted & set(map(folded, row))) > len(wanted))
+    return next(found, 0) if wanted else 0
+
+
 def _find_header(lines: Lines, body: _Body, source: str) -> int:
     """Of the lines above the first full row, the one that names the most columns."""
     if not body.kinds:
@@ -151,15 +162,16 @@ def _find_header(lines: Lines, body: _Body, source: str) -> int:
     fitting, misfitting = body.fit(lines.get(header, []))
     doubtful = header if fitting >= max(misfitting, 1) else 0
     if 2 * most <= body.width and len(above) < len(lines):
-        first = list(lines)[len(above)]
-        doubtful = first if _may_be_names(lines[first], body) else doubtful
+        first, *below = list(lines)[len(above) :]
+        is_like_names = _may_be_names(lines[first], [lines[number] for number in below], body)
+        doubtful = first if is_like_names else doubtful
     if doubtful:
         flags = f"--header {doubtful} or --header 0"
         raise mistake(source, doubtful, f"is this the header? Give {flags}")
     return header
 
 
-def _may_be_names(cells: list[str], body: _Body) -> bool:
+def _may_be_names(cells: list[str], rows: list[list[str]], body: _Body) -> bool:
     """Whether a line of numbers differs from the rows as a header of years or doses would."""
 
     def counts_off(row: list[str]) -> bool:
@@ -170,7 +182,8 @@ def _may_be_names(cells: list[str], body: _Body) -> bool:
         return len(numbers) == len(body.kinds) and 0 not in steps and (are_years or is_even)
 
     repeat = [min(counts.values()) > 1 for counts in body.levels.values()]
-    is_unlike = bool(repeat) and all(repeat) and not body.has_level(cells)
+    recurs = any(row[i : i + 1] == [cells[i]] for row in rows for i in body.levels)
+    is_unlike = bool(repeat) and all(repeat) and not recurs
     numbers = [cells[place] for place in body.kinds]
     rises = len(numbers) > 1 and numbers == sorted(set(numbers), key=lambda n: (len(n), n))
     return (is_unlike and rises) or (

@@ -73,5 +73,5 @@ def _open(source: str, reading: Reading) -> "Table | KeelFiles":
             from evofuzzy.data.binary import read_parquet
 
             return read_parquet(path, reading)
-    text = Text.of(path.read_bytes(), source)
+    text = Text.read(path, source)
     return (parse_keel if is_keel(text) else parse_delimited)(text, reading, source)

@@ -1,7 +1,6 @@
 """Which of a table's columns can be learnt from, and which is the target."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,7 +9,7 @@ import pandas as pd
 from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake
 from evofuzzy.data.times import holds_times
 from evofuzzy.errors import InputError
-from evofuzzy.levels import MAX_LEVELS, level_name
+from evofuzzy.levels import MAX_LEVELS, folded_level, level_name
 
 FEW_LEVELS = 20
 
@@ -114,6 +113,15 @@ def doubts(frame: pd.DataFrame) -> Iterator[str]:
             yield f"column {name!r} has both {twins[0]!r} and {twins[1]!r}, as different levels"
 
 
+def rare_classes(y: pd.Series) -> Iterator[str]:
+    counts = y.value_counts(sort=False)
+    lone = counts.index[counts == 1]
+    for label in lone[:3]:
+        yield f"class {level_name(label)!r} has one row, too few to both learn from and test on"
+    if len(lone) > 3:
+        yield f"{len(lone) - 3:,} more classes have one row each"
+
+
 def _codes(cells: pd.Series) -> dict[str, int]:
     """The end values that look like codes for a missing value, each with its first line.
 
@@ -147,7 +155,6 @@ def _near_twins(cells: pd.Series) -> list[str]:
     """The first levels that differ as slips of the hand do: in case, spacing or a final stop."""
     seen: dict[str, str] = {}
     for level in cells.cat.categories if cells.dtype == "category" else ():
-        key = unicodedata.normalize("NFKC", str(level)).casefold().rstrip(".")
-        if (twin := seen.setdefault(" ".join(key.split()), level)) != level:
+        if (twin := seen.setdefault(folded_level(str(level).rstrip(".")), level)) != level:
             return [twin, level]
     return []

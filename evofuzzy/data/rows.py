@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from evofuzzy.amounts import NUMERAL
 from evofuzzy.data.cells import BLANK, typed
 from evofuzzy.data.grid import Grid
 from evofuzzy.data.layout import Layout
-from evofuzzy.data.numerals import NUMERAL
 from evofuzzy.data.table import Reading, Table, mistake, naming
 from evofuzzy.data.times import LIKE_A_TIME
 from evofuzzy.data.totals import without_totals

@@ -4,18 +4,21 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from mmap import mmap
 from typing import Self
 
 import charset_normalizer
 import pandas as pd
 
 from evofuzzy.errors import InputError
-from evofuzzy.levels import Spelling
+from evofuzzy.levels import Spelling, level_name, matching
 
 ROW_WEIGHT = "{weight}"
 """The column that holds the weights of Weka's rows."""
 MAX_COLUMNS = 10_001
 MAX_UNPACKED_BYTES = 2 * 10**9
+_BLOCK = 2**16
+"""One of plain ASCII fits every encoding, and so need not be looked at."""
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -36,7 +39,11 @@ class Reading:
     drop: Sequence[str] = ()
     time_format: str | None = None
     fallback: Spelling = field(default_factory=Spelling)
-    """That of an earlier table. It has no flag."""
+    """That of a model's training table. It has no flag, and nor has the next."""
+    expected: Sequence[str] = ()
+    """The names of that model's inputs and outputs."""
+    keep: Sequence[str] = ()
+    """Columns that are also wanted as they are written."""
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
@@ -69,17 +76,28 @@ class Table:
     """The lines below the header that are empty or were left out, but for empty ones at the end."""
     gaps: tuple[int, ...] = ()
     """Those of them that lie between rows and have empty cells, as a merely blank line has not."""
+    written: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The columns of `Reading.keep`, where the file has them as text."""
 
     @property
     def lines(self) -> pd.Index:
         """Every row and skipped line. Results reindexed by it can be pasted beside the file."""
         return self.frame.index.union(self.skipped)
 
+    def as_written(self, name: str) -> pd.Series:
+        """A column as text, in which 007 is still 007."""
+        for label in matching(self.frame, [name]):
+            if label in self.written:
+                return self.written[label]
+            return self.frame[label].astype(object).map(level_name, na_action="ignore")
+        raise InputError(f"{self.source}: no column {name!r}; it has: {', '.join(self.frame)}")
+
     def named_for(self, inputs: Sequence[str], outputs: Sequence[str]) -> Self:
         """Without a header, the columns are a model's inputs, or laid out as in its training."""
         width = self.frame.shape[1]
         if self.has_header or {*inputs, *outputs} <= set(self.frame.columns):
-            return self
+            meant = matching(self.frame, dict.fromkeys([*inputs, *outputs]))
+            return replace(self, frame=self.frame.rename(columns=meant))
         if width != len(inputs):
             raise InputError(
                 f"{self.source}: it has no header, and {width} columns for {len(inputs)} inputs"
@@ -105,10 +123,12 @@ class Table:
             raise InputError(f"{self.source}: {error}") from None
 
 
-def encoding_of(content: bytes, source: str) -> str:
+def encoding_of(content: bytes | mmap, source: str) -> str:
     """The first that fits. The library's own ranking takes a line of units for garbled text."""
+    blocks = (content[start : start + _BLOCK] for start in range(_BLOCK, len(content), _BLOCK))
+    telling = content[:_BLOCK] + b"".join(block for block in blocks if not block.isascii())
     matches = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        telling, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
     if not matches:
         raise InputError(f"{source}: not a text file in UTF-8, UTF-16 or Windows-1252")

@@ -12,14 +12,27 @@ from sklearn.utils.validation import check_array, check_is_fitted
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.encoding import named_as, targets_of, training_set
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.columns import Rows, as_frame, has_names
+from evofuzzy.fuzzy.columns import Rows, as_frame, has_names, in_pandas
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Variable
+from evofuzzy.levels import Spelling, matching
 
 
 class FrontEstimator(BaseEstimator):  # type: ignore[misc]
-    front_: Front
+    _spelling: Spelling | None = None
+
+    @property
+    def front_(self) -> Front:
+        """Whatever a learner stores here is told how the training table was read."""
+        front: Front | None = self.__dict__.get("front_")
+        if front is None:
+            raise AttributeError(f"this {type(self).__name__} has no front_ until it is fitted")
+        return front
+
+    @front_.setter
+    def front_(self, front: Front) -> None:
+        self.__dict__["front_"] = front.with_spelling(self._spelling) if self._spelling else front
 
     @property
     def system_(self) -> RuleSystem:
@@ -50,14 +63,14 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _later_rows(self, X: Rows, inputs: Sequence[Variable]) -> Rows:
         """Rows after the first fit. Where that had no names, names that match none are ignored."""
-        if not isinstance(X, pd.DataFrame):
+        if not isinstance(X := in_pandas(X), pd.DataFrame):
             X = _as_array(X)
             if X.shape[1] != len(inputs):
                 raise InputError(
                     f"X has {X.shape[1]} features, but {type(self).__name__} is expecting "
                     f"{len(inputs)} features as input"
                 )
-        elif has_names(X) and self._is_unnamed(inputs) and "x0" not in X:
+        elif has_names(X) and self._is_unnamed(inputs) and not matching(map(str, X), ["x0"]):
             X = X.to_numpy()
         return X
 
@@ -78,8 +91,9 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _frame(self, X: Rows) -> pd.DataFrame:
         """The training inputs with text for column names: `x0`, `x1`, ... if they had none."""
+        X = in_pandas(X)
         frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_as_array(X), copy=False)
-        self._had_names = has_names(frame)
+        self._had_names, self._spelling = has_names(frame), Spelling.of(frame)
         names = [str(label) if self._had_names else f"x{label}" for label in frame.columns]
         return frame.set_axis(names, axis=1)
 

@@ -9,9 +9,9 @@ from sklearn.utils.validation import column_or_1d
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.columns import UNSEEN, column_of, encode, level_codes, numbers
+from evofuzzy.fuzzy.columns import UNSEEN, column_of, encode, in_pandas, level_codes, numbers
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
-from evofuzzy.levels import MAX_LEVELS, level_name
+from evofuzzy.levels import MAX_LEVELS, MISSING_LEVEL, level_name
 
 MAX_INPUTS = 10_000
 MAX_MAGNITUDE = 1e150  # squares must stay finite
@@ -47,8 +47,8 @@ def targets_of(y: Any, *, several: bool = False) -> pd.DataFrame:
     """A named column for each output."""
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None")
-    if isinstance(y, pd.Series):
-        y = y.to_frame("y" if y.name is None else y.name)
+    if isinstance(y := in_pandas(y), pd.Series):
+        y = y.to_frame("y" if y.name in (None, "") else y.name)
     elif not isinstance(y, pd.DataFrame):
         if several and np.ndim(y := np.asarray(y)) == 2 and y.shape[1] > 1:
             y = pd.DataFrame(y).add_prefix("y")
@@ -99,6 +99,9 @@ def _nominal(cells: pd.Series) -> Nominal:
             f"column {cells.name!r} has {len(counts):,} levels, and the limit is {MAX_LEVELS:,}: "
             "drop it, or group its levels"
         )
+    if cells.hasnans:  # what is missing may mean something, as NA may be North America
+        levels = tuple(dict.fromkeys([*counts.index, MISSING_LEVEL]))
+        return Nominal(cells.name, levels, MISSING_LEVEL)
     return Nominal(cells.name, tuple(counts.index), counts.idxmax())
 
 

@@ -25,7 +25,9 @@ class _DataOptions(_Strict):
     decimal: str | None = None
     missing: list[str | float] | None = None
     nominal: list[str] | None = None
+    numeric: list[str] | None = None
     drop: list[str] | None = None
+    time_format: str | None = None
 
 
 class Source(_DataOptions):

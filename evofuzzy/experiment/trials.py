@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.dummy import DummyClassifier
 from threadpoolctl import ThreadpoolController
 
 from evofuzzy.data.dataset import Dataset
@@ -36,6 +37,7 @@ def try_method(
             scores, front = _own_scores(model.front_, test), model.front_
             gap = _gap(model.front_.selected, train)
         else:
+            model = DummyClassifier() if _has_one_class(train) else model  # some refuse that
             scores, seconds = _outside_scores(model, train, test, _unit(method, train))
     if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
         raise ValueError("a prediction is not a finite number")
@@ -69,6 +71,10 @@ def _gap(system: RuleSystem, train: Dataset) -> float | None:
     stride = stride_for(system, len(train))
     gap = conclusion_gap(system, train.X.iloc[::stride], train.y.iloc[::stride])
     return gap if np.isfinite(gap) else None
+
+
+def _has_one_class(train: Dataset) -> bool:
+    return train.is_classification and train.y.nunique() == 1
 
 
 def _unit(method: Method, train: Dataset) -> float | None:

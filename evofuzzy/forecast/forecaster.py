@@ -11,10 +11,13 @@ import pandas as pd
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 from evofuzzy.forecast.series import Recipe
+from evofuzzy.formats.model_file import VERSION, spelling_beside
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.columns import in_pandas
+from evofuzzy.fuzzy.doubts import measuring
 from evofuzzy.fuzzy.front import Front, front_of_model
-from evofuzzy.levels import Spelling
+from evofuzzy.levels import Spelling, finder, folded_level, matching
 
 Result = TypeVar("Result")
 
@@ -34,7 +37,7 @@ class _File:
             raise InputError("it holds no model")
 
 
-_FORMAT = Versioned(_File, "forecaster file", 2)
+_FORMAT = Versioned(_File, "forecaster file", VERSION)
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Forecaster:
         """`series` is the column that tells several apart. Other keywords are those of `Recipe`."""
         from sklearn.base import clone  # slow to import, and forecasting does not need it
 
+        readings = in_pandas(readings)
         settled = Recipe(target, by=series, **recipe).settled(readings)
         models = for_each_series(
             settled,
@@ -74,7 +78,7 @@ class Forecaster:
         """For each period, the forecasts that were made 1, 2, ... `horizon` periods before it."""
         if self.recipe.by:
             return self._each(Forecaster.simulate, readings, horizon)
-        series = self.recipe.series(readings)
+        series = self._series(readings)
         paths = free_run(self.recipe, self.model.predict, series, np.arange(len(series)), horizon)
         return pd.DataFrame(
             {
@@ -91,7 +95,7 @@ class Forecaster:
         """
         if self.recipe.by:
             return self._each(Forecaster.forecast, readings, horizon)
-        recipe, series = self.recipe, self.recipe.series(readings)
+        recipe, series = self.recipe, self._series(readings)
         seen = np.flatnonzero(series[recipe.target].notna())
         start = int(seen[-1]) + 1 if len(seen) else 0
         horizon = max(len(series) - start, 1) if horizon is None else horizon
@@ -129,19 +133,35 @@ class Forecaster:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         stored = _FORMAT.read(Path(path))
-        recipe = replace(stored.recipe, utc=True) if stored.version < 2 else stored.recipe
+        if stored.version < 2:
+            spelling = spelling_beside(Path(path), "forecaster.json")
+            stored = replace(stored, recipe=replace(stored.recipe, utc=True), spelling=spelling)
         models = {name: front.selected for name, front in stored.fronts.items()}
-        return cls(recipe, stored.front.selected if stored.front else models, stored.spelling)
+        model = stored.front.selected if stored.front else models
+        return cls(stored.recipe, model, stored.spelling)
+
+    def _series(self, readings: pd.DataFrame) -> pd.DataFrame:
+        return self.recipe.series(self.named(readings), self.spelling)
+
+    def named(self, readings: pd.DataFrame) -> pd.DataFrame:
+        """With the columns spelled as in training."""
+        recipe = self.recipe
+        names = filter(None, [*recipe.columns, recipe.time, *recipe.time_parts, recipe.by])
+        frame = in_pandas(readings)
+        return frame.rename(columns=matching(map(str, frame), names))
 
     def _each(self, method: Callable[..., Any], readings: pd.DataFrame, horizon: int | None) -> Any:
-        def run(name: str, part: pd.DataFrame) -> Any:
-            if name not in self.model:
-                raise InputError(f"there is no model of it, only of: {', '.join(self.model)}")
-            return method(
-                Forecaster(replace(self.recipe, by=None), self.model[name]), part, horizon
-            )
+        find = finder(self.model, folded_level)
 
-        return pd.concat(for_each_series(self.recipe, readings, run), names=[self.recipe.by])
+        def run(name: str, part: pd.DataFrame) -> Any:
+            if (known := find(name)) is None:
+                raise InputError(f"there is no model of it, only of: {', '.join(self.model)}")
+            one = replace(self, recipe=replace(self.recipe, by=None), model=self.model[known])
+            return method(one, part, horizon)
+
+        return pd.concat(
+            for_each_series(self.recipe, self.named(readings), run), names=[self.recipe.by]
+        )
 
 
 def for_each_series(
@@ -157,6 +177,7 @@ def for_each_series(
     return results
 
 
+@measuring()
 def free_run(
     recipe: Recipe,
     predict: Callable[[pd.DataFrame], Any],

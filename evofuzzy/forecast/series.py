@@ -13,7 +13,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.forecast.columns import joined, require_one_series, time_columns
 from evofuzzy.forecast.periods import DAY, period_of, usual_period
 from evofuzzy.fuzzy.columns import column_of, numbers
-from evofuzzy.levels import level_name
+from evofuzzy.levels import PLAIN, Spelling, level_name
 
 MAX_PERIODS = 10_000_000
 MAX_LAGS = MAX_SERIES = 1_000
@@ -109,13 +109,14 @@ class Recipe:
             frame.loc[list(table.gaps), self.by] = frame[self.by].ffill()
         return frame
 
-    def series(self, readings: pd.DataFrame) -> pd.DataFrame:
+    def series(self, readings: pd.DataFrame, spelling: Spelling = PLAIN) -> pd.DataFrame:
         """Means over each period. One without readings stays, empty, so no gap shifts a lag."""
-        values = pd.DataFrame({name: numbers(column_of(readings, name)) for name in self.columns})
+        columns = {name: numbers(column_of(readings, name), spelling) for name in self.columns}
+        values = pd.DataFrame(columns)
         if self.time is None:
             return values
         if self.period is None:
-            return self.settled(readings).series(readings)
+            return self.settled(readings).series(readings, spelling)
         period, (times, utc, _) = period_of(self.period), self._times(readings)
         if period.length < DAY:  # hours run on through a change of clocks, and days do not
             times = utc + (times - utc)[utc.argmax()]

@@ -87,10 +87,8 @@ def parse_fis(text: str, source: str) -> RuleSystem:
     if system.word("DefuzzMethod") == "wtsum":
         base, effects = _as_effects(rules, {each.name: each for each in inputs})
         return RuleSystem(inputs, effects, AdditiveOutput(output, base), conjunction)
-    # MATLAB always adds up a Sugeno system's rules, and writes "prod". Octave does as it is told.
-    said = {key: value.strip("'") for key, (_, value) in system.entries.items()}
-    by_max = (said.get("ImpMethod"), said.get("AggMethod")) == ("min", "max")
-    linear = LinearOutput(output, output.fill, "max" if by_max else "sum")
+    # MATLAB multiplies and adds, whatever a Sugeno file says for ImpMethod and AggMethod.
+    linear = LinearOutput(output, output.fill, "sum")
     return RuleSystem(inputs, tuple(rules), linear, conjunction)
 
 

@@ -1,5 +1,7 @@
 """The JSON model file: the exact form of a front. See docs/model-file.md."""
 
+import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -9,6 +11,7 @@ from pydantic import ConfigDict
 from evofuzzy.files import PathLike
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.front import Front, front_of_model
+from evofuzzy.levels import Spelling
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,19 @@ def load(path: PathLike) -> Front:
         from evofuzzy.formats.fis_reader import read_fis
 
         return Front((read_fis(Path(path)),))
-    return _FORMAT.read(Path(path)).front
+    stored = _FORMAT.read(Path(path))
+    if stored.version < 2:
+        return stored.front.with_spelling(spelling_beside(Path(path), "model.json"))
+    return stored.front
+
+
+def spelling_beside(path: Path, usual_name: str) -> Spelling:
+    """Version 1 left `--missing` in the record of the run, in the folder of the file."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        if path.name == usual_name:
+            record = json.loads(path.with_name("run.json").read_bytes())
+            return Spelling(tuple(map(str, record["reading"]["missing"])))
+    return Spelling()
 
 
 def to_json(front: Front) -> str:

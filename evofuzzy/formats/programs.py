@@ -1,5 +1,6 @@
 """A model as one C99 file or one Python file, which need nothing but the standard library."""
 
+import math
 import textwrap
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from evofuzzy.formats.templating import identifiers, render
 from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step, parts_of
 from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.levels import CODE, MISSING, TRUTHS
 
 Spelling = Callable[[str, list[str]], str]
 """From an operation and its arguments to a language's call."""
@@ -21,7 +23,8 @@ def to_c(system: RuleSystem, name: str) -> str:
 
 
 def to_python(system: RuleSystem, name: str) -> str:
-    return render("model.py", literal=ascii, **_parts(system, _in_python))
+    cells = {"missing": [*MISSING, *system.spelling.missing], "truths": TRUTHS, "code": CODE}
+    return render("model.py", literal=ascii, **cells, **_parts(system, _in_python))
 
 
 def _parts(system: RuleSystem, spelling: Spelling) -> dict[str, Any]:
@@ -48,6 +51,7 @@ def _parts(system: RuleSystem, spelling: Spelling) -> dict[str, Any]:
     return {
         "inputs": system.inputs,
         "used": system.base.used,
+        "markers": [marker for marker in system.spelling.markers if math.isfinite(marker)],
         "outputs": system.output.names,
         "labels": system.output.labels,
         "operations": {part.operation for part in parts if isinstance(part, Call)},

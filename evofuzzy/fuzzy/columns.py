@@ -10,16 +10,48 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.variables import Nominal, Variable
-from evofuzzy.levels import level_name
+from evofuzzy.levels import (
+    MISSING,
+    MISSING_LEVEL,
+    PLAIN,
+    TRUTHS,
+    Spelling,
+    finder,
+    folded,
+    folded_level,
+    level_name,
+    matching,
+)
 
 Rows: TypeAlias = Any
-"""A DataFrame, an array or a list of rows; or one row as a Series, a mapping or a sequence."""
+"""Any data frame, an array or a list of rows; or one row as a Series, a mapping or a sequence."""
 
 UNSEEN = -1
 
 
-def as_frame(rows: Rows, inputs: Sequence[Variable]) -> pd.DataFrame:
-    """Label the columns as the variables are named. Unlabelled columns count by position."""
+def in_pandas(data: Any) -> Any:
+    """Whatever has named columns, as pandas holds it. Anything else is left as it is."""
+    if isinstance(data, np.ndarray):
+        return pd.DataFrame(np.atleast_1d(data)) if data.dtype.names else data
+    if isinstance(data, list) and data and isinstance(data[0], Mapping):
+        return pd.DataFrame(data)
+    if isinstance(data, pd.DataFrame | pd.Series):
+        return data
+    if hasattr(data, "to_pandas"):
+        return data.to_pandas()
+    if hasattr(data, "__arrow_c_stream__"):
+        import pyarrow as pa
+
+        return pa.table(data).to_pandas()
+    return data
+
+
+def as_frame(rows: Rows, inputs: Sequence[Variable], outputs: Sequence[str] = ()) -> pd.DataFrame:
+    """Label the columns as the variables are named. Unlabelled columns count by position.
+
+    A column that is named as one of the `outputs` is not taken for an input of a like name.
+    """
+    rows = in_pandas(rows)
     if isinstance(rows, pd.Series):
         rows = rows.to_frame().T.infer_objects()
     elif isinstance(rows, Mapping):
@@ -30,57 +62,95 @@ def as_frame(rows: Rows, inputs: Sequence[Variable]) -> pd.DataFrame:
             raise InputError(f"the rows have {cells.ndim} dimensions, and a table has 2")
         rows = pd.DataFrame(cells, copy=False).set_axis(range(cells.shape[1]), axis=1)
         return _by_position(rows, inputs)
-    labelled = rows.set_axis([str(label) for label in rows.columns], axis=1)
-    if has_names(rows) or all(variable.name in labelled for variable in inputs):
-        return labelled
-    return _by_position(rows, inputs)
+    labels, names = [str(label) for label in rows.columns], [each.name for each in inputs]
+    if not set(names) <= set(labels):
+        if not has_names(rows):
+            return _by_position(rows, inputs)
+        meant = matching(labels, dict.fromkeys([*names, *outputs]))
+        labels = [meant.get(label, label) for label in labels]
+    return rows.set_axis(labels, axis=1)
 
 
 def has_names(frame: pd.DataFrame) -> bool:
     return not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
 
 
-def encode(frame: pd.DataFrame, inputs: Sequence[Variable], needed: Iterable[int]) -> Matrix:
+def encode(
+    frame: pd.DataFrame,
+    inputs: Sequence[Variable],
+    needed: Iterable[int],
+    spelling: Spelling = PLAIN,
+) -> Matrix:
     """A column for each variable. Those that are not needed are never touched, and stay 0."""
     matrix = np.zeros((len(frame), len(inputs)), order="F")
     for position in needed:
         variable = inputs[position]
         cells = column_of(frame, variable.name)
-        nominal = variable.levels if isinstance(variable, Nominal) else None
-        matrix[:, position] = numbers(cells) if nominal is None else level_codes(cells, nominal)
+        matrix[:, position] = (
+            level_codes(cells, variable.levels, spelling)
+            if isinstance(variable, Nominal)
+            else numbers(cells, spelling)
+        )
     return matrix
 
 
 def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
     if name not in frame:
-        raise InputError(f"the data has no column {name!r}, which the model needs")
+        alike = [repr(label) for label in frame if folded(str(label)) == folded(name)]
+        hint = f": it is not clear that {' or '.join(alike)} means it" if alike else ""
+        raise InputError(f"the data has no column {name!r}, which the model needs{hint}")
     if (cells := frame[name]).ndim > 1:
         raise InputError(f"the data has two columns named {name!r}")
     return cells
 
 
-def numbers(cells: pd.Series) -> NDArray[np.float64]:
+def numbers(cells: pd.Series, spelling: Spelling = PLAIN) -> NDArray[np.float64]:
     """A column as floats, with NaN where it is empty."""
     if cells.dtype.kind in "mMc":
         raise InputError(f"column {cells.name!r} holds {cells.dtype}: convert it to real numbers")
-    parsed = cells if cells.dtype.kind in "fiub" else pd.to_numeric(cells, errors="coerce")
-    values: NDArray[np.float64] = parsed.to_numpy(dtype=float, na_value=np.nan)
-    if not np.isfinite(values).all():
-        wrong = np.isinf(values) | (np.isnan(values) & cells.notna().to_numpy())
-        if wrong.any():
-            row, unit = int(wrong.argmax()), "line" if cells.index.name == "line" else "row"
-            raise InputError(
-                f"column {cells.name!r}, {unit} {cells.index[row]}: "
-                f"{str(cells.iloc[row])!r} is not a finite number"
-            )
+    parsed = cells if cells.dtype.kind in "fiub" else _read(cells, spelling)
+    kind = np.float32 if parsed.dtype == np.float32 else float
+    values = spelling.masked(parsed.to_numpy(kind, na_value=np.nan)).astype(float, copy=False)
+    if (wrong := np.isinf(values)).any():
+        row, unit = int(wrong.argmax()), "line" if cells.index.name == "line" else "row"
+        raise InputError(
+            f"column {cells.name!r}, {unit} {cells.index[row]}: "
+            f"{str(cells.iloc[row])!r} is not a finite number"
+        )
     return values
 
 
-def level_codes(cells: pd.Series, levels: Sequence[str]) -> NDArray[np.float64]:
+def _read(cells: pd.Series, spelling: Spelling) -> pd.Series:
+    """Text is read as that of the training file was. What is no number becomes infinity."""
+    plain = pd.to_numeric(cells := cells.astype(object), errors="coerce")
+    values = plain.to_numpy(float, na_value=np.nan, copy=True)
+    unread = cells.notna().to_numpy() & (np.isnan(values) | (spelling.decimal == ","))
+    values[unread & np.isnan(values)] = np.inf
+    if places := [place for place in np.flatnonzero(unread) if isinstance(cells.iat[place], str)]:
+        from evofuzzy.amounts import written_numbers
+
+        texts = [text.strip() for text in cells.iloc[places]]
+        spelled = [TRUTHS.get(text.lower(), text) for text in texts]
+        found, unit = written_numbers(spelled, spelling.decimal or ".")
+        spelling.require_unit(str(cells.name), unit)
+        found = np.where(np.isnan(found), values[places], found)
+        values[places] = np.where(np.isin(texts, [*MISSING, *spelling.missing]), np.nan, found)
+    return pd.Series(values)
+
+
+def level_codes(
+    cells: pd.Series, levels: Sequence[str], spelling: Spelling = PLAIN
+) -> NDArray[np.float64]:
     positions, distinct = pd.factorize(cells)
-    known = {level: code for code, level in enumerate(levels)}
-    codes = [known.get(level_name(cell), UNSEEN) for cell in distinct]
-    return np.array([*codes, np.nan]).take(np.asarray(positions))  # missing is at position -1
+    known: dict[str | None, float] = {level: code for code, level in enumerate(levels)}
+    names, missing = list(map(level_name, distinct)), known.get(MISSING_LEVEL, np.nan)
+    if strangers := set(names) - known.keys():
+        find, markers = finder(levels, folded_level), set(map(folded_level, spelling.missing))
+        for name in strangers:
+            is_missing = name.strip() in MISSING or folded_level(name) in markers
+            known[name] = known.get(find(name), missing if is_missing else UNSEEN)
+    codes = [*map(known.get, names), missing]  # a missing cell is at position -1
+    return np.array(codes, float).take(np.asarray(positions))
 
 
 def _by_position(frame: pd.DataFrame, inputs: Sequence[Variable]) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from evofuzzy.fuzzy.columns import Rows, as_frame, encode
 from evofuzzy.fuzzy.measures import error
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import layout_of
+from evofuzzy.levels import Spelling
 
 
 @dataclass(frozen=True)
@@ -74,12 +75,19 @@ class Front(Sequence[RuleSystem]):
             index = self._most_accurate(max_complexity)
         return replace(self, selected_index=index % len(self) if -len(self) <= index < 0 else index)
 
+    def with_spelling(self, spelling: Spelling) -> Self:
+        """The same front, whose systems read new rows as a table of this spelling was read."""
+        if all(system.spelling == spelling for system in self):
+            return self
+        return replace(self, systems=tuple(replace(system, spelling=spelling) for system in self))
+
     def errors(self, X: Rows, y: ArrayLike) -> NDArray[np.float64]:
         """Each system's error on the given rows."""
-        inputs = self.systems[0].inputs
+        first = self.systems[0]
+        inputs = first.inputs
         used = {variable.name for system in self for variable in system.used_inputs}
         needed = [index for index, variable in enumerate(inputs) if variable.name in used]
-        rows = encode(as_frame(X, inputs), inputs, needed)
+        rows = encode(as_frame(X, inputs, first.output.names), inputs, needed, first.spelling)
         return np.array([error(self.measure, y, system.predict_encoded(rows)) for system in self])
 
     def to_frame(self) -> pd.DataFrame:

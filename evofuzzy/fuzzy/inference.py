@@ -17,7 +17,7 @@ from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.jit import Record, inlined, kernel
 from evofuzzy.lanes import LANES, Blocks, Lanes, empty_blocks, load, maximum, minimum, spread, store
 
-_SOURCE = np.dtype([("column", "u8"), ("fill", "f8")])
+_SOURCE = np.dtype([("column", "u8"), ("fill", "f8"), ("low", "f8"), ("high", "f8")])
 _CONDITION = empty_table(0, 0, np.float64).conditions.dtype
 # A line is cut into terms: a constant, or a slope times the distance of a source from an origin.
 _TERM = np.dtype(
@@ -44,20 +44,21 @@ def compiled_predictors(base: RuleBase, sugeno: Sugeno) -> Predictors | None:
     if base.conjunction != "product" or (program := _assemble(base, sugeno)) is None:
         return None
 
-    def predict(rows: Matrix) -> Array:
+    def predict(rows: Matrix) -> tuple[Array, bool]:
         # A block for each source, and a last one for results.
         workspace = empty_blocks(len(program.sources) + 1, 1, dtype=np.float64)
-        if not _predict_rows(rows, *program, workspace, results := np.empty(len(rows))):
+        ordinary = _predict_rows(rows, *program, workspace, results := np.empty(len(rows)))
+        if not ordinary and _has_infinity(rows, program.sources):
             base.refuse_infinity(rows)
-        return results
+        return results, ordinary
 
-    def for_one_row() -> RowPredictor:
+    def for_one_row(watchful: bool) -> RowPredictor:
         """It skips numba's dispatch, which takes longer than the sum."""
         row = numba.types.Array(numba.float64, 1, "A", readonly=True)
-        entry = cast(Any, _predict_row).compile((*map(numba.typeof, program), row))
-        return partial(entry, *program)
+        entry = cast(Any, _predict_row).compile((*map(numba.typeof, (*program, watchful)), row))
+        return partial(entry, *program, watchful)
 
-    return Predictors(predict, for_one_row)
+    return Predictors(lambda rows: predict(rows)[0], for_one_row, predict)
 
 
 def _assemble(base: RuleBase, sugeno: Sugeno) -> _Program | None:
@@ -75,8 +76,9 @@ def _assemble(base: RuleBase, sugeno: Sugeno) -> _Program | None:
         if not isinstance(triangle := base.meaning(each), Triangle):
             return None
         encoded[each] = base.slot[each.variable], *_sides(triangle)
+    used = ((column, base.inputs[column]) for column in base.used)
     return _Program(
-        np.array([(column, base.inputs[column].encoded_fill) for column in base.used], _SOURCE),
+        np.array([(column, v.encoded_fill, *v.ordinary) for column, v in used], _SOURCE),
         np.array(terms, _TERM),
         np.array([encoded[each] for each in conditions], _CONDITION),
         (float(sugeno.default), float(weight), float(sugeno.floor), float(sugeno.ceiling)),
@@ -113,10 +115,10 @@ def _predict_rows(
     workspace: Blocks,
     results: Array,
 ) -> bool:
-    """Fill in the results. False if a cell is infinite."""
-    finite = True
+    """Fill in the results. False if a cell is missing, or outside its ordinary values."""
+    ordinary = True
     for start in range(0, len(rows), LANES):
-        finite &= _gather(rows, start, sources, workspace)
+        ordinary &= _gather(rows, start, sources, workspace)
         weighted, weights = spread(0.0), spread(finish[1])
         for index in range(len(terms)):
             term = terms[index]
@@ -127,7 +129,19 @@ def _predict_rows(
             weighted += firing * term.value
         store(workspace[-1, 0], _finished(weighted, weights, finish))
         _scatter(workspace[-1, 0], start, results)
-    return finite
+    return ordinary
+
+
+@kernel
+def _has_infinity(rows: Matrix, sources: NDArray[Any]) -> bool:
+    found = False
+    for start in range(0, len(rows), LANES):
+        block = rows[start : start + LANES]
+        for slot in range(len(sources)):
+            column = sources[slot].column
+            for lane in range(len(block)):
+                found |= abs(block[lane, column]) == np.inf
+    return found
 
 
 @kernel
@@ -136,11 +150,14 @@ def _predict_row(
     terms: NDArray[Any],
     conditions: NDArray[Any],
     finish: _Finish,
+    watchful: bool,
     row: Array,
 ) -> float:
-    """As `_predict_rows`, without 63 idle lanes. NaN if a cell is infinite."""
+    """As `_predict_rows`, without 63 idle lanes. NaN if a cell is infinite, or is watched for."""
     for slot in range(len(sources)):
-        if abs(row[sources[slot].column]) == np.inf:
+        source = sources[slot]
+        cell = row[source.column]
+        if abs(cell) == np.inf or (watchful and not source.low <= cell <= source.high):
             return np.nan
     weighted, weights = 0.0, finish[1]
     for index in range(len(terms)):
@@ -172,15 +189,16 @@ def _cell(row: Array, source: Record) -> Any:
 
 @inlined
 def _gather(rows: Matrix, start: int, sources: NDArray[Any], workspace: Blocks) -> bool:
-    finite = True
+    ordinary = True
     block = rows[start : start + LANES]
     for slot in range(len(sources)):
         column, fill = sources[slot].column, sources[slot].fill
+        low, high = sources[slot].low, sources[slot].high
         for lane in range(len(block)):
             cell = block[lane, column]
-            finite &= abs(cell) != np.inf
+            ordinary &= (low <= cell) & (cell <= high)
             workspace[slot, 0, lane] = fill if np.isnan(cell) else cell
-    return finite
+    return ordinary
 
 
 @inlined

@@ -16,14 +16,21 @@ from evofuzzy.fuzzy.rules import Condition, Rule, Slope
 from evofuzzy.fuzzy.sets import Meaning
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
+_ROWS_IN_CACHE = 4096
+
 Predictor = Callable[[Matrix], NDArray[Any]]
 RowPredictor = Callable[[Array], float]
 
 
 class Predictors(NamedTuple):
     rows: Predictor
-    for_one_row: Callable[[], RowPredictor] | None = None
-    """It makes a short cut for one row of plain numbers, which gives NaN if it cannot answer."""
+    for_one_row: Callable[[bool], RowPredictor] | None = None
+    """It makes a short cut for one row of plain numbers, which gives NaN if it cannot answer.
+
+    If it is asked to be watchful, it answers only for an ordinary row.
+    """
+    watchful: Callable[[Matrix], tuple[NDArray[Any], bool]] | None = None
+    """As `rows`, and whether all are ordinary, where one pass over them can tell both."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +104,14 @@ class RuleBase:
         cells = rows.T[self.used]
         return np.where(np.isnan(cells), self._fills, cells)
 
+    def are_ordinary(self, rows: Matrix) -> bool:
+        """Whether no cell that rules use is missing, an unseen level, or far out of range."""
+        for start in range(0, len(rows), _ROWS_IN_CACHE):
+            cells = rows[start : start + _ROWS_IN_CACHE].T[self.used]
+            if not ((cells >= self._ordinary[0]) & (cells <= self._ordinary[1])).all():
+                return False
+        return True
+
     def by_tiles(self, aggregate: Callable[[Array, Array], Any]) -> Predictor:
         """Make a function of columns and log firing strengths into one of any number of rows."""
         premises = self.premises
@@ -131,6 +146,11 @@ class RuleBase:
         row, slot = np.argwhere(np.isinf(rows[:, self.used]))[0]
         name = self.inputs[self.used[slot]].name
         raise InputError(f"column {name!r}, row {row}: 'inf' is not a finite number")
+
+    @cached_property
+    def _ordinary(self) -> Array:
+        ends = [self.inputs[index].ordinary for index in self.used]
+        return np.array(ends, float).reshape(-1, 2).T[:, :, None]
 
     @cached_property
     def _fills(self) -> Array:

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
-from evofuzzy.fuzzy.columns import Rows, as_frame, encode
+from evofuzzy.fuzzy.columns import Rows, as_frame, column_of, encode
+from evofuzzy.fuzzy.doubts import Doubt, by_row, doubts_in, is_measuring, require_usable, warn
 from evofuzzy.fuzzy.explanation import Explanation, remarks
 from evofuzzy.fuzzy.outputs import Output
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RowPredictor, RuleBase
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable, Worded
+from evofuzzy.levels import PLAIN, Spelling
 
 _FLOAT = np.dtype(np.float64)
 
@@ -35,6 +37,8 @@ class RuleSystem:
     rules: tuple[Rule, ...]
     output: Output
     conjunction: Conjunction = "product"
+    spelling: Spelling = field(default=PLAIN, compare=False)
+    """How the training table was read. New rows are read the same way."""
 
     def __post_init__(self) -> None:
         self._predictors  # noqa: B018 - making them checks every word
@@ -69,7 +73,27 @@ class RuleSystem:
                 result[0] = value
                 return result
             X = row
-        return self.predict_encoded(self.encode(X))
+        if (watchful := self._predictors.watchful) is None:
+            return self.predict_encoded(self.checked(X))
+        results, are_ordinary = watchful(rows := self.encode(X))
+        if not are_ordinary:
+            self._heed(X, rows)
+        return results
+
+    def checked(self, X: Rows) -> Matrix:
+        """`encode` for a user's prediction: it warns of doubtful rows, once for each system, and
+        refuses a needed column in which nothing is usable."""
+        if not self.base.are_ordinary(rows := self.encode(X)):
+            self._heed(X, rows)
+        return rows
+
+    def doubts(self, X: Rows) -> NDArray[Any]:
+        """For each row, text that names its filled cells, unseen levels and far-out values."""
+        return by_row(self.doubts_in(X, rows := self.encode(X)), len(rows))
+
+    def doubts_in(self, X: Rows, rows: Matrix) -> list[Doubt]:
+        """By column and cause. `rows` is the result of `encode`."""
+        return doubts_in(self.base, rows, lambda name: column_of(self._frame(X), name))
 
     @cached_property
     def predict_encoded(self) -> Predictor:
@@ -103,8 +127,8 @@ class RuleSystem:
         if type(X) is np.ndarray and X.dtype == np.float64 and self._is_numeric:
             rows = X[None] if X.ndim == 1 else X
             if rows.shape[1:] == (len(self.inputs),):
-                return rows
-        return encode(as_frame(X, self.inputs), self.inputs, self.base.used)
+                return self.spelling.masked(rows)
+        return encode(self._frame(X), self.inputs, self.base.used, self.spelling)
 
     def rule_texts(self, most: int | None = None) -> list[str]:
         return [self.output.rule_text(self.base, rule) for rule in self.rules[:most]]
@@ -135,7 +159,22 @@ class RuleSystem:
         return f'<div class="tex2jax_ignore mathjax_ignore"><ul>{items}</ul>{details}</div>'
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+        return type(self), tuple(getattr(self, each.name) for each in fields(self))
+
+    def _frame(self, X: Rows) -> Any:
+        return as_frame(X, self.inputs, self.output.names)
+
+    def _heed(self, X: Rows, rows: Matrix) -> None:
+        has_warned = "_has_warned" in vars(self)
+        if (has_warned and len(rows) == 1) or is_measuring():
+            return
+        if has_warned and self.base.are_ordinary(rows[:1]):  # then every column has a usable cell
+            return
+        require_usable(doubts := self.doubts_in(X, rows))
+        if not has_warned:
+            warn(doubts)
+            vars(self)["_has_warned"] = True
+            vars(self).pop("_predict_row", None)
 
     def _worded_inputs(self) -> dict[str, Worded]:
         said = self.base.words_used
@@ -169,8 +208,12 @@ class RuleSystem:
 
     @cached_property
     def _predict_row(self) -> RowPredictor | None:
-        make = self._predictors.for_one_row
-        return make() if make else None
+        if (make := self._predictors.for_one_row) is None:
+            return None
+        predict, markers = make("_has_warned" not in vars(self)), set(self.spelling.markers)
+        if not markers:
+            return predict
+        return lambda row: predict(row) if markers.isdisjoint(row.tolist()) else np.nan
 
     @cached_property
     def _is_numeric(self) -> bool:

@@ -42,12 +42,16 @@ class Numeric:
         return self.high - self.low > 1e-11 * max(-self.low, self.high)
 
     @property
+    def ordinary(self) -> tuple[float, float]:
+        """The values that are not far outside the training range."""
+        margin = (self.high - self.low) / 2
+        return self.low - margin, self.high + margin
+
+    @property
     def span(self) -> tuple[float, float]:
         """The training range, widened to take in every core that lies near it."""
-        margin = (self.high - self.low) / 2
-        cores = [
-            each.core for each in self.sets if self.low - margin <= each.core <= self.high + margin
-        ]
+        low, high = self.ordinary
+        cores = [each.core for each in self.sets if low <= each.core <= high]
         return min([self.low, *cores]), max([self.high, *cores])
 
     def set_of(self, word: str) -> FuzzySet:
@@ -109,6 +113,10 @@ class Nominal:
     @property
     def varies(self) -> bool:
         return len(self.levels) > 1
+
+    @property
+    def ordinary(self) -> tuple[float, float]:
+        return 0, len(self.levels) - 1
 
     def set_of(self, word: str) -> FuzzySet:
         """On whole numbers this triangle is a test for equality, so inference needs no other."""

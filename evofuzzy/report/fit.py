@@ -17,6 +17,7 @@ from evofuzzy.experiment.plan import digest, method_identity
 from evofuzzy.files import write_text
 from evofuzzy.formats.model_file import save
 from evofuzzy.formats.spreadsheet import to_csv
+from evofuzzy.fuzzy.doubts import measuring
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.plot.models import all_sets
@@ -24,11 +25,9 @@ from evofuzzy.plot.style import panels, save_figure
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page
 from evofuzzy.report.reading import reading_tables
-from evofuzzy.report.records import record
+from evofuzzy.report.records import FIT, holds_a_run, record, supersede
 from evofuzzy.report.tables import ResultTable
 
-_PAGE = "report.html", "rules.csv", "sets.png", "predictions.png", "held-out.png"
-PRODUCTS = ("model.json", "run.json", "front.csv", "front.png", "rules.txt", *_PAGE)
 MOST_ROWS = 100_000
 
 
@@ -44,10 +43,8 @@ def describe_run(method: Method, seed: int, data: Dataset, reading: dict[str, An
 
 
 def write_model(folder: Path, front: Front, run: str) -> None:
-    save(front, folder / "model.json")
-    write_text(folder / "run.json", run)
-    for name in _PAGE:  # they show an earlier model
-        (folder / name).unlink(missing_ok=True)
+    save(front, folder / FIT)
+    supersede(folder, FIT, run)
     write_text(folder / "front.csv", to_csv(front.to_frame()))
     write_text(folder / "rules.txt", f"{front.selected}\n")
     figure, (ax,) = panels()
@@ -59,7 +56,7 @@ def keep_interrupted(folder: Path, front: Front | None, run: str) -> str:
     """Save a front that Ctrl-C cut short, but never over a finished one. Returns what to say."""
     if front is None:
         return "Interrupted before any model was found."
-    if (folder / "model.json").exists():
+    if holds_a_run(folder):
         folder = next(p for n in count(1) if not (p := folder / f"interrupted-{n}").exists())
     write_model(folder, front, run)
     return f"Interrupted. The {len(front)} models found so far are in {folder}."
@@ -115,6 +112,7 @@ def accuracy_table(front: Front, holdout: Holdout | None) -> ResultTable:
     )
 
 
+@measuring()
 def _draw_fit(system: RuleSystem, data: Dataset, ax: Axes) -> None:
     if not data.is_classification:
         plot.predictions(system, data.X, data.y, ax=ax)

@@ -14,12 +14,9 @@ from evofuzzy.forecast.forecaster import Forecaster
 from evofuzzy.forecast.study import Study
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.plot.style import COLOURS, error_axis, panels, plain, save_figure
+from evofuzzy.report.records import FORECAST, supersede
 from evofuzzy.report.tables import ResultTable
 
-PRODUCTS = (
-    *("forecaster.json", "run.json", "rules.txt", "comparison.csv", "sweep.csv", "test.csv"),
-    *("sweep.png", "forecast.png"),
-)
 MOST_DRAWN = 6
 
 Studies = Mapping[str, Study]
@@ -27,8 +24,8 @@ Studies = Mapping[str, Study]
 
 
 def write_studies(folder: Path, forecaster: Forecaster, studies: Studies, run: str) -> None:
-    forecaster.save(folder / "forecaster.json")
-    write_text(folder / "run.json", run)
+    forecaster.save(folder / FORECAST)
+    supersede(folder, FORECAST, run)
     by = forecaster.recipe.by
     titles = {name: f"{by} {name}\n" if by else "" for name in studies}
     rules = (f"{titles[name]}{each.forecaster.model.system_}\n" for name, each in studies.items())

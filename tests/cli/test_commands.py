@@ -189,4 +189,5 @@ def test_an_experiment_on_classes(run):
 def test_what_was_missing_in_training_is_missing_in_prediction(run):
     Path("pump.csv").write_text("\n".join(["x,y", *(f"{x},{x}" for x in range(21)), "-200,10"]))
     run("fit", "pump.csv", "--missing", "-200", "--method", "anfis", "--out", "out", "--no-holdout")
-    assert float(run("predict", "out", "pump.csv").out.split()[-1]) == pytest.approx(10, abs=0.5)
+    last = run("predict", "out", "pump.csv").out.splitlines()[-1]
+    assert float(last.split(",")[0]) == pytest.approx(10, abs=0.5)

@@ -110,6 +110,20 @@ def test_a_header_of_numbers_is_asked_about(write, top):
     assert (len(data), data.y.name) == (40, top.split(",")[-1])
 
 
+def test_a_first_row_is_no_header_for_being_of_an_early_class(write):
+    rows = "".join(f"{1 + n / 10},{7 + n % 3},{'ab'[n > 19]}\n" for n in range(80))
+    assert ef.load_dataset(write(rows)).y.tolist() == ["a"] * 20 + ["b"] * 60
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_lone_accent_far_down_a_large_file(tmp_path, encoding):
+    """In UTF-8 its two bytes lie on either side of a megabyte."""
+    text = "site,y\n" + "north,1\n" * (2**17 - 1) + "é,2\n" + "north,3\n" * 2**14
+    (tmp_path / "large.csv").write_bytes(text.encode(encoding))
+    data = ef.load_dataset(tmp_path / "large.csv")
+    assert data.X["site"][data.y == 2].tolist() == ["é"]
+
+
 def test_percentages():
     assert ef.load_dataset(FILES / "percent_in.csv").X["humidity"][:4].tolist() == [48, 48, 51, 40]
     assert load_table(FILES / "percent_new.csv").frame["humidity"].tolist() == [55, 56, 54.5, 55]
@@ -159,7 +173,7 @@ def test_the_training_files_decimal_mark_settles_a_new_file(write):
     trained = ef.load_dataset(FILES / "de_train.csv", missing=["-200"])
     assert trained.X["rpm"][0] == 1137
     stored = json.loads(json.dumps(asdict(trained.spelling)))
-    assert stored == {"missing": ["-200"], "decimal": ","}
+    assert stored == {"missing": ["-200"], "decimal": ",", "units": []}
     with pytest.raises(ef.InputError, match=r"2\.000 .*--decimal"):
         load_table(FILES / "de_new.csv")
 

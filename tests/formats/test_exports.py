@@ -216,6 +216,10 @@ def test_public_files_match_octave(program, shared_data, tmp_path, name):
     system = ef.load(path).selected
     low, high = np.array([(each.low, each.high) for each in system.inputs]).T
     cells = np.random.default_rng(0).uniform(low, high, (15, len(low)))
+    as_matlab = path.read_text().replace("ImpMethod='min'", "ImpMethod='prod'")
+    (path := tmp_path / path.name).write_text(
+        as_matlab.replace("AggMethod='max'", "AggMethod='sum'")
+    )
     expected = octave(program, path, cells, tmp_path)
     assert same(system.predict(cells), expected, 1e-8)
     ef.export(system, tmp_path / "model.py")
@@ -226,6 +230,20 @@ def test_public_files_match_octave(program, shared_data, tmp_path, name):
     assert same(
         ef.tune_weights(system, cells, expected, max_evaluations=100).predict(cells), expected, 1e-6
     )
+
+
+def test_rules_add_up_in_a_file_that_says_min_and_max(tmp_path):
+    """At 0.5 both sets are a half. Two rules conclude 0 and one 30, so the maximum gives 15."""
+    (tmp_path / "matlab.fis").write_text(
+        "[System]\nType='sugeno'\nNumInputs=1\nNumOutputs=1\nNumRules=3\nAndMethod='prod'\n"
+        "ImpMethod='min'\nAggMethod='max'\nDefuzzMethod='wtaver'\n"
+        "[Input1]\nName='x'\nRange=[0 1]\nNumMFs=2\n"
+        "MF1='low':'trimf',[-1 0 1]\nMF2='high':'trimf',[0 1 2]\n"
+        "[Output1]\nName='y'\nRange=[0 30]\nNumMFs=2\n"
+        "MF1='off':'constant',[0]\nMF2='on':'constant',[30]\n"
+        "[Rules]\n1, 1 (1) : 1\n2, 1 (1) : 1\n2, 2 (1) : 1\n"
+    )
+    assert same(ef.load(tmp_path / "matlab.fis").selected.predict([0.5]), [10])
 
 
 def test_a_mamdani_file_says_why_it_is_refused(shared_data):

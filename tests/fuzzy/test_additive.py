@@ -60,7 +60,7 @@ def test_one_row_of_plain_numbers_takes_the_short_cut(limits):
     system = replace(system, inputs=system.inputs[:2], rules=system.rules[:1] + system.rules[2:])
     for row in [100.0, 21.0], [540.0, 99.0], [np.nan, 40.0], [400.0, np.nan]:
         expected = naive.predict_row(system, dict(zip(["Cement", "Age"], row, strict=True)))
-        assert system._predict_row(np.array(row)) == pytest.approx(expected)
+        assert system._predictors.for_one_row(False)(np.array(row)) == pytest.approx(expected)
     with pytest.raises(ef.InputError, match="'Cement', row 0"):
         system.predict([np.inf, 1.0])
 

@@ -32,6 +32,8 @@ def test_a_fit_keeps_its_missing_marker(run):
     done = run("predict", STORED / "fit", STORED / "marked.csv")
     expected = pd.read_csv(STORED / "fit-predictions.csv")["prediction"]
     assert same(pd.read_csv(io.StringIO(done.out))["prediction"], expected)
+    system = ef.load(STORED / "fit/model.json").selected
+    assert same(system.predict(pd.read_csv(STORED / "marked.csv")), expected)
 
 
 def test_a_forecaster():

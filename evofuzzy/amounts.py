@@ -1,16 +1,13 @@
 """Numbers as people write them: 1.234,5 and 48% and ($12.00)."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-
-from evofuzzy.data.grid import holds
-from evofuzzy.data.table import Reading
-from evofuzzy.errors import InputError
 
 Mark = Literal[".", ","]
 
@@ -40,37 +37,10 @@ def _written_with(mark: str) -> str:
     return _numeral(rf"(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+){_EXPONENT}")
 
 
-_WRITTEN_WITH = {mark: _written_with(mark) for mark in ".,"}
+WRITTEN_WITH = {mark: _written_with(mark) for mark in ".,"}
 NUMERAL = re.compile(_numeral(rf"[.,]?\d(?:[\d.,]|[{_GROUPING}]\d{{3}})*{_EXPONENT}"))
 LIMIT = re.compile(r"[<>≤≥]=? ?-?[\d.,]+[^\d]*")
 """A laboratory's `<0.5`: it belongs among numbers, yet no number can stand for it."""
-
-
-def decimal_mark(
-    columns: list[pa.ChunkedArray], reading: Reading, source: str, *, expects_comma: bool = False
-) -> Mark | None:
-    """The mark without which the most numbers cannot be read. None if no number has a mark."""
-    if reading.decimal:
-        return "," if reading.decimal == "," else "."
-    marked = [cells for cells in columns if holds(cells, b".,")]
-    if not marked:
-        return None
-    for length in 200, None:
-        chunks = [chunk for column in marked for chunk in column.slice(0, length).chunks]
-        cells = pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string()))
-        point, comma = (pc.match_substring_regex(cells, _WRITTEN_WITH[mark]) for mark in ".,")
-        if lead := len(cells.filter(point)) - len(cells.filter(comma)):
-            return "." if lead > 0 else ","
-    either = cells.filter(pc.and_(pc.or_(point, comma), pc.match_substring_regex(cells, "[.,]")))
-    if not len(either) or reading.fallback.decimal:
-        return reading.fallback.decimal
-    # A lone point is a decimal mark, and a comma after $ or £ is none, unless more speaks against.
-    usual = "^$" if expects_comma else r"^[^,€]*$|[$£]\d"
-    for cell in either.filter(pc.invert(pc.match_substring_regex(either, usual)))[:1]:
-        raise InputError(
-            f"{source}: is {cell} a decimal or thousands? Give --decimal , or --decimal ."
-        )
-    return "."
 
 
 def plain_numbers(cells: pa.ChunkedArray, mark: Mark) -> NDArray[np.float64] | None:
@@ -84,13 +54,13 @@ def plain_numbers(cells: pa.ChunkedArray, mark: Mark) -> NDArray[np.float64] | N
     return values if values.flags.writeable else values.copy()
 
 
-def written_numbers(cells: pa.Array, mark: Mark) -> tuple[NDArray[np.float64], str]:
+def written_numbers(cells: Sequence[str], mark: Mark) -> tuple[NDArray[np.float64], str]:
     """The numbers, with NaN for other text, and the unit that is written beside them.
 
     Numbers in different units count as text. A symbol may be left off some cells, but a word may
     not, since 3 million is not 3.
     """
-    found = pc.extract_regex(cells, _WRITTEN_WITH[mark])
+    found = pc.extract_regex(pa.array(cells, pa.string()), WRITTEN_WITH[mark])
     part = dict(zip((field.name for field in found.type), found.flatten(), strict=True))
     has = {name: pc.utf8_length(text).fill_null(0).to_numpy() > 0 for name, text in part.items()}
     digits = pc.replace_substring_regex(part["digits"], rf"[^\deE+\-{mark}]", "")
