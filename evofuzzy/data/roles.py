@@ -100,7 +100,7 @@ def require_one_type(table: Table, name: str) -> None:
 def require_no_code(table: Table, name: str) -> None:
     """Refuse a target in which a value such as -9999 stands for a missing one."""
     for code, line in _codes(table.frame[name]).items():
-        if _CODE.fullmatch(code) or float(code) < -999:
+        if _CODE.fullmatch(code) or re.fullmatch(r"-\d+999", code):
             raise mistake(table.source, line, _advice(code, name))
 
 

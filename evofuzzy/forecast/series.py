@@ -13,7 +13,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.forecast.columns import joined, require_one_series, time_columns
 from evofuzzy.forecast.periods import DAY, period_of, usual_period
 from evofuzzy.fuzzy.columns import column_of, numbers
-from evofuzzy.levels import PLAIN, Spelling, level_name
+from evofuzzy.levels import Spelling, level_name
 
 MAX_PERIODS = 10_000_000
 MAX_LAGS = MAX_SERIES = 1_000
@@ -109,7 +109,7 @@ class Recipe:
             frame.loc[list(table.gaps), self.by] = frame[self.by].ffill()
         return frame
 
-    def series(self, readings: pd.DataFrame, spelling: Spelling = PLAIN) -> pd.DataFrame:
+    def series(self, readings: pd.DataFrame, spelling: Spelling | None = None) -> pd.DataFrame:
         """Means over each period. One without readings stays, empty, so no gap shifts a lag."""
         columns = {name: numbers(column_of(readings, name), spelling) for name in self.columns}
         values = pd.DataFrame(columns)

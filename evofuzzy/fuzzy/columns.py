@@ -79,7 +79,7 @@ def encode(
     frame: pd.DataFrame,
     inputs: Sequence[Variable],
     needed: Iterable[int],
-    spelling: Spelling = PLAIN,
+    spelling: Spelling | None = None,
 ) -> Matrix:
     """A column for each variable. Those that are not needed are never touched, and stay 0."""
     matrix = np.zeros((len(frame), len(inputs)), order="F")
@@ -104,13 +104,15 @@ def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
     return cells
 
 
-def numbers(cells: pd.Series, spelling: Spelling = PLAIN) -> NDArray[np.float64]:
-    """A column as floats, with NaN where it is empty."""
+def numbers(cells: pd.Series, spelling: Spelling | None = None) -> NDArray[np.float64]:
+    """A column as floats, with NaN where it is empty. Without a spelling, text must be plain."""
     if cells.dtype.kind in "mMc":
         raise InputError(f"column {cells.name!r} holds {cells.dtype}: convert it to real numbers")
     parsed = cells if cells.dtype.kind in "fiub" else _read(cells, spelling)
     kind = np.float32 if parsed.dtype == np.float32 else float
-    values = spelling.masked(parsed.to_numpy(kind, na_value=np.nan)).astype(float, copy=False)
+    values = (
+        (spelling or PLAIN).masked(parsed.to_numpy(kind, na_value=np.nan)).astype(float, copy=False)
+    )
     if (wrong := np.isinf(values)).any():
         row, unit = int(wrong.argmax()), "line" if cells.index.name == "line" else "row"
         raise InputError(
@@ -120,16 +122,17 @@ def numbers(cells: pd.Series, spelling: Spelling = PLAIN) -> NDArray[np.float64]
     return values
 
 
-def _read(cells: pd.Series, spelling: Spelling) -> pd.Series:
+def _read(cells: pd.Series, spelling: Spelling | None) -> pd.Series:
     """Text is read as that of the training file was. What is no number becomes infinity."""
-    plain = pd.to_numeric(cells := cells.astype(object), errors="coerce")
+    plain = pd.to_numeric(pd.Series(objects := cells.to_numpy(object)), errors="coerce")
     values = plain.to_numpy(float, na_value=np.nan, copy=True)
-    unread = cells.notna().to_numpy() & (np.isnan(values) | (spelling.decimal == ","))
-    values[unread & np.isnan(values)] = np.inf
-    if places := [place for place in np.flatnonzero(unread) if isinstance(cells.iat[place], str)]:
+    is_filled = cells.notna().to_numpy()
+    values[is_unread := is_filled & np.isnan(values)] = np.inf
+    again = np.flatnonzero(is_filled if spelling and spelling.decimal == "," else is_unread)
+    if spelling and (places := [place for place in again if isinstance(objects[place], str)]):
         from evofuzzy.amounts import written_numbers
 
-        texts = [text.strip() for text in cells.iloc[places]]
+        texts = [text.strip() for text in objects[places]]
         spelled = [TRUTHS.get(text.lower(), text) for text in texts]
         found, unit = written_numbers(spelled, spelling.decimal or ".")
         spelling.require_unit(str(cells.name), unit)
@@ -139,13 +142,14 @@ def _read(cells: pd.Series, spelling: Spelling) -> pd.Series:
 
 
 def level_codes(
-    cells: pd.Series, levels: Sequence[str], spelling: Spelling = PLAIN
+    cells: pd.Series, levels: Sequence[str], spelling: Spelling | None = None
 ) -> NDArray[np.float64]:
     positions, distinct = pd.factorize(cells)
     known: dict[str | None, float] = {level: code for code, level in enumerate(levels)}
     names, missing = list(map(level_name, distinct)), known.get(MISSING_LEVEL, np.nan)
     if strangers := set(names) - known.keys():
-        find, markers = finder(levels, folded_level), set(map(folded_level, spelling.missing))
+        find = finder(levels, folded_level)
+        markers = set(map(folded_level, (spelling or PLAIN).missing))
         for name in strangers:
             is_missing = name.strip() in MISSING or folded_level(name) in markers
             known[name] = known.get(find(name), missing if is_missing else UNSEEN)

@@ -47,8 +47,9 @@ def compiled_predictors(base: RuleBase, sugeno: Sugeno) -> Predictors | None:
     def predict(rows: Matrix) -> tuple[Array, bool]:
         # A block for each source, and a last one for results.
         workspace = empty_blocks(len(program.sources) + 1, 1, dtype=np.float64)
-        ordinary = _predict_rows(rows, *program, workspace, results := np.empty(len(rows)))
-        if not ordinary and _has_infinity(rows, program.sources):
+        results = np.empty(len(rows))
+        finite, ordinary = _predict_rows(rows, *program, workspace, results)
+        if not finite:
             base.refuse_infinity(rows)
         return results, ordinary
 
@@ -114,11 +115,13 @@ def _predict_rows(
     finish: _Finish,
     workspace: Blocks,
     results: Array,
-) -> bool:
-    """Fill in the results. False if a cell is missing, or outside its ordinary values."""
-    ordinary = True
+) -> tuple[bool, bool]:
+    """Fill in the results. Whether no cell is infinite, and whether all are ordinary."""
+    finite = ordinary = True
     for start in range(0, len(rows), LANES):
-        ordinary &= _gather(rows, start, sources, workspace)
+        if not _gather(rows, start, sources, workspace):
+            ordinary = False
+            finite &= _is_finite(workspace)
         weighted, weights = spread(0.0), spread(finish[1])
         for index in range(len(terms)):
             term = terms[index]
@@ -129,19 +132,7 @@ def _predict_rows(
             weighted += firing * term.value
         store(workspace[-1, 0], _finished(weighted, weights, finish))
         _scatter(workspace[-1, 0], start, results)
-    return ordinary
-
-
-@kernel
-def _has_infinity(rows: Matrix, sources: NDArray[Any]) -> bool:
-    found = False
-    for start in range(0, len(rows), LANES):
-        block = rows[start : start + LANES]
-        for slot in range(len(sources)):
-            column = sources[slot].column
-            for lane in range(len(block)):
-                found |= abs(block[lane, column]) == np.inf
-    return found
+    return finite, ordinary
 
 
 @kernel
@@ -199,6 +190,15 @@ def _gather(rows: Matrix, start: int, sources: NDArray[Any], workspace: Blocks) 
             ordinary &= (low <= cell) & (cell <= high)
             workspace[slot, 0, lane] = fill if np.isnan(cell) else cell
     return ordinary
+
+
+@inlined
+def _is_finite(workspace: Blocks) -> bool:
+    finite = True
+    for slot in range(len(workspace) - 1):
+        for lane in range(LANES):
+            finite &= abs(workspace[slot, 0, lane]) != np.inf
+    return finite
 
 
 @inlined

@@ -16,8 +16,6 @@ from evofuzzy.fuzzy.rules import Condition, Rule, Slope
 from evofuzzy.fuzzy.sets import Meaning
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
-_ROWS_IN_CACHE = 4096
-
 Predictor = Callable[[Matrix], NDArray[Any]]
 RowPredictor = Callable[[Array], float]
 
@@ -101,30 +99,32 @@ class RuleBase:
 
     def columns(self, rows: Matrix) -> Array:
         """`[used input, row]`, with missing cells filled."""
-        cells = rows.T[self.used]
-        return np.where(np.isnan(cells), self._fills, cells)
+        return self._filled(rows.T[self.used])
 
     def are_ordinary(self, rows: Matrix) -> bool:
         """Whether no cell that rules use is missing, an unseen level, or far out of range."""
-        for start in range(0, len(rows), _ROWS_IN_CACHE):
-            cells = rows[start : start + _ROWS_IN_CACHE].T[self.used]
-            if not ((cells >= self._ordinary[0]) & (cells <= self._ordinary[1])).all():
-                return False
-        return True
+        tiles = self.premises.tiles(len(rows), len(self.used))
+        return all(self._are_ordinary(rows[tile].T[self.used]) for tile in tiles)
 
     def by_tiles(self, aggregate: Callable[[Array, Array], Any]) -> Predictor:
         """Make a function of columns and log firing strengths into one of any number of rows."""
+        return self.predictors(aggregate).rows
+
+    def predictors(self, aggregate: Callable[[Array, Array], Any]) -> Predictors:
+        """As `by_tiles`, with a watchful twin."""
         premises = self.premises
 
-        def run(rows: Matrix) -> NDArray[Any]:
-            parts = []
+        def run(rows: Matrix) -> tuple[NDArray[Any], bool]:
+            parts, ordinary = [], True
             for tile in premises.tiles(len(rows), len(self.used)):
-                if np.isinf(columns := self.columns(rows[tile])).any():
-                    self.refuse_infinity(rows)
+                if not self._are_ordinary(columns := rows[tile].T[self.used]):
+                    ordinary = False
+                    if np.isinf(columns := self._filled(columns)).any():
+                        self.refuse_infinity(rows)
                 parts.append(aggregate(columns, premises.log_firing(columns)))
-            return np.concatenate(parts)
+            return np.concatenate(parts), ordinary
 
-        return run
+        return Predictors(lambda rows: run(rows)[0], watchful=run)
 
     def rule_means(
         self, rows: Matrix, quantities: Callable[[slice, Array, Array], Sequence[NDArray[Any]]]
@@ -147,10 +147,17 @@ class RuleBase:
         name = self.inputs[self.used[slot]].name
         raise InputError(f"column {name!r}, row {row}: 'inf' is not a finite number")
 
+    def _filled(self, cells: Array) -> Array:
+        return np.where(np.isnan(cells), self._fills, cells)
+
+    def _are_ordinary(self, cells: Array) -> bool:
+        low, high = self._ordinary
+        return bool(((low <= cells) & (cells <= high)).all())
+
     @cached_property
-    def _ordinary(self) -> Array:
+    def _ordinary(self) -> tuple[Array, ...]:
         ends = [self.inputs[index].ordinary for index in self.used]
-        return np.array(ends, float).reshape(-1, 2).T[:, :, None]
+        return tuple(np.array(ends, float).reshape(-1, 2).T[:, :, None])
 
     @cached_property
     def _fills(self) -> Array:

@@ -166,9 +166,9 @@ class RuleSystem:
 
     def _heed(self, X: Rows, rows: Matrix) -> None:
         has_warned = "_has_warned" in vars(self)
-        if (has_warned and len(rows) == 1) or is_measuring():
-            return
-        if has_warned and self.base.are_ordinary(rows[:1]):  # then every column has a usable cell
+        # One ordinary row shows that every column has a usable cell.
+        is_usable = len(rows) == 1 or any(map(self.base.are_ordinary, rows[:8, None]))
+        if (has_warned and is_usable) or is_measuring():
             return
         require_usable(doubts := self.doubts_in(X, rows))
         if not has_warned:

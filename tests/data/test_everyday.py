@@ -365,6 +365,7 @@ def test_a_less_usual_code_is_pointed_out(write):
     assert "line 2: -200 in column 'soil' looks like a code" in said(
         ef.load_dataset(with_three(-200))
     )
+    assert ef.load_dataset(with_three(-25_000)).y.min() == -25_000
     assert not ef.load_dataset(with_three(0)).notes
 
 

@@ -59,7 +59,7 @@ class AdditiveOutput(Kind):
             effects = np.einsum("rn,rn->n", np.exp(log_firing), values(columns)[:-1])
             return np.asarray(np.clip(self.base + effects, *self._limits))
 
-        return Predictors(base.by_tiles(add_up))
+        return base.predictors(add_up)
 
     def rule_text(self, base: RuleBase, rule: Rule) -> str:
         line = rule.concluding(Line)

@@ -40,12 +40,8 @@ class LinearOutput(Averaging):
 
     def predictors(self, base: RuleBase) -> Predictors:
         values = (sugeno := self.sugeno(base)).values(base)
-        return Predictors(
-            base.by_tiles(
-                lambda columns, logs: np.einsum(
-                    "rn,rn->n", shares_in(sugeno, logs), values(columns)
-                )
-            )
+        return base.predictors(
+            lambda columns, logs: np.einsum("rn,rn->n", shares_in(sugeno, logs), values(columns))
         )
 
     def vocabulary(self, base: RuleBase) -> list[str]:

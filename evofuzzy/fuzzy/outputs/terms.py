@@ -77,7 +77,7 @@ class TermOutput(Competing):
             values = defuzzified(outputs, log_firing)
             return values[:, 0] if len(outputs) == 1 else values
 
-        return Predictors(base.by_tiles(aggregate))
+        return base.predictors(aggregate)
 
     def worded(self, rules: Sequence[Rule]) -> list[Worded]:
         used = zip(*(rule.concluding(tuple) for rule in rules), strict=True)
