@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     import evofuzzy.plot as plot
     from evofuzzy.data.dataset import Dataset as Dataset
     from evofuzzy.data.load import load_dataset as load_dataset
-    from evofuzzy.errors import DoubtWarning as DoubtWarning
     from evofuzzy.errors import InputError as InputError
     from evofuzzy.falcon.offline import FalconRegressor as FalconRegressor
     from evofuzzy.falcon.online import OnlineFalconRegressor as OnlineFalconRegressor
@@ -37,7 +36,6 @@ __version__ = "0.1.0"
 _HOMES = {
     "ANFISRegressor": "tsk.anfis",
     "Dataset": "data.dataset",
-    "DoubtWarning": "errors",
     "EvolvedTSKRegressor": "tsk.evolved",
     "FalconRegressor": "falcon.offline",
     "Forecaster": "forecast.forecaster",

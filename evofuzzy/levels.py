@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 
+FEW_LEVELS = 20
 MAX_LEVELS = 1_000
 MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<null>")
 MISSING_LEVEL = "(missing)"

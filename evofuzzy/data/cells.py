@@ -20,10 +20,12 @@ from evofuzzy.amounts import (
 from evofuzzy.data.grid import holds
 from evofuzzy.data.table import Reading, Table
 from evofuzzy.errors import InputError
-from evofuzzy.levels import MISSING, Spelling, level_name, matching
+from evofuzzy.levels import FEW_LEVELS, MISSING, Spelling, level_name, matching
 
 BLANK = " \t\r\n\xa0,;"
 """A spreadsheet that was saved twice leaves cells of nothing but separators."""
+_RANK = r"\(\d+\)|\d+-"
+"""A column of nothing else holds labels, and not an accountant's losses."""
 
 
 def is_blank(cell: str) -> bool:
@@ -156,14 +158,19 @@ def _numbers_or_levels(
     if values is not None:
         return spelling.masked(values), ""
     codes, texts = distinct(cells, missing)
-    if not texts.str.match(NUMERAL.pattern).any():
+    if not texts.str.match(NUMERAL.pattern).any() or texts.str.fullmatch(_RANK).all():
         return levels(codes, texts), ""
     numbers, unit = written_numbers(texts.to_numpy(object), mark)
     is_number = ~np.isnan(numbers)
     is_text = ~is_number & (texts.str.strip(BLANK) != "")
     is_word = is_text & ~texts.str.fullmatch(LIMIT.pattern)
     counts = np.bincount(codes + 1)[1:]
-    if counts[is_word].sum() > counts[~is_word].sum() and is_word.sum() >= is_number.sum():
+    is_mostly_words = (
+        counts[is_word].sum() > counts[~is_word].sum() and is_word.sum() >= is_number.sum()
+    )
+    # As with `10 mg` and `placebo`. A slip or a stray remark does not recur.
+    are_groups = unit and is_word.any() and len(texts) <= FEW_LEVELS and counts.min() > 1
+    if is_mostly_words or are_groups:
         return levels(codes, texts), ""
     numbers = spelling.masked(numbers)
     mixed = np.where(is_text, texts.to_numpy(object), numbers) if is_text.any() else numbers

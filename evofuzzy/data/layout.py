@@ -87,7 +87,7 @@ class _Body:
         self.rows = [cells for cells in later if len(cells) == self.n_cells]
         self.width = max(map(_extent, self.rows))
         numerals = (NUMERAL.match(cell) for cells in self.rows for cell in cells)
-        self._units = {None, *(found["word"] for found in numerals if found)}
+        self._units = {None, *(found["word"] or found["suffix"] for found in numerals if found)}
         self.kinds: dict[int, str] = {}
         """The columns of numbers or times."""
         self.levels: dict[int, Counter[str]] = {}
@@ -105,7 +105,7 @@ class _Body:
         if LIKE_A_TIME.fullmatch(cell):
             return "time"
         if found := NUMERAL.match(cell):  # the height of a sensor, 2 m, is part of a caption
-            return "number" if found["word"] in self._units else "word"
+            return "number" if (found["word"] or found["suffix"]) in self._units else "word"
         return "number" if LIMIT.fullmatch(cell) else "word"
 
     def fit(self, cells: list[str]) -> tuple[int, int]:

@@ -9,9 +9,7 @@ import pandas as pd
 from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake
 from evofuzzy.data.times import holds_times
 from evofuzzy.errors import InputError
-from evofuzzy.levels import MAX_LEVELS, folded_level, level_name
-
-FEW_LEVELS = 20
+from evofuzzy.levels import FEW_LEVELS, MAX_LEVELS, folded_level, level_name
 
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|row|#|unnamed:? ?0)|.*[a-z]I[dD]")
 _COUNTER = re.compile(r"(?i)index|no\.?|record")

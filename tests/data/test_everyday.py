@@ -160,6 +160,23 @@ def test_different_units_are_never_one_scale(write, cells):
     assert frame["x"].tolist()[:2] == cells[:2]
 
 
+@pytest.mark.parametrize(
+    "levels", [["10 mg", "20 mg", "placebo"], ["3g", "4g", "wifi"], ["(1)", "(2)", "(3)"]]
+)
+def test_labels_with_digits_in_them_are_levels(write, levels):
+    text = "group,y\n" + "".join(f"{level},{n}\n" for n, level in enumerate(levels * 3))
+    assert ef.load_dataset(write(text)).X["group"].tolist() == levels * 3
+
+
+def test_a_slip_among_amounts_is_named(write):
+    with pytest.raises(ef.InputError, match="line 8: 'ten'"):
+        ef.load_dataset(write("dose,y\n" + "10 mg,1\n20 mg,2\n" * 3 + "ten,3\n"))
+
+
+def test_names_that_are_percentages(write):
+    assert list(ef.load_dataset(write(f"5%,10%,yield\n{ROWS}")).X) == ["5%", "10%"]
+
+
 def test_a_detection_limit_is_named(write):
     with pytest.raises(ef.InputError, match=r"'<0\.5' in column 'lead'"):
         ef.load_dataset(FILES / "limit.csv")

@@ -11,6 +11,7 @@ import pytest
 from sklearn.model_selection import GroupKFold, cross_val_score
 
 import evofuzzy as ef
+from evofuzzy.errors import DoubtWarning
 from evofuzzy.levels import Spelling
 from tests.samples import boiler, table
 
@@ -47,7 +48,7 @@ def test_a_model_warns_once_at_the_users_line(heard, learner, cell, rows):
         system.predict(rows(ordinary))
     assert not heard
     first, *later = (system.predict(rows(cell)) for _ in range(3))
-    assert [(each.category, each.filename) for each in heard] == [(ef.DoubtWarning, __file__)]
+    assert [(each.category, each.filename) for each in heard] == [(DoubtWarning, __file__)]
     assert all(each == pytest.approx(first) for each in later)
 
 
