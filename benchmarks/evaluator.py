@@ -62,12 +62,10 @@ def compare(chromosome, n_rows):
     scorer, n_rules = new_scorer(problem.sample, problem.space, 1e-5), chromosome.n_rules[0]
     error = score(chromosome, scorer)
     table = RuleTable(scorer.table.rules[:n_rules], scorer.table.conditions)
-    columns = np.array(
-        [a.scaled(c) for a, c in zip(problem.axes, problem.draw.cells.T, strict=True)], np.float32
-    )
+    columns = problem.draw.columns
     rows = columns.T.copy()
     runs = (
-        lambda: ours(problem.sample, table, n_rules, 1e-5, scorer.totals),
+        lambda: ours(problem.sample, table, n_rules, 1e-5, scorer.sums),
         lambda: row_by_row(rows, table, 1e-5),
         lambda: column_wise(columns, table, 1e-5),
     )

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import evofuzzy.plot as plot
+    from evofuzzy.additive.regressor import AdditiveRegressor as AdditiveRegressor
     from evofuzzy.data.dataset import Dataset as Dataset
     from evofuzzy.data.load import load_dataset as load_dataset
+    from evofuzzy.errors import DoubtWarning as DoubtWarning
     from evofuzzy.errors import InputError as InputError
     from evofuzzy.falcon.offline import FalconRegressor as FalconRegressor
     from evofuzzy.falcon.online import OnlineFalconRegressor as OnlineFalconRegressor
@@ -35,7 +37,9 @@ __version__ = "0.1.0"
 # Names load on first use: scikit-learn takes a second to import, and prediction does not need it.
 _HOMES = {
     "ANFISRegressor": "tsk.anfis",
+    "AdditiveRegressor": "additive.regressor",
     "Dataset": "data.dataset",
+    "DoubtWarning": "errors",
     "EvolvedTSKRegressor": "tsk.evolved",
     "FalconRegressor": "falcon.offline",
     "Forecaster": "forecast.forecaster",

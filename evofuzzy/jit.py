@@ -11,6 +11,8 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,6 +26,30 @@ _ROOT = Path(__file__).parent.parent
 # Without numba's runtime, passing arrays around costs no atomic reference counts. In return,
 # compiled code can neither allocate nor return a new array.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into kernels.
+
+    numba would optimise and assemble each function with all that it calls, again at every depth.
+    """
+
+    def _optimize_final_module(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # keeps a copy
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"  # so no machine code is made
+
+
+class _InnerCompiler(Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, _: Any, *others: Any) -> None:
+        library = _Unbuilt(target.codegen(), "inner")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *others)
+
+
+_INNER = {**_OPTIONS, "pipeline_class": _InnerCompiler}
 
 
 def kernel(function: Function) -> Function:
@@ -40,12 +66,12 @@ def kernel(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compile a function that only kernels call. With no entry from Python, it compiles sooner."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(**_INNER)(function))
 
 
 def inlined(function: Function) -> Function:
     """As `compiled`, for a function so small or so hot that it should melt into its callers."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_INNER)(function))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ result. LLVM splits each operation over the vector registers that the processor 
 rows that is left to the auto-vectoriser must instead go through memory once for every condition.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -24,6 +25,8 @@ from numba.extending import (
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 LANES = 64
+NARROW = 32
+"""The lanes for a row of a small matrix, of which 64 would be half empty."""
 CACHE_LINE = 64
 
 Lanes: TypeAlias = Any
@@ -31,12 +34,16 @@ Blocks: TypeAlias = NDArray[Any]
 """Rows laid out as `[..., block, lane]`."""
 
 
-def empty_blocks(*shape: int, dtype: DTypeLike = np.float32) -> Blocks:
-    """Zeroed blocks that start on a cache line: a load across two lines costs double."""
-    size = int(np.prod(shape)) * LANES * np.dtype(dtype).itemsize
+def aligned_zeros(*shape: int, dtype: DTypeLike) -> NDArray[Any]:
+    """They start on a cache line: a load across two lines costs double."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     memory = np.zeros(size + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
-    return memory[start : start + size].view(dtype).reshape(*shape, LANES)
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def empty_blocks(*shape: int, dtype: DTypeLike = np.float32) -> Blocks:
+    return aligned_zeros(*shape, LANES, dtype=dtype)
 
 
 def to_blocks(values: ArrayLike, dtype: DTypeLike = np.float32) -> Blocks:
@@ -49,16 +56,16 @@ def to_blocks(values: ArrayLike, dtype: DTypeLike = np.float32) -> Blocks:
 
 
 class LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: types.Float) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+    def __init__(self, dtype: types.Float, count: int = LANES) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(f"Lanes({dtype} x {count})")
 
 
 @register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, lanes: LanesType) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
-        super().__init__(manager, lanes, ir.VectorType(element, LANES))
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
 _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
@@ -67,11 +74,23 @@ _intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 @_intrinsic
 def load(_: Any, block: Any) -> Any:
     """`load(column[block])`: the values of one block."""
+    return LanesType(block.dtype)(block), _emit_load
+
+
+@_intrinsic
+def load_narrow(_: Any, values: Any) -> Any:
+    """`load_narrow(row[start:])`: the first `NARROW` values."""
+    return LanesType(values.dtype, NARROW)(values), _emit_load
+
+
+@_intrinsic
+def widen(_: Any, lanes: Any) -> Any:
+    """`widen(lanes)`: float32 as float64, in which products of two are exact."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, block, args[0]), align=4)
+        return builder.fpext(args[0], context.get_value_type(signature.return_type))
 
-    return LanesType(block.dtype)(block), emit
+    return LanesType(types.float64, lanes.count)(lanes), emit
 
 
 @_intrinsic
@@ -79,9 +98,9 @@ def store(_: Any, block: Any, lanes: Any) -> Any:
     """`store(column[block], lanes)`: overwrite one block."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[1], _address(context, builder, block, args[0]), align=4)
+        builder.store(args[1], _address(context, builder, block, args[0], lanes), align=4)
 
-    return types.void(block, LanesType(block.dtype)), emit
+    return types.void(block, LanesType(block.dtype, lanes.count)), emit
 
 
 @_intrinsic
@@ -97,16 +116,13 @@ def spread(_: Any, value: Any) -> Any:
 @_intrinsic
 def total(_: Any, lanes: Any) -> Any:
     """`total(lanes)`: the sum of all lanes as a float64, added pairwise in a fixed order."""
+    return types.float64(lanes), _folding(lambda builder, a, b: builder.fadd(a, b))
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = args[0]
-        while (half := vector.type.count // 2) > 0:
-            low, high = (_pick(builder, vector, range(at, at + half)) for at in (0, half))
-            vector = builder.fadd(low, high)
-        first = builder.extract_element(vector, cgutils.int32_t(0))
-        return context.cast(builder, first, lanes.dtype, types.float64)
 
-    return types.float64(lanes), emit
+@_intrinsic
+def highest(_: Any, lanes: Any) -> Any:
+    """`highest(lanes)`: the greatest of all lanes, as a float64."""
+    return types.float64(lanes), _folding(_keep_if(">"))
 
 
 @_intrinsic
@@ -138,9 +154,26 @@ def maximum(a: Lanes, b: Lanes) -> Lanes:
     return np.maximum(a, b)
 
 
-def _address(context: Any, builder: Any, block: Any, value: Any) -> Any:
+def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address = _address(context, builder, signature.args[0], args[0], signature.return_type)
+    return builder.load(address, align=4)
+
+
+def _folding(instruction: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = args[0]
+        while (half := vector.type.count // 2) > 0:
+            low, high = (_pick(builder, vector, range(at, at + half)) for at in (0, half))
+            vector = instruction(builder, low, high)
+        first = builder.extract_element(vector, cgutils.int32_t(0))
+        return context.cast(builder, first, signature.args[0].dtype, types.float64)
+
+    return emit
+
+
+def _address(context: Any, builder: Any, block: Any, value: Any, lanes: LanesType) -> Any:
     data = context.make_array(block)(context, builder, value).data
-    return builder.bitcast(data, context.get_value_type(LanesType(block.dtype)).as_pointer())
+    return builder.bitcast(data, context.get_value_type(lanes).as_pointer())
 
 
 def _pick(builder: Any, vector: Any, positions: Any) -> Any:
@@ -153,7 +186,9 @@ def _as_lanes(context: Any, builder: Any, value: Any, kind: Any, lanes: LanesTyp
         return value
     single = ir.Constant(ir.VectorType(context.get_value_type(lanes.dtype), 1), ir.Undefined)
     number = context.cast(builder, value, kind, lanes.dtype)
-    return _pick(builder, builder.insert_element(single, number, cgutils.int32_t(0)), [0] * LANES)
+    return _pick(
+        builder, builder.insert_element(single, number, cgutils.int32_t(0)), [0] * lanes.count
+    )
 
 
 def _define(operation: Any, instruction: Callable[[Any, Any, Any], Any]) -> None:

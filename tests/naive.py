@@ -186,3 +186,15 @@ def _holds(condition, row):
         return row[name] == said
     marks = {key: float(n) for key, n in re.findall(r"(begins|fully|ends)[a-z ]+([^,)]+)", said)}
     return triangle(row[name], marks.get("begins"), marks["fully"], marks.get("ends"))
+
+
+def effects(system, frame):
+    """`[row, rule]`: each additive rule's part in the prediction."""
+    return np.array(
+        [
+            np.multiply(
+                firing(system, row), [line(system, r.conclusion, row) for r in system.rules]
+            )
+            for row in frame.to_dict("records")
+        ]
+    )

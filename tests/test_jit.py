@@ -18,7 +18,7 @@ with on_compile(lambda: print("compiling")):
         for name, method in LEARNERS.items():
             model = method.build(0)
             if "max_evaluations" in model.get_params():
-                budget = {"memetic": 350_000, "evolved-tsk": 30}.get(name, 700)
+                budget = {"additive": 20_000, "memetic": 50_000, "evolved-tsk": 30}.get(name, 700)
                 model.set_params(max_evaluations=budget)
             if "max_epochs" in model.get_params():
                 model.set_params(max_epochs=2)

@@ -1,54 +1,140 @@
-"""From a search's candidates to a front with one model selected, on training rows only."""
+"""From a search's candidates to a front with one model selected, by errors on held-out rows."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from itertools import compress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import norm
+from numpy.typing import ArrayLike, NDArray
 
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.fuzzy.system import RuleSystem
 
 Item = TypeVar("Item")
 
-CLEARLY = 2.0
-"""A difference of this many standard errors."""
-OVERWHELMING = 8.0
-_MOST_COMPARED_ROWS = 65_536
+N_RUNS = 5
+RUN_SHARE = 1 / 6
+"""Of a learner's budget, for each run of `cross_validated`. Together they cost less than it."""
+NEIGHBOURHOOD, CLIFF = 1.6, 1.15
+"""A run's model at one complexity is a lucky or an unlucky draw. So an estimate is the mean over
+the complexities within the first factor, but for simpler ones that are worse by the second."""
+NEGLIGIBLE, NEGLIGIBLE_ROWS = 0.001, 1.0
+"""Errors are about equal if they differ by this share, plus the part of this many rows."""
+_ROUNDING = 1e-10
+"""A share of the constant's error."""
+
+
+class FoldErrors(NamedTuple):
+    """One run's errors on the rows that it did not see."""
+
+    complexities: ArrayLike
+    """They rise from 0, which is the constant."""
+    errors: ArrayLike
+    weight: float
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    runs: Sequence[FoldErrors]
+    n_rows: float
+
+    def errors(self, complexities: ArrayLike) -> Array:
+        """The estimate for a model of each complexity."""
+        wanted = np.asarray(complexities, float)
+        grid = np.arange(int(wanted.max() * NEIGHBOURHOOD) + 1)
+        curves = [
+            np.take(run.errors, np.searchsorted(run.complexities, grid, "right") - 1)
+            for run in self.runs
+        ]
+        curve = np.average(curves, axis=0, weights=[run.weight for run in self.runs])
+        near = (grid <= wanted[:, None] * NEIGHBOURHOOD) & (grid * NEIGHBOURHOOD >= wanted[:, None])
+        near &= (grid > wanted[:, None]) | (curve <= CLIFF * curve[wanted.astype(int), None])
+        weights = near / np.maximum(grid, 1)  # even in the logarithm
+        return np.asarray(weights @ curve / weights.sum(axis=1))
+
+    def lowest_error(self) -> float:
+        return float(self.errors(np.concatenate([run.complexities for run in self.runs])).min())
+
+    def choose(self, complexities: ArrayLike) -> int:
+        """The first of those that predict about as well as the best."""
+        errors = self.errors(complexities) + _ROUNDING * self.errors([0])
+        return int(
+            np.argmax(errors <= errors.min() * (1 + NEGLIGIBLE + NEGLIGIBLE_ROWS / self.n_rows))
+        )
+
+
+def held_rows(n_rows: int, n_runs: int, seed: np.random.Generator) -> Iterator[NDArray[np.bool_]]:
+    """For each run, the rows that it must not see. With fewer rows than runs, they come again."""
+    n_folds = min(n_runs, n_rows)
+    folds = seed.permutation(n_rows) % n_folds
+    return (folds == run % n_folds for run in range(n_runs))
+
+
+def cross_validated(
+    data: TrainingSet,
+    search: Callable[[TrainingSet], Iterable[RuleSystem]],
+    seed: np.random.Generator,
+) -> HeldOut | None:
+    """Run a search without each fold in turn. Copies of a row stay on one side."""
+    if len(data.distinct[0]) < 2:
+        return None
+    runs = []
+    for held in held_rows(len(data.distinct[0]), N_RUNS, seed):
+        kept, unseen = data.take(~held[data.copy_of]), data.take(held[data.copy_of])
+        found = [
+            each.system for each in _non_dominated_on(kept, search(kept)) if each.system.complexity
+        ]
+        errors = [unseen.error_of_constant(data), *map(unseen.error_of, found)]
+        runs.append(
+            FoldErrors([0, *(each.complexity for each in found)], errors, unseen.total_weight)
+        )
+    return HeldOut(runs, data.n_independent)
 
 
 class _Candidate(NamedTuple):
     system: RuleSystem
     cost: float
     error: float
-    losses: NDArray[np.float64]
-    """The weighted squared errors of the rows on which systems are compared."""
 
 
 def front_of(
     systems: Iterable[RuleSystem],
     data: TrainingSet,
-    trusted: float = math.inf,
-    cost: Callable[[RuleSystem], float] = attrgetter("complexity"),
+    held_out: HeldOut | None,
+    constant: RuleSystem | None = None,
+    costs: Iterable[float] | None = None,
 ) -> Front:
-    """Score in float64 on all rows, keep the systems that no other dominates, and select one.
+    """Keep the systems that no other dominates in cost and training error, and select one.
 
-    Dominance is in `cost` and error. The selected system is no more complex than `trusted`.
+    The cost is by default the complexity. `constant` joins them only if it is the one to select.
     """
-    candidates = (_score(system, cost(system), data) for system in systems)
-    kept = non_dominated(candidates, attrgetter("cost", "error"))
+    kept = _non_dominated_on(data, systems, costs)
     kept.sort(key=attrgetter("system.complexity"))
+    sizes = [each.system.complexity for each in kept]
+    if constant and (not kept or (held_out and sizes[0] and not held_out.choose([0, *sizes]))):
+        kept.insert(0, _Candidate(constant, 0, data.error_of(constant)))
+        sizes.insert(0, 0)
+    estimates = tuple(held_out.errors(sizes).tolist()) if held_out else None
     return Front(
         tuple(each.system for each in kept),
-        _choose([each for each in kept if each.system.complexity <= trusted] or kept[:1], data),
-        Training(tuple(each.error for each in kept), data.constant_error),
+        held_out.choose(sizes) if held_out else 0,
+        Training(tuple(each.error for each in kept), data.constant_error, estimates),
     )
+
+
+def searched_front(
+    search: Callable[[TrainingSet, float], Sequence[RuleSystem]],
+    data: TrainingSet,
+    seed: np.random.Generator,
+    constant: RuleSystem | None = None,
+) -> Front:
+    """`search` takes rows, and the share of its budget to spend on them."""
+    systems = search(data, 1.0)
+    held_out = cross_validated(data, lambda rows: search(rows, RUN_SHARE), seed)
+    return front_of(systems, data, held_out, constant)
 
 
 def front_as_given(systems: Sequence[RuleSystem], data: TrainingSet, selected: int = 0) -> Front:
@@ -67,44 +153,11 @@ def non_dominated(items: Iterable[Item], scores: Callable[[Item], Any]) -> list[
     return kept
 
 
-def without_silent_rules(system: RuleSystem, data: TrainingSet) -> RuleSystem:
-    """Drop the rules that fire on no training row."""
-    fired = system.base.by_tiles(lambda _, logs: np.any(logs > -np.inf, axis=1, keepdims=True).T)
-    fires = np.zeros(system.n_rules, bool)
-    for rows in np.split(data.X, [256, 1024, 4096]):  # the first few rows nearly always settle it
-        fires |= fired(rows).any(axis=0)
-        if fires.all():
-            return system
-    return replace(system, rules=tuple(compress(system.rules, fires)))
-
-
-def _score(system: RuleSystem, cost: float, data: TrainingSet) -> _Candidate:
-    losses = data.losses(system.predict_encoded(data.X))
-    rows, weight = data.distinct
-    stride = 1 + len(rows) // _MOST_COMPARED_ROWS
-    rows, weight = rows[::stride], weight[::stride]
-    return _Candidate(system, cost, float(data.weight @ losses), weight * losses[rows])
-
-
-def _choose(front: Sequence[_Candidate], data: TrainingSet) -> int:
-    """The simplest within a standard error of the best by generalised cross-validation.
-
-    A gain that comes from a few wild rows has a large standard error, however large it is. So the
-    very simplest model stays unless it is clearly beaten.
-    """
-    # The more inputs a condition is chosen from, the more degrees of freedom it uses up.
-    freedom = (1 + math.log(len(data.inputs))) / 2
-
-    def expected_error(each: _Candidate) -> float:
-        left = 1 - freedom * each.system.complexity / data.n_independent
-        return each.error / left**2 if left > 0 else math.inf
-
-    best = min(front, key=expected_error)
-    gaps = (each.losses - best.losses for each in front)
-    return next(i for i, gap in enumerate(gaps) if not _is_beaten(gap, 1 if i else CLEARLY))
-
-
-def _is_beaten(gap: NDArray[np.float64], standard_errors: float) -> bool:
-    """One wild row must not hide a gain on all the others either."""
-    tame = gap[np.abs(gap).argsort()[: -1 - len(gap) // 100]]
-    return bool(gap.sum() > standard_errors * norm(gap) or tame.sum() > OVERWHELMING * norm(tame))
+def _non_dominated_on(
+    data: TrainingSet, systems: Iterable[RuleSystem], costs: Iterable[float] | None = None
+) -> list[_Candidate]:
+    """Scored in float64, on all rows."""
+    systems = list(systems)
+    costs = costs or (system.complexity for system in systems)
+    candidates = map(_Candidate, systems, costs, map(data.error_of, systems))
+    return non_dominated(candidates, attrgetter("cost", "error"))

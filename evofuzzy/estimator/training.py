@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
+from operator import mul
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +14,6 @@ from evofuzzy.fuzzy import measures
 from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, Variable
-
-FEW_ROWS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +54,32 @@ class TrainingSet:
     @cached_property
     def distinct(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The first of each set of identical rows, and the weight of that whole set."""
-        first = np.flatnonzero(~self._copy_of.duplicated())
-        return first, np.bincount(self._copy_of, self.weight).astype(np.float64)
+        first = np.flatnonzero(~self.copy_of.duplicated())
+        return first, np.bincount(self.copy_of, self.weight).astype(np.float64)
 
     @cached_property
     def n_independent(self) -> float:
         """Kish's effective number of rows, where copies of a row count once."""
-        weights = pd.Series(self.weight).groupby(self._copy_of).max().to_numpy()
+        weights = pd.Series(self.weight).groupby(self.copy_of).max().to_numpy()
         return float(weights.sum() ** 2 / (weights @ weights))
 
     @cached_property
     def constant_error(self) -> float:
+        return self.error_of_constant(self)
+
+    def error_of_constant(self, learnt: Self) -> float:
+        """That of predicting the mean, or the commonest class, of other rows."""
         if self.classes is not None:
-            return float(self.weight @ (self.y != self.majority))
-        return self.error(np.broadcast_to(np.squeeze(self.means), self.y.shape))
+            return float(self.weight @ (self.y != learnt.majority))
+        return self.error(np.broadcast_to(np.squeeze(learnt.means), self.y.shape))
+
+    def take(self, rows: NDArray[np.bool_]) -> Self:
+        """Some of the rows, under the same variables."""
+        share = float(self.weight[rows].sum())
+        X, weight = np.asfortranarray(self.X[rows]), self.weight[rows] / share
+        return replace(
+            self, X=X, y=self.y[rows], weight=weight, total_weight=self.total_weight * share
+        )
 
     def without_rows(self) -> Self:
         """Only the variables and the total weight, for a learner to keep."""
@@ -85,14 +97,10 @@ class TrainingSet:
         return self.error(system.predict_encoded(self.X))
 
     @cached_property
-    def _copy_of(self) -> pd.Series:
-        """A few rows that each recur many times are a lookup table or a designed experiment, and
-        not an accident. Some of their copies then count as rows of their own."""
-        groups = pd.Series(pd.factorize(self.hashes)[0])
-        count = groups.max() + 1
-        if count > 8 * FEW_ROWS or len(groups) < count * (5 if count <= FEW_ROWS else 20):
-            return groups
-        parts = max(4, 4 * FEW_ROWS // count)
-        return pd.Series(
-            pd.factorize(groups * parts + groups.groupby(groups).cumcount() % parts)[0]
-        )
+    def copy_of(self) -> pd.Series:
+        """Where the inputs' values allow fewer combinations than there are rows, as in a designed
+        experiment, rows must repeat. Each is then evidence of its own, and none is a copy."""
+        combinations = accumulate((len(pd.unique(column)) for column in self.X.T), mul)
+        if all(count < len(self.X) for count in combinations):
+            return pd.Series(range(len(self.X)))
+        return pd.Series(pd.factorize(self.hashes)[0])

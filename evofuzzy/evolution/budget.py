@@ -7,7 +7,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 FIRST_SLICE = 64
+MOMENT = 0.05
+"""In seconds."""
 
 
 class Search(Protocol):
@@ -47,38 +51,61 @@ class Budget:
         """Run searches side by side, each on its share of the whole budget."""
         searches[0][0].advance(0, 0.0, 0.0)  # compiling is not charged to the budget
         self._began = self._began or time.perf_counter()
-        evaluations = [self._allot(share) for _, share in searches]
+        allotments = [self._allot(share) for _, share in searches]
         deadline = self._began + self.max_time * self._allotted
         workers = min(self._n_jobs, len(searches))
         with ThreadPoolExecutor(workers) as pool:
             try:
                 runs = [
-                    pool.submit(self._run, search, share, count, share * workers, deadline)
-                    for (search, share), count in zip(searches, evaluations, strict=True)
+                    pool.submit(self._run, search, share, *allotment, share * workers, deadline)
+                    for (search, share), allotment in zip(searches, allotments, strict=True)
                 ]
                 for run in runs:
                     run.result()
             except BaseException:
-                self._stopped.set()
+                self.stop()
                 raise
 
-    def _allot(self, share: float) -> float:
-        """Rounded so that all shares add up to the exact limit. The first gets at least one."""
+    def expected_evaluations(self) -> float:
+        """In all: the limit, or what the pace so far will come to."""
+        made = self.history[-1].evaluations if self.history else 0
+        return self.max_evaluations if self.max_time == math.inf else made / self._allotted
+
+    def part(self, share: float) -> "Budget":
+        """A further budget, this share as large. After `stop`, it has only a moment."""
+        evaluations = max(float(np.floor(self.max_evaluations * share)), 1)
+        seconds = MOMENT if self._stopped.is_set() else self.max_time * share
+        further, done = Budget(evaluations, seconds, self._n_jobs), self._done
+        further.report = lambda progress: self.report(done + share * progress)
+        self._done += share
+        return further
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _allot(self, share: float) -> tuple[int, float]:
+        """The evaluations before a share, and in it. They add up to the exact limit."""
         before, self._allotted = self._allotted, round(self._allotted + share, 12)
         if self.max_evaluations == math.inf:
-            return math.inf
-        after = min(self._allotted, 1.0)
-        return math.ceil(after * self.max_evaluations) - math.ceil(before * self.max_evaluations)
+            return 0, math.inf
+        first = math.ceil(before * self.max_evaluations)
+        return first, math.ceil(min(self._allotted, 1.0) * self.max_evaluations) - first
 
     def _run(
-        self, search: Search, share: float, limit: float, time_share: float, deadline: float
+        self,
+        search: Search,
+        share: float,
+        first: int,
+        limit: float,
+        time_share: float,
+        deadline: float,
     ) -> None:
         began = time.perf_counter()
         max_seconds = max(min(self.max_time * time_share, deadline - began), 1e-9)
         evaluations, seconds, done = 0, 0.0, 0.0
         while done < 1 and evaluations < limit and not self._stopped.is_set():
             # Slices grow from small ones, so that the history shows the quick early gains.
-            size = max(FIRST_SLICE, evaluations // 4)
+            size = max(FIRST_SLICE, (first * (self.max_time == math.inf) + evaluations) // 4)
             size = int(min(size, search.longest_slice, limit - evaluations))
             expected_seconds = seconds * (1 + size / max(evaluations, 1))
             stop = min(1.0, max((evaluations + size) / limit, expected_seconds / max_seconds))

@@ -86,6 +86,7 @@ class Method:
 
 
 LEARNERS = {
+    "additive": Method("evofuzzy.AdditiveRegressor"),
     "memetic": Method("evofuzzy.HedgeRegressor"),
     "ha-paes": Method("evofuzzy.HedgeRegressor", {"search": "paes"}),
     "ha-nsga2": Method("evofuzzy.HedgeRegressor", {"search": "nsga2"}),
@@ -121,7 +122,7 @@ BASELINES = {
     "cubist": Method("cubist.Cubist", {"n_rules": 10}),
 }
 METHODS = LEARNERS | BASELINES
-DEFAULT_METHODS = ("memetic", "ha-paes", "linear", "tree", "boosting")
+DEFAULT_METHODS = ("additive", "memetic", "ha-paes", "linear", "tree", "boosting")
 DEFAULT_CLASSIFIERS = ("weighted-rules", "linear", "tree", "boosting")
 """What an experiment compares. The first of each is what `fit` uses."""
 

@@ -40,6 +40,13 @@ def word_step(k: int) -> int:
 
 
 @inlined
+def own_step(word: int) -> int:
+    """The gap in rank from a word to the next ones of its own length or shorter."""
+    bits = word | word_step(1)
+    return bits & -bits
+
+
+@inlined
 def shorten(word: int, k: int) -> int:
     """Strip a word's outer hedges until its length is at most `k`: its ancestor in the tree."""
     step = word_step(k)

@@ -3,16 +3,17 @@
 from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random, below, between, chance
+from evofuzzy.hedge.chromosome import Chromosome, Space, complexity, nearest_word, place_cores
+from evofuzzy.hedge.genes import word_for
+from evofuzzy.hedge.repair import repair
+from evofuzzy.hedge.sample import cell
 from evofuzzy.jit import compiled, inlined
-from evofuzzy.mamdani.chromosome import Chromosome, Space, complexity, nearest_word, place_cores
-from evofuzzy.mamdani.genes import choose_inputs, random_gene, random_variable, word_for
-from evofuzzy.mamdani.repair import repair
-from evofuzzy.mamdani.sample import cell
+from evofuzzy.mamdani.genes import choose_inputs, random_gene, random_variable
 from evofuzzy.mamdani.scoring import Scorer
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure, swap
 
 
-class Kit(NamedTuple):
+class Context(NamedTuple):
     """What the operators work with."""
 
     scorer: Scorer
@@ -21,52 +22,53 @@ class Kit(NamedTuple):
 
 
 @compiled
-def randomise(chromosome: Chromosome, kit: Kit) -> None:
-    space, random = kit.scorer.space, kit.random
+def randomise(chromosome: Chromosome, context: Context) -> None:
+    space, random = context.scorer.space, context.random
     for variable in range(len(chromosome.partitions)):
         partition = chromosome.partitions[variable]
         partition.theta, partition.alpha = random_gene(random), random_gene(random)
         partition.k = between(random, 1, space.max_k)
         place_cores(partition, space.knots[variable])
     chromosome.n_rules[0] = 0
-    _add_rules(chromosome, between(random, space.min_rules, space.max_rules), kit)
+    _add_rules(chromosome, between(random, space.min_rules, space.max_rules), context)
 
 
 @compiled
-def cross(a: Chromosome, b: Chromosome, kit: Kit) -> bool:
+def cross(a: Chromosome, b: Chromosome, context: Context) -> bool:
     """Cross two children in place, each part on its own. Returns whether the rules were."""
-    if chance(kit.random, kit.rates.cross_shapes):
-        _cross_shapes(a, b, kit.scorer.space, kit.random)
-    return cross_structure(a, b, kit.rates, kit.random)
+    if chance(context.random, context.rates.cross_shapes):
+        _cross_shapes(a, b, context.scorer.space, context.random)
+    return cross_structure(a, b, context.rates, context.random)
 
 
 @compiled
-def mutate(child: Chromosome, rules_crossed: bool, kit: Kit) -> None:
-    space, random = kit.scorer.space, kit.random
-    if chance(random, kit.rates.mutate_shapes):
+def mutate(child: Chromosome, rules_crossed: bool, context: Context) -> None:
+    space, random = context.scorer.space, context.random
+    if chance(random, context.rates.mutate_shapes):
         _redraw_shape(child, random_variable(space, random), space, random)
-    _add_rules(child, mutate_structure(child, rules_crossed, space, kit.rates, random), kit)
+    _add_rules(child, mutate_structure(child, rules_crossed, space, context.rates, random), context)
 
 
 @compiled
-def finish(child: Chromosome, kit: Kit) -> tuple[bool, float, Chromosome]:
+def finish(child: Chromosome, context: Context) -> tuple[bool, float, Chromosome]:
     """Repair a child. Returns whether it is valid, its cost, and the chromosome to score."""
-    valid = repair(child, kit.scorer.space)
+    valid = repair(child, context.scorer.space)
     return valid, float(complexity(child)), child
 
 
 @compiled
-def _add_rules(child: Chromosome, count: int, kit: Kit) -> None:
+def _add_rules(child: Chromosome, count: int, context: Context) -> None:
     """Each new rule states a training row, in the child's own words."""
-    sample, space, random = kit.scorer.sample, kit.scorer.space, kit.random
+    sample, space, random = context.scorer.sample, context.scorer.space, context.random
     for index in range(child.n_rules[0], child.n_rules[0] + count):
         rule, row = child.rules[index], below(random, sample.n_rows)
         choose_inputs(rule, space, random)
         for place in range(rule.length):
             variable = rule.variable[place]
-            value = cell(sample, variable, row)
-            rule.word[place] = word_for(value, child.partitions[variable], space.n_levels[variable])
-        rule.output = nearest_word(child.partitions[-1], cell(sample, -1, row))
+            value, partition = cell(sample, variable, row), child.partitions[variable]
+            rule.word[place] = word_for(value, partition, space.n_levels[variable], partition.k)
+        output = child.partitions[-1]
+        rule.output = nearest_word(output, cell(sample, -1, row), output.k)
     child.n_rules[0] += count
 
 

@@ -14,20 +14,23 @@ from pymoo.core.problem import Problem as PymooProblem
 from pymoo.core.sampling import Sampling
 
 from evofuzzy.estimator.selection import front_of
+from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
-from evofuzzy.jit import compiled, kernel
-from evofuzzy.mamdani.chromosome import (
+from evofuzzy.hedge.chromosome import (
     Chromosome,
     Population,
     complexity,
     empty_population,
     member,
 )
-from evofuzzy.mamdani.operators import Kit, cross, mutate, randomise
-from evofuzzy.mamdani.problem import Problem, too_few_rules
-from evofuzzy.mamdani.repair import repair
+from evofuzzy.hedge.problem import too_few_rules
+from evofuzzy.hedge.repair import repair
+from evofuzzy.jit import compiled, kernel
+from evofuzzy.mamdani.operators import Context, cross, mutate, randomise
+from evofuzzy.mamdani.paes import HedgePaes
+from evofuzzy.mamdani.problem import PAPER_ARCHIVE, PAPER_EVALUATIONS, WordProblem
 from evofuzzy.mamdani.scoring import Scorer, new_scorer, score
 from evofuzzy.mamdani.variation import Rates
 
@@ -42,7 +45,7 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
     For more objectives, pass `n_obj` and override `objectives`.
     """
 
-    def __init__(self, problem: Problem, n_obj: int = 2, rates: Rates = Rates()) -> None:  # noqa: B008
+    def __init__(self, problem: WordProblem, n_obj: int = 2, rates: Rates = Rates()) -> None:  # noqa: B008
         self.problem, self.rates = problem, Rates(*map(float, rates))
         self.scorer = new_scorer(problem.sample, problem.space, problem.else_weight)
         parts = empty_population(problem.space, 0)._asdict().items()
@@ -60,8 +63,14 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
         return [self.problem.system(chromosome) for chromosome in self.chromosomes(genomes)]
 
     def front(self, genomes: Genomes) -> Front:
-        """The genomes' systems that are non-dominated in error and complexity."""
-        return front_of(self.systems(genomes), self.problem.data)
+        """The genomes' systems that are non-dominated in error and complexity.
+
+        Your search cannot be run again from here, so fold runs of PAES give the held-out errors.
+        """
+        stand_in = HedgePaes(self.problem, PAPER_ARCHIVE, [], np.random.default_rng(0))
+        held_out = stand_in.held_out(Budget(PAPER_EVALUATIONS))
+        constant = self.problem.constant_system() if self.problem.space.min_rules == 1 else None
+        return front_of(self.systems(genomes), self.problem.data, held_out, constant)
 
     def chromosomes(self, genomes: Genomes) -> list[Chromosome]:
         population = self.unpack(genomes)[0]
@@ -82,7 +91,7 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
     def founders(self, count: int, starts: Sequence[Chromosome], random_state: Any) -> Genomes:
         """Random partitions with rules made from training rows, after any given chromosomes."""
         population = empty_population(self.problem.space, count)
-        if not _randomise_all(population, self._kit(random_state)):
+        if not _randomise_all(population, self._context(random_state)):
             raise too_few_rules(self.problem.space)
         for slot, start in enumerate(starts[-count:]):
             for part, given in zip(population, start, strict=True):
@@ -92,21 +101,21 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
     def crossed(self, parents: Genomes, random_state: Any) -> Genomes:
         """One-point crossover of each part. The first half mates with the second."""
         population, rules_crossed = self.unpack(parents)
-        _cross_all(population, rules_crossed, self._kit(random_state))
+        _cross_all(population, rules_crossed, self._context(random_state))
         return self.pack(population, rules_crossed).reshape(parents.shape)
 
     def mutated(self, genomes: Genomes, random_state: Any) -> Genomes:
         """Mutation of each part, then repair."""
         population, rules_crossed = self.unpack(genomes)
-        if not _mutate_all(population, rules_crossed, self._kit(random_state)):
+        if not _mutate_all(population, rules_crossed, self._context(random_state)):
             raise too_few_rules(self.problem.space)
         return self.pack(population)
 
     def children(self, parents: Genomes, seed: np.random.Generator) -> Genomes:
         return self.mutated(self.crossed(parents, seed), seed)
 
-    def _kit(self, random_state: Any) -> Kit:
-        return Kit(self.scorer, self.rates, new_random(np.random.default_rng(random_state)))
+    def _context(self, random_state: Any) -> Context:
+        return Context(self.scorer, self.rates, new_random(np.random.default_rng(random_state)))
 
     def _evaluate(self, x: Genomes, out: dict[str, Any], *_: Any, **__: Any) -> None:
         out["F"] = self.objectives(x)
@@ -150,36 +159,36 @@ def _score_all(population: Population, scorer: Scorer, scores: NDArray[np.float6
 
 
 @kernel
-def _randomise_all(population: Population, kit: Kit) -> bool:
+def _randomise_all(population: Population, context: Context) -> bool:
     valid = True
     for slot in range(len(population.rules)):
-        valid = valid and _found(member(population, slot), kit)
+        valid = valid and _found(member(population, slot), context)
     return valid
 
 
 @kernel
-def _cross_all(population: Population, rules_crossed: NDArray[np.bool_], kit: Kit) -> None:
+def _cross_all(population: Population, rules_crossed: NDArray[np.bool_], context: Context) -> None:
     half = len(rules_crossed) // 2
     for slot in range(half):
-        crossed = cross(member(population, slot), member(population, half + slot), kit)
+        crossed = cross(member(population, slot), member(population, half + slot), context)
         rules_crossed[slot] = rules_crossed[half + slot] = crossed
 
 
 @kernel
-def _mutate_all(population: Population, rules_crossed: NDArray[np.bool_], kit: Kit) -> bool:
+def _mutate_all(population: Population, rules_crossed: NDArray[np.bool_], context: Context) -> bool:
     valid = True
     for slot in range(len(rules_crossed)):
         child = member(population, slot)
-        mutate(child, rules_crossed[slot], kit)
-        valid = valid and (repair(child, kit.scorer.space) or _found(child, kit))
+        mutate(child, rules_crossed[slot], context)
+        valid = valid and (repair(child, context.scorer.space) or _found(child, context))
     return valid
 
 
 @compiled
-def _found(child: Chromosome, kit: Kit) -> bool:
+def _found(child: Chromosome, context: Context) -> bool:
     """Draw random chromosomes until one is valid."""
     for _ in range(_ATTEMPTS):
-        randomise(child, kit)
-        if repair(child, kit.scorer.space):
+        randomise(child, context)
+        if repair(child, context.scorer.space):
             return True
     return False

@@ -1,46 +1,44 @@
 """The estimator for hedge-algebra rules."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from evofuzzy.estimator import settings
 from evofuzzy.fuzzy.columns import Rows
-from evofuzzy.fuzzy.hedge import LONGEST
-from evofuzzy.fuzzy.system import RuleSystem
-from evofuzzy.mamdani.axes import SCALES
-from evofuzzy.mamdani.base import (
+from evofuzzy.hedge.axes import SCALES
+from evofuzzy.hedge.base import AlgebraRegressor
+from evofuzzy.hedge.chromosome import AT_MOST, Chromosome
+from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
+from evofuzzy.hedge.problem import Vocabulary, pose
+from evofuzzy.hedge.searcher import Searcher
+from evofuzzy.mamdani.memetic.family import Memetic
+from evofuzzy.mamdani.paes import HedgePaes
+from evofuzzy.mamdani.problem import (
     PAPER_ARCHIVE,
     PAPER_ELSE_WEIGHT,
     PAPER_EVALUATIONS,
-    EvolvedRegressor,
+    WordProblem,
+    checked_else_weight,
 )
-from evofuzzy.mamdani.memetic.search import MOST_ROWS, Memetic
-from evofuzzy.mamdani.paes import hedge_paes
-from evofuzzy.mamdani.problem import Problem, pose
-from evofuzzy.mamdani.searcher import Searcher
-from evofuzzy.mamdani.seeding import seed_systems, translated
-from evofuzzy.mamdani.starts import carried_over
 
 
 class _Defaults(NamedTuple):
     max_evaluations: int = PAPER_EVALUATIONS
-    scale: str = "range"
+    vocabulary: Vocabulary = Vocabulary("range")
     else_weight: float = PAPER_ELSE_WEIGHT
     archive_size: int = PAPER_ARCHIVE
-    most_rows: int | None = None
 
 
 _SEARCHES = {
-    "memetic": _Defaults(2_500_000, "robust", 1e-2, 256, MOST_ROWS),
+    "memetic": _Defaults(2_500_000, Vocabulary("robust", True, AT_MOST), 1e-2, ARCHIVE_SIZE),
     "paes": _Defaults(),
     "nsga2": _Defaults(),
     "spea2": _Defaults(),
 }
 
 
-class HedgeRegressor(EvolvedRegressor):
+class HedgeRegressor(AlgebraRegressor):
     """A Pareto front of Mamdani rule systems over hedge-algebra words.
 
     Parameters
@@ -49,7 +47,7 @@ class HedgeRegressor(EvolvedRegressor):
         Settings that are left at None take the default of this search.
     min_rules, max_rules, max_conditions : The size of a rule base, and the length of a rule.
     max_word_length : 1, 2 or 3, for at most 5, 9 or 17 words a variable.
-    scale : "range" spreads words over a column's range; "robust" follows its distribution too.
+    scale : "range" spreads words over a column's range; "robust" places them by rank.
     else_weight : How strongly the ELSE rule, which concludes the training mean, always fires.
     archive_size : The most models on the front.
     max_evaluations, max_time : The search stops at whichever comes first. With only `max_time`
@@ -62,7 +60,7 @@ class HedgeRegressor(EvolvedRegressor):
     Attributes
     ----------
     front_ : The models, simplest first. After Ctrl-C it holds those found so far.
-    system_ : The selected model.
+    system_ : The smallest model that predicts held-out rows about as well as any.
     history_ : The lowest error met in the search, against evaluations and seconds.
     """
 
@@ -106,39 +104,37 @@ class HedgeRegressor(EvolvedRegressor):
         budget = self._budget(defaults.max_evaluations, settings.threads(self.n_jobs))
         size = self._archive_size(defaults.archive_size)
         problem = self._pose(X, y, sample_weight, seed)
-        given = seed_systems(self.seed_models or [], X, y, sample_weight, seed)
-        self._evolve(problem, lambda: self._begin(problem, size, given, seed), budget)
+
+        def begin() -> Searcher:
+            return self._begin(
+                problem, size, self._starts(problem, X, y, sample_weight, seed), seed
+            )
+
+        self._evolve(problem, problem.constant_system(), begin, budget)
         return self
 
-    def problem(self, X: Rows, y: Any, sample_weight: Any = None) -> Problem:
+    def problem(self, X: Rows, y: Any, sample_weight: Any = None) -> WordProblem:
         """The data under these settings, for a search of your own: see `mamdani.pymoo`."""
         return self._pose(X, y, sample_weight, settings.generator(self.random_state))
 
-    def _pose(self, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator) -> Problem:
-        defaults = self._defaults()
-        limits = self._limits(settings.whole("max_word_length", self.max_word_length, 1, LONGEST))
-        scale = settings.one_of("scale", self.scale or defaults.scale, SCALES)
-        else_weight = self._else_weight(defaults.else_weight)
+    def _pose(self, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator) -> WordProblem:
+        defaults, limits = self._defaults(), self._word_limits()
+        scale = settings.one_of("scale", self.scale or defaults.vocabulary.scale, SCALES)
+        else_weight = checked_else_weight(self.else_weight, defaults.else_weight)
         data = self._training_set(X, y, sample_weight)
-        return pose(data, limits, scale, else_weight, seed, defaults.most_rows)
+        problem = pose(data, limits, defaults.vocabulary._replace(scale=scale), seed)
+        return WordProblem.of(problem, else_weight)
 
     def _begin(
-        self,
-        problem: Problem,
-        archive_size: int,
-        given: Iterable[RuleSystem],
-        seed: np.random.Generator,
+        self, problem: WordProblem, size: int, starts: list[Chromosome], seed: np.random.Generator
     ) -> Searcher:
-        starts = [chromosome for system in given for chromosome in translated(system, problem)]
-        if self.warm_start and hasattr(self, "front_"):
-            starts += carried_over(self._chromosomes, self.system_.inputs, problem)
         if self.search == "memetic":
-            return Memetic(problem, archive_size, starts, seed)
+            return Annealing(Memetic(problem, size), starts, seed)
         if self.search == "paes":
-            return hedge_paes(problem, archive_size, starts, seed)
+            return HedgePaes(problem, size, starts, seed)
         from evofuzzy.mamdani.generational import Generational  # slow to import
 
-        return Generational(self.search, problem, archive_size, starts, seed)
+        return Generational(self.search, problem, size, starts, seed)
 
     def _defaults(self) -> _Defaults:
         return _SEARCHES[settings.one_of("search", self.search, _SEARCHES)]

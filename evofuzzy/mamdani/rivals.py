@@ -5,24 +5,25 @@ from typing import Any, Self
 import numpy as np
 
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.selection import front_of
 from evofuzzy.evolution.chance import new_random
 from evofuzzy.fuzzy.columns import Rows
-from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import words_for
+from evofuzzy.fuzzy.sets import Triangle, partition
 from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.hedge.base import EvolvedRegressor
+from evofuzzy.hedge.chromosome import Chromosome, Population, empty_population
+from evofuzzy.hedge.elite import Elite, empty_elite
+from evofuzzy.hedge.problem import Vocabulary, pose
 from evofuzzy.jit import kernel
 from evofuzzy.mamdani import virtual
-from evofuzzy.mamdani.base import (
+from evofuzzy.mamdani.paes import Paes, paes_loop
+from evofuzzy.mamdani.problem import (
     PAPER_ARCHIVE,
     PAPER_ELSE_WEIGHT,
     PAPER_EVALUATIONS,
-    EvolvedRegressor,
+    WordProblem,
+    checked_else_weight,
 )
-from evofuzzy.mamdani.chromosome import Chromosome, Population, empty_population
-from evofuzzy.mamdani.elite import Elite, empty_elite
-from evofuzzy.mamdani.paes import Paes, paes_loop
-from evofuzzy.mamdani.problem import Problem, Wording, pose
 from evofuzzy.mamdani.scoring import new_scorer
 from evofuzzy.mamdani.variation import Rates
 
@@ -72,19 +73,25 @@ class MPAESRegressor(EvolvedRegressor):
         counts_warp = settings.one_of("objective", self.objective, OBJECTIVES) != "complexity"
         n_terms = settings.whole("max_terms", self.max_terms, 3, virtual.MAX_TERMS)
         limits, budget = self._limits(n_terms - 1), self._budget(PAPER_EVALUATIONS)
-        else_weight, size = self._else_weight(PAPER_ELSE_WEIGHT), self._archive_size(PAPER_ARCHIVE)
-        seed = settings.generator(self.random_state)
-        problem = pose(self._training_set(X, y, sample_weight), limits, "range", else_weight, seed)
-        self._evolve(problem, lambda: VirtualPaes(problem, size, counts_warp, seed), budget)
+        else_weight = checked_else_weight(self.else_weight, PAPER_ELSE_WEIGHT)
+        size, seed = self._archive_size(PAPER_ARCHIVE), settings.generator(self.random_state)
+        data = self._training_set(X, y, sample_weight)
+        problem = WordProblem.of(pose(data, limits, Vocabulary("range"), seed), else_weight)
+        self._evolve(
+            problem,
+            problem.constant_system(),
+            lambda: VirtualPaes(problem, size, counts_warp, seed),
+            budget,
+        )
         return self
 
 
 class VirtualPaes(Paes):
     def __init__(
-        self, problem: Problem, archive_size: int, counts_warp: bool, seed: np.random.Generator
+        self, problem: WordProblem, archive_size: int, counts_warp: bool, seed: np.random.Generator
     ) -> None:
-        space = problem.space
-        kit = virtual.Kit(
+        space, self._size = problem.space, archive_size
+        context = virtual.Context(
             new_scorer(problem.sample, space, problem.else_weight),
             Rates(),
             new_random(seed),
@@ -92,26 +99,32 @@ class VirtualPaes(Paes):
             empty_population(space, 1).copy_of(0),
             counts_warp,
         )
-        super().__init__(problem, _evolve, kit, empty_elite(space, archive_size, virtual.WARP))
+        super().__init__(
+            problem, _evolve, context, empty_elite(space, archive_size, virtual.WARP), seed
+        )
 
-    def front(self, chromosomes: list[Chromosome]) -> Front:
-        costs = dict(map(self._decoded, chromosomes))
-        return front_of(costs, self.problem.data, cost=costs.__getitem__)
+    def anew(self, problem: WordProblem, seed: np.random.Generator) -> Paes:
+        return VirtualPaes(problem, self._size, self._context.counts_warp, seed)
 
-    def _decoded(self, chromosome: Chromosome) -> tuple[RuleSystem, float]:
-        def lexicon(variable: int) -> Wording:
+    def cost(self, chromosome: Chromosome) -> float:
+        virtual.express(chromosome, self._context)
+        return virtual.cost(chromosome, self._context)
+
+    def system(self, chromosome: Chromosome) -> RuleSystem:
+        def lexicon(variable: int) -> dict[int, Triangle]:
             k, shift = chromosome.partitions[variable].item()
-            shift, steps = shift.astype(float), self._kit.labels.max_k
+            shift, steps = shift.astype(float), self._context.labels.max_k
             shares = [virtual.core_share(shift, word / k, steps) for word in range(k + 1)]
-            return dict(enumerate(words_for(k + 1))), np.array(shares)
+            cores = self.problem.axes[variable].at(shares).tolist()
+            return dict(enumerate(partition(words_for(k + 1), cores)))
 
-        virtual.express(chromosome, self._kit)
-        return self.problem.system(self._kit.real, lexicon), virtual.cost(chromosome, self._kit)
+        virtual.express(chromosome, self._context)
+        return self.problem.system(self._context.real, lexicon)
 
 
 _loop = paes_loop(virtual.randomise, virtual.cross, virtual.mutate, virtual.finish)
 
 
 @kernel
-def _evolve(evaluations: int, elite: Elite, children: Population, kit: virtual.Kit) -> bool:
-    return _loop(evaluations, elite, children, kit)
+def _evolve(evaluations: int, elite: Elite, children: Population, context: virtual.Context) -> bool:
+    return _loop(evaluations, elite, children, context)

@@ -3,18 +3,10 @@
 from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random, below, between, chance
+from evofuzzy.hedge.chromosome import IS, Chromosome, Space
+from evofuzzy.hedge.genes import ABSENT, add_condition, drop_condition, place_of, random_input
 from evofuzzy.jit import Record, compiled, inlined
-from evofuzzy.mamdani.chromosome import Chromosome, Space
-from evofuzzy.mamdani.genes import (
-    ABSENT,
-    add_condition,
-    drop_condition,
-    place_of,
-    random_input,
-    random_variable,
-    random_word,
-    step_length,
-)
+from evofuzzy.mamdani.genes import random_variable, random_word, step_length
 
 MOST_CHANGES = 5
 ADD_RULES = 0.25
@@ -82,6 +74,7 @@ def _cross_rules(a: Chromosome, b: Chromosome, random: Random) -> None:
         first.output, second.output = second.output, first.output
         swap(first.variable, second.variable)
         swap(first.word, second.word)
+        swap(first.relation, second.relation)
     swap(a.n_rules, b.n_rules)
 
 
@@ -98,7 +91,7 @@ def _change_gene(child: Chromosome, space: Space, random: Random) -> None:
     place = place_of(rule, variable)
     if place == ABSENT:
         if rule.length < space.max_conditions:
-            add_condition(rule, variable, word)
+            add_condition(rule, variable, word, IS)
     elif chance(random, 0.5):
         drop_condition(rule, place)
     else:

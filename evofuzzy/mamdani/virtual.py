@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from evofuzzy.evolution.chance import Random, below, between, chance, uniform
 from evofuzzy.fuzzy.hedge import LONGEST
+from evofuzzy.hedge.chromosome import Chromosome, Space, complexity
+from evofuzzy.hedge.repair import repair
 from evofuzzy.jit import Record, compiled, inlined, kernel
-from evofuzzy.mamdani.chromosome import Chromosome, Space, complexity
 from evofuzzy.mamdani.genes import choose_inputs, random_variable
-from evofuzzy.mamdani.repair import repair
 from evofuzzy.mamdani.scoring import Scorer
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure
 
@@ -26,7 +26,7 @@ WARP = np.dtype([("k", "i4"), ("shift", "f4", MAX_TERMS)])
 """A variable has k + 1 real sets. `shift` moves each break point; those of the ends stay 0."""
 
 
-class Kit(NamedTuple):
+class Context(NamedTuple):
     scorer: Scorer
     rates: Rates
     random: Random
@@ -42,48 +42,50 @@ def label_space(space: Space) -> Space:
 
 
 @compiled
-def randomise(chromosome: Chromosome, kit: Kit) -> None:
-    labels, random = kit.labels, kit.random
+def randomise(chromosome: Chromosome, context: Context) -> None:
+    labels, random = context.labels, context.random
     for variable in range(len(chromosome.partitions)):
         warp = chromosome.partitions[variable]
         warp.k = between(random, 1, labels.max_k)
         for point in range(1, labels.max_k):
             warp.shift[point] = _random_shift(random)
     chromosome.n_rules[0] = 0
-    _add_rules(chromosome, between(random, labels.min_rules, labels.max_rules), kit)
+    _add_rules(chromosome, between(random, labels.min_rules, labels.max_rules), context)
 
 
 @compiled
-def cross(a: Chromosome, b: Chromosome, kit: Kit) -> bool:
-    if chance(kit.random, kit.rates.cross_shapes):
-        points = kit.labels.max_k - 1
+def cross(a: Chromosome, b: Chromosome, context: Context) -> bool:
+    if chance(context.random, context.rates.cross_shapes):
+        points = context.labels.max_k - 1
         genes = points * len(a.partitions)
-        for gene in range(between(kit.random, 1, genes - 1), genes):
+        for gene in range(between(context.random, 1, genes - 1), genes):
             variable, point = gene // points, 1 + gene % points
             first, second = a.partitions[variable].shift, b.partitions[variable].shift
             first[point], second[point] = second[point], first[point]
-    return cross_structure(a, b, kit.rates, kit.random)
+    return cross_structure(a, b, context.rates, context.random)
 
 
 @compiled
-def mutate(child: Chromosome, rules_crossed: bool, kit: Kit) -> None:
-    labels, random = kit.labels, kit.random
-    if chance(random, kit.rates.mutate_shapes):
+def mutate(child: Chromosome, rules_crossed: bool, context: Context) -> None:
+    labels, random = context.labels, context.random
+    if chance(random, context.rates.mutate_shapes):
         warp = child.partitions[random_variable(labels, random)]
         warp.shift[between(random, 1, labels.max_k - 1)] = _random_shift(random)
-    _add_rules(child, mutate_structure(child, rules_crossed, labels, kit.rates, random), kit)
+    _add_rules(
+        child, mutate_structure(child, rules_crossed, labels, context.rates, random), context
+    )
 
 
 @compiled
-def finish(child: Chromosome, kit: Kit) -> tuple[bool, float, Chromosome]:
-    valid = repair(child, kit.labels) and express(child, kit)
-    return valid, cost(child, kit) if valid else 0.0, kit.real
+def finish(child: Chromosome, context: Context) -> tuple[bool, float, Chromosome]:
+    valid = repair(child, context.labels) and express(child, context)
+    return valid, cost(child, context) if valid else 0.0, context.real
 
 
 @kernel
-def express(virtual: Chromosome, kit: Kit) -> bool:
-    """Write the real sets and rules into `kit.real`. Returns whether enough rules stay distinct."""
-    real, space, steps = kit.real, kit.scorer.space, kit.labels.max_k
+def express(virtual: Chromosome, context: Context) -> bool:
+    """Write the real sets and rules into `context.real`. Returns whether enough stay distinct."""
+    real, space, steps = context.real, context.scorer.space, context.labels.max_k
     for variable in range(len(virtual.partitions)):
         warp, partition = virtual.partitions[variable], real.partitions[variable]
         low, high = space.knots[variable, 0], space.knots[variable, -1]
@@ -103,14 +105,16 @@ def express(virtual: Chromosome, kit: Kit) -> bool:
 
 
 @kernel
-def cost(virtual: Chromosome, kit: Kit) -> float:
+def cost(virtual: Chromosome, context: Context) -> float:
     """After `express`: the complexity, plus for (I) the warp of each condition's variable."""
-    total = float(complexity(kit.real))
-    for index in range(kit.real.n_rules[0] if kit.counts_warp else 0):
-        rule = kit.real.rules[index]
+    total = float(complexity(context.real))
+    for index in range(context.real.n_rules[0] if context.counts_warp else 0):
+        rule = context.real.rules[index]
         for place in range(rule.length):
-            if not kit.scorer.space.n_levels[rule.variable[place]]:
-                total += _displacement(virtual.partitions[rule.variable[place]], kit.labels.max_k)
+            if not context.scorer.space.n_levels[rule.variable[place]]:
+                total += _displacement(
+                    virtual.partitions[rule.variable[place]], context.labels.max_k
+                )
     return total
 
 
@@ -143,12 +147,12 @@ def _random_shift(random: Random) -> float:
 
 
 @compiled
-def _add_rules(child: Chromosome, count: int, kit: Kit) -> None:
+def _add_rules(child: Chromosome, count: int, context: Context) -> None:
     """New rules are random."""
     for index in range(child.n_rules[0], child.n_rules[0] + count):
         rule = child.rules[index]
-        choose_inputs(rule, kit.labels, kit.random)
+        choose_inputs(rule, context.labels, context.random)
         for place in range(rule.length):
-            rule.word[place] = below(kit.random, kit.labels.n_levels[rule.variable[place]])
-        rule.output = below(kit.random, kit.labels.n_levels[-1])
+            rule.word[place] = below(context.random, context.labels.n_levels[rule.variable[place]])
+        rule.output = below(context.random, context.labels.n_levels[-1])
     child.n_rules[0] += count

@@ -17,7 +17,7 @@ from evofuzzy.fuzzy.outputs import WordOutput
 from evofuzzy.fuzzy.rules import Condition, Rule
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Variable, with_even_sets
-from evofuzzy.mamdani.base import PAPER_ELSE_WEIGHT
+from evofuzzy.mamdani.problem import PAPER_ELSE_WEIGHT
 
 MAX_COMPLEXITY = 1_000_000
 

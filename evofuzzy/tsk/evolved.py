@@ -1,7 +1,8 @@
 """A front of TSK models: NSGA-II chooses inputs and cluster radii, and gradients finish the job."""
 
+import math
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,15 +10,16 @@ from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.progress import progress_bar
-from evofuzzy.estimator.selection import front_as_given, non_dominated
+from evofuzzy.estimator.selection import N_RUNS, RUN_SHARE, searched_front
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.genetic import Genetics, Genomes
 from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.outputs import LinearOutput
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.tsk.clustering import UnitCube
 from evofuzzy.tsk.network import Regression, everywhere
-from evofuzzy.tsk.optimisers import levenberg_marquardt, tuned_error
+from evofuzzy.tsk.optimisers import levenberg_marquardt
 from evofuzzy.tsk.starts import affordable, spread_rules
 
 POPULATION = 24
@@ -29,25 +31,16 @@ WIDEST_FACTOR = 2.0
 MOST_TUNED = 10
 
 
-class _Tuned(NamedTuple):
-    system: RuleSystem
-    error: float
-
-
 class EvolvedTSKRegressor(FrontRegressor):
     """A genome has a mask of inputs, a cluster radius for each column, and a rule count.
 
-    The front is non-dominated in complexity and leave-one-out error, and the model that has the
-    lowest such error is selected.
+    Genomes compete on complexity and leave-one-out error. Shorter runs without a fifth of the rows
+    then select a model.
 
     Parameters
     ----------
     max_evaluations : Genomes decoded and validated.
     max_epochs : Levenberg-Marquardt steps for each model of the last front.
-
-    Attributes
-    ----------
-    validation_half_mse_ : An estimate of each model's leave-one-out half MSE.
     """
 
     def __init__(
@@ -70,17 +63,25 @@ class EvolvedTSKRegressor(FrontRegressor):
         epochs = settings.whole("max_epochs", self.max_epochs, 0)
         evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
         seed, data = settings.generator(self.random_state), self._training_set(X, y, sample_weight)
-        decoder, tuned = _Decoder(data, most), []
+        done = 0.0
+
+        def search(rows: TrainingSet, share: float) -> list[RuleSystem]:
+            nonlocal done
+            decoder = _Decoder(rows, most)
+            genetics = Genetics(decoder.score, decoder.is_bit, seed)
+            found = genetics.trade_off(
+                decoder.first_generation(seed), math.ceil(evaluations * share)
+            )
+            tuned = [
+                decoder.tune(each, math.ceil(epochs * share)) for each in decoder.finalists(found)
+            ]
+            done += share
+            report(done / (1 + N_RUNS * RUN_SHARE))
+            return tuned
+
+        constant = RuleSystem(data.inputs, (), LinearOutput(data.output, data.mean))
         with progress_bar("Searching", visible=self.verbose) as report:
-            genetics = Genetics(decoder.score, decoder.is_bit, seed, lambda done: report(done / 2))
-            found = genetics.trade_off(decoder.first_generation(seed), evaluations)
-            finalists = decoder.finalists(found)
-            for place, genome in enumerate(finalists, 1):
-                tuned.append(decoder.tune(genome, epochs))
-                report((1 + place / len(finalists)) / 2)
-        kept = non_dominated(tuned, lambda each: (each.system.complexity, each.error))
-        self.validation_half_mse_ = np.array([each.error for each in kept])
-        self.front_ = front_as_given([each.system for each in kept], data, len(kept) - 1)
+            self.front_ = searched_front(search, data, seed, constant)
         return self
 
 
@@ -122,15 +123,14 @@ class _Decoder:
         full[-1] = 1
         return [*ranked[places], full]
 
-    def tune(self, genome: Genomes, epochs: int) -> _Tuned:
+    def tune(self, genome: Genomes, epochs: int) -> RuleSystem:
         regression, start = self._decode(genome, self._batch)
         sample = regression.sample_for(start)
         training = levenberg_marquardt(regression, start, sample, loosen=False)
         *_, network = islice(training, epochs + 1)
-        error = tuned_error(regression, start, network, sample) * regression.unit**2 / 2
         if sample is not regression.batch:
             network = regression.fit(network.premises)
-        return _Tuned(regression.system(network), error)
+        return regression.system(network)
 
     def _decode(self, genome: Genomes, batch: Batch) -> tuple[Regression, Premises]:
         among = np.flatnonzero(genome[: self._n_inputs])[:MOST_INPUTS].tolist()

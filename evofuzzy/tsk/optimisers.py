@@ -1,6 +1,5 @@
 """Ways to train a TSK network. Each yields the network after every epoch, the start first."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,7 +9,7 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.tuning import Freedom
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.tsk.least_squares import Normal, left_out_error
+from evofuzzy.tsk.least_squares import Normal
 from evofuzzy.tsk.network import Network, Regression
 
 FIRST_STEP = 0.01
@@ -87,24 +86,6 @@ def back_propagation(regression: Regression, start: Premises, batch: Batch) -> I
         state = state + step.along(*descent(regression, network, freedom, batch))
         offsets = state[freedom.size :].reshape(network.offsets.shape)
         network = Network(freedom.at(state[: freedom.size]), offsets, network.ridge)
-
-
-def tuned_error(regression: Regression, start: Premises, network: Network, batch: Batch) -> float:
-    """The leave-one-out error of a network whose sets were tuned too.
-
-    It is worked out to first order, which misses part of the optimism. So the gap to the training
-    error is widened by half, as a ratio.
-    """
-    freedom = Freedom(start, regression.data.inputs)
-    prior = _prior(_spreads(freedom), regression.validate(network.premises, batch)[1], batch)
-    stiffness = np.concatenate([prior, np.full(network.offsets.size, network.ridge)])
-    normal = Normal.of(lambda: regression.derivatives(network, freedom, batch))
-    inverse = normal.solve(stiffness, np.eye(len(stiffness)))
-    left_out = sum(
-        float(left_out_error(residuals, np.einsum("pn,pn->n", matrix, inverse @ matrix)))
-        for matrix, residuals in regression.derivatives(network, freedom, batch)
-    )
-    return left_out * math.sqrt(min(left_out / (normal.squares or 1.0), 1e6))
 
 
 class _StepSize:

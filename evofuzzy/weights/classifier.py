@@ -1,5 +1,6 @@
 """A classifier of weighted fuzzy rules, after Shtovba's FALEFC."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
@@ -13,7 +14,7 @@ from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.encoding import targets_of, training_set
-from evofuzzy.estimator.selection import front_as_given, front_of
+from evofuzzy.estimator.selection import front_as_given, searched_front
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows, numbers
@@ -96,15 +97,20 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         settings.one_of("optimizer", self.optimizer, OPTIMISERS)
         frame, targets = self._frame(X), targets_of(y)
         data = training_set(frame, targets, sample_weight, classes=_classes(targets.iloc[:, 0]))
-        system = self._first_system(data, most * (CANDIDATES_A_RULE if binary else 1))
-        if binary:
+
+        def select(rows: TrainingSet, share: float) -> list[RuleSystem]:
+            system = self._first_system(rows, most * CANDIDATES_A_RULE)
             system = with_weights(system, np.ones(system.n_rules))
             if tune in ("sets", "both"):
-                system = self._tuned(system, data, "sets", epochs, seed)
-            batch = batch_for(system, data, TUNING_ROWS)
-            self.front_ = front_of(subsets(system, batch, epochs * POPULATION, seed, most), data)
+                system = self._tuned(system, rows, "sets", math.ceil(epochs * share), seed)
+            batch = batch_for(system, rows, TUNING_ROWS)
+            return subsets(system, batch, math.ceil(epochs * POPULATION * share), seed, most)
+
+        if binary:
+            self.front_ = searched_front(select, data, seed)
         else:
-            self.front_ = front_as_given([self._tuned(system, data, tune, epochs, seed)], data)
+            system = self._tuned(self._first_system(data, most), data, tune, epochs, seed)
+            self.front_ = front_as_given([system], data)
         self.classes_ = np.asarray(data.classes)
         return self
 
@@ -116,7 +122,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         """The classes' degrees, scaled to sum to 1."""
         system = self.system_
         probabilities = system.output.probabilities(system.base)
-        return probabilities(system.encode(self._later_rows(X, system.inputs)))
+        return probabilities(system.checked(self._later_rows(X, system.inputs)))
 
     def _tuned(
         self,

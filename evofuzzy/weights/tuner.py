@@ -1,5 +1,6 @@
 """Genetic tuning of the rule weights of any model."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.encoding import named_as, targets_of, training_set
-from evofuzzy.estimator.selection import front_of
+from evofuzzy.estimator.selection import searched_front
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.genetic import ALGORITHMS, Genetics
 from evofuzzy.fuzzy.arrays import Array
@@ -66,11 +67,12 @@ def select_rules(
     """Subsets of the system's rules that trade error against complexity, by NSGA-II."""
     system = front_of_model(model).selected
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
-    data = _rows_for(system, X, y, sample_weight)
-    return front_of(
-        subsets(system, batch_for(system, data), evaluations, settings.generator(random_state)),
-        data,
-    )
+    data, seed = _rows_for(system, X, y, sample_weight), settings.generator(random_state)
+
+    def search(rows: TrainingSet, share: float) -> list[RuleSystem]:
+        return subsets(system, batch_for(system, rows), math.ceil(evaluations * share), seed)
+
+    return searched_front(search, data, seed)
 
 
 def evolved_weights(

@@ -27,7 +27,7 @@ def test_fit_predict_show_and_explain(run):
         p.name for p in Path("out").iterdir()
     }
     front, (X, y) = ef.load("out/model.json"), table(80)
-    assert front == ef.HedgeRegressor(max_evaluations=3000, random_state=0).fit(X, y).front_
+    assert front == ef.AdditiveRegressor(max_evaluations=3000, random_state=0).fit(X, y).front_
     for options, system in ((), front.selected), (("--index", 0), front[0]):
         printed = run("predict", "out/model.json", "wear.dat", *options).out
         assert pd.read_csv(io.StringIO(printed))["prediction"].tolist() == pytest.approx(
@@ -57,7 +57,7 @@ def test_a_different_run_is_not_overwritten(run):
     [
         (["fit", "absent.dat"], "absent.dat: no such file"),
         (["fit", "wear.dat", "--target", "cost"], "no column 'cost'; it has: speed"),
-        (["fit", "wear.dat", "--method", "magic"], "there are: memetic"),
+        (["fit", "wear.dat", "--method", "magic"], "there are: additive, memetic"),
         (["fit", "wear.dat", "--set", "rules=3"], "no setting 'rules'"),
         (["fit", "wear.dat", "--set", "max_rules"], "KEY=VALUE"),
         (["fit", "wear.dat", "--seed", "x"], "--seed"),

@@ -436,7 +436,7 @@ def test_missing_cells_and_doubtful_levels_are_said(write):
 
 
 def test_fit_and_predict_with_percentages(run):
-    done = run("fit", FILES / "percent_in.csv", "--method", "anfis", "--out", "out", "--no-holdout")
+    done = run("fit", FILES / "percent_in.csv", "--out", "out", "--no-holdout")
     assert "read column 'humidity' as numbers in %" in done.err
     printed = pd.read_csv(io.StringIO(run("predict", "out", FILES / "percent_new.csv").out))
     np.testing.assert_allclose(printed["prediction"], [165, 168, 163.5, 165], atol=1.5)

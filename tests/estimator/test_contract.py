@@ -13,7 +13,7 @@ from evofuzzy.experiment.methods import LEARNERS
 from tests import naive
 from tests.samples import table
 
-BRIEF = {"memetic": 6000, "ha-nsga2": 5000, "ha-spea2": 2500, "evolved-tsk": 30}
+BRIEF = {"additive": 3000, "memetic": 6000, "ha-nsga2": 5000, "ha-spea2": 2500, "evolved-tsk": 30}
 
 
 def brief(name, **settings):
@@ -132,7 +132,7 @@ def test_limits_are_refused_at_once():
         brief("memetic").fit(np.zeros((2, 10_001)), [0, 1])
 
 
-@pytest.mark.parametrize("name", ["memetic", "anfis", "subtractive", "evolved-tsk"])
+@pytest.mark.parametrize("name", ["additive", "memetic", "anfis", "subtractive", "evolved-tsk"])
 def test_a_small_table_that_is_repeated_is_learnt(name):
     X = pd.DataFrame({"kind": list("abcd") * 75})
     assert brief(name).fit(X, y := np.tile([1, 5, 2, 9], 75)).score(X, y) > 0.98

@@ -6,7 +6,11 @@ import pytest
 
 import evofuzzy as ef
 from evofuzzy.evolution.budget import Budget
-from evofuzzy.mamdani.memetic.chain import Chain, Goal
+from evofuzzy.fuzzy.rules import Condition
+from evofuzzy.hedge.annealing import Course
+from evofuzzy.hedge.chain import Chain
+from evofuzzy.hedge.problem import premises_of
+from evofuzzy.mamdani.memetic.family import Memetic
 from evofuzzy.mamdani.pymoo import HedgeCrossover, HedgeMutation, HedgeProblem, HedgeSampling
 from evofuzzy.mamdani.variation import Rates
 from tests import naive
@@ -39,8 +43,9 @@ def assert_valid(chromosome, space):
         )
         assert cores == pytest.approx(expected, abs=1e-5)
     premises = set()
-    for length, output, variables, words in rules.tolist():
-        premises.add(premise := tuple(zip(variables[:length], words, strict=False)))
+    for length, output, variables, words, relations, _ in rules.tolist():
+        premise = tuple(zip(variables[:length], words, strict=False))
+        premises.add((premise, *relations[:length]))
         assert 1 <= length <= space.max_conditions
         assert list(variables[:length]) == sorted(set(variables[:length]))
         for variable, word in [*premise, (-1, output)]:
@@ -85,7 +90,7 @@ def test_crossover_swaps_the_tails_of_each_part():
                 np.column_stack([c.partitions["theta"], c.partitions["alpha"]]).ravel().tolist()
             ),
             lambda c: c.partitions["k"].tolist(),
-            lambda c: [rule.tobytes() for rule in c.rules[: c.n_rules[0]]],
+            lambda c: list(zip(c.rules["output"].tolist(), premises_of(c), strict=False)),
         ):
             (a, b), (c, d) = (map(genes, problem.chromosomes(pair)) for pair in (parents, children))
             assert any(
@@ -102,7 +107,7 @@ def test_a_new_rule_states_a_training_row_in_its_best_words():
             said = [*((c.variable, c.word) for c in rule.conditions), ("wear", rule.conclusion)]
             assert any(
                 all(
-                    naive.membership(variables[name], word, row[name]) >= 0.4999
+                    naive.membership(variables[name], Condition(name, word), row[name]) >= 0.4999
                     for name, word in said
                 )
                 for row in X.assign(wear=y).to_dict("records")
@@ -113,7 +118,8 @@ def test_a_new_rule_states_a_training_row_in_its_best_words():
 def test_incremental_moves_keep_the_true_error_and_a_valid_model(n_rows):
     problem, error = hedges(n_rows, max_rules=8, min_rules=2)
     posed, (start,) = problem.problem, problem.chromosomes(sample(problem, 1))
-    chain = Chain(posed, posed.sample, start, Goal(1e-3, np.inf, 1), 64, np.random.default_rng(0))
+    chain = Chain(Memetic(posed, 64), posed.sample, np.random.default_rng(0))
+    chain.set_out(start, Course(16, 2, 0.5, 1, 0.1, 1e-3))
     Budget(30_000).spend([(chain, 1.0)])
     found = list(zip(chain.elite.chromosomes(), chain.elite.archive.members["error"], strict=True))
     assert len(found) > 5
@@ -127,3 +133,8 @@ def test_copies_of_a_row_become_its_weight():
     problem = ef.HedgeRegressor().problem(pd.concat([X, X[:5]]), pd.concat([y, y[:5]]))
     assert sorted(problem.draw.weight * 25) == pytest.approx([1] * 15 + [2] * 5)
     assert problem.data.n_independent == pytest.approx(20)
+
+
+def test_rows_that_must_repeat_are_each_evidence():
+    X = pd.DataFrame({"a": [0, 0, 1, 1] * 9, "b": list("xyxy") * 9})
+    assert ef.HedgeRegressor().problem(X, X["a"]).data.n_independent == pytest.approx(36)

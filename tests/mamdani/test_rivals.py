@@ -21,7 +21,7 @@ def test_the_archive_holds_the_objectives_of_their_definitions(counts_warp):
     for chromosome, (cost, error, _) in zip(
         search.chromosomes(), search._elite.archive.members, strict=True
     ):
-        system, _ = search._decoded(chromosome)
+        system = search.system(chromosome)
         warps = dict(zip([*X, "wear"], chromosome.partitions, strict=True))
         for variable, _ in system.worded():
             k, shift = warps[variable.name].item()

@@ -27,8 +27,9 @@ def fitted():
 def test_the_front_shows_training_and_test_errors(fitted, ax):
     model, X, y = fitted
     assert ef.plot.front(model.front_, X[:50], y[:50], ax=ax) is ax
-    training, test = (line.get_xydata() for line in ax.lines)
+    training, held_out, test = (line.get_xydata() for line in ax.lines)
     assert (training == model.front_.to_frame()[["complexity", "train_half_mse"]]).all(axis=None)
+    assert tuple(held_out[:, 1]) == model.front_.training.held_out_errors
     assert test[-1, 1] == pytest.approx(
         np.mean((model.front_[-1].predict(X[:50]) - y[:50]) ** 2) / 2
     )

@@ -214,7 +214,7 @@ def test_the_gas_furnace(shared_data):
 def test_the_evolved_front():
     model = ef.EvolvedTSKRegressor(max_rules=4, max_evaluations=120, random_state=0).fit(*table())
     points = list(
-        zip(model.front_.to_frame()["complexity"], model.validation_half_mse_, strict=True)
+        zip(model.front_.to_frame()["complexity"], model.front_.training.errors, strict=True)
     )
     assert points == naive.non_dominated(points)
     assert len(points) > 2

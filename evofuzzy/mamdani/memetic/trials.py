@@ -1,205 +1,202 @@
-"""Trying one move on a model, and keeping it if it is good enough."""
+"""Trying one move on a model of word rules, and keeping it if it is good enough."""
 
-import math
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-from evofuzzy.evolution.chance import Random, below, chance
-from evofuzzy.jit import Record, compiled, inlined
-from evofuzzy.mamdani.chromosome import (
-    Chromosome,
-    complexity,
-    copy_chromosome,
-    decode,
-    decode_rule,
-    nearest_word,
-    place_cores,
+from evofuzzy.evolution.chance import below, chance
+from evofuzzy.hedge.annealing import REJECTED, Bar, allowance
+from evofuzzy.hedge.chromosome import Chromosome, copy_chromosome, nearest_word, reshape
+from evofuzzy.hedge.genes import ABSENT, index_of, place_of
+from evofuzzy.hedge.moves import (
+    BORROW,
+    DROP,
+    INVENT,
+    NUDGE,
+    Scene,
+    propose,
+    random_nudge,
+    rule_cost,
+    used_input,
 )
-from evofuzzy.mamdani.genes import ABSENT, place_of, same_conditions, step_length
-from evofuzzy.mamdani.memetic.ledger import (
-    Ledger,
-    foresee,
-    foresee_several,
-    post,
+from evofuzzy.hedge.sample import Sample, n_tiles
+from evofuzzy.jit import Record, compiled, inlined
+from evofuzzy.mamdani.memetic.leash import SILENT, leashed_word
+from evofuzzy.mamdani.memetic.totals import (
+    Totals,
+    accept,
+    evaluate_rule,
+    evaluate_rules,
     rebuild,
     settle_all,
+    total_error,
 )
-from evofuzzy.mamdani.memetic.moves import ADD, IMPOSSIBLE, NUDGE, nudge, propose_rule, used_input
-from evofuzzy.mamdani.repair import repair
-from evofuzzy.mamdani.sample import Sample, n_tiles
-from evofuzzy.mamdani.scoring import Scorer
-
-REJECTED, ACCEPTED = 0, 1
+from evofuzzy.mamdani.scoring import decode, decode_rule
 
 DOUBT = 9.0
 """A move is given up once it has lost the error of this many rows: about 1.5 standard errors."""
-FINER_PRICE = 2.0
-"""Lengthening an input's words costs as much as this many conditions, so sets stay broad."""
-OUTPUT_MOVES = 0.15
-FAINT = 1e-6
-
-
-class State(NamedTuple):
-    model: Chromosome
-    draft: Chromosome
-    ledger: Ledger
-    changed: NDArray[np.bool_]
-    random: Random
-
-
-class Terms(NamedTuple):
-    """A move passes if it raises log(error) + price × complexity by no more than `slack`."""
-
-    error: float
-    price: float
-    slack: float
+OUTPUT_NUDGES = 0.15
+NEW_RULE_ADDED, CHANGED_RULE_ADDED = 0.55, 0.1
+"""The chance that a proposal goes beside the rule that it came from, and not in its place."""
 
 
 @compiled
-def refresh(state: State, scorer: Scorer) -> None:
-    decode(state.model, scorer.space, scorer.table)
-    rebuild(state.ledger, scorer.sample, scorer.table, state.model.n_rules[0])
+def evaluate(scene: Scene, totals: Totals) -> float:
+    """A model from other rows is first put on the leash, and loses the rules that fire on none."""
+    model, kept = scene.model, 0
+    for index in range(model.n_rules[0]):
+        model.rules[kept] = model.rules[index]
+        kept += _leash(kept, model, scene, totals)
+    model.n_rules[0] = kept
+    decode(model, scene.space, totals.table)
+    rebuild(totals, scene.sample, kept)
+    return total_error(totals)
 
 
 @inlined
-def try_rule(move: int, state: State, scorer: Scorer, terms: Terms) -> int:
-    """Returns ACCEPTED, REJECTED, or IMPOSSIBLE if there was nothing to evaluate."""
-    model, space, rule = state.model, scorer.space, state.draft.rules[0]
-    n_rules = model.n_rules[0]
-    needed = n_rules < space.min_rules
-    source = below(state.random, n_rules)
-    state.draft.rules[0] = model.rules[source]
-    index = propose_rule(
-        ADD if needed else move,
-        rule,
-        source,
-        model,
-        state.ledger,
-        scorer.sample,
-        space,
-        state.random,
-    )
-    if index == IMPOSSIBLE:
-        return IMPOSSIBLE
-    growth = rule.length - (model.rules[index].length if index < n_rules else 0)
-    allowance = math.inf if needed else _allowance(terms, growth)
-    if not _conclude(rule, index, state, scorer, terms, allowance):
-        return REJECTED
-    if rule.length == 0:
-        _drop(index, state, scorer)
-    elif _is_known(rule, index, model):
-        return REJECTED
+def try_move(move: int, bar: Bar, scene: Scene, totals: Totals) -> float:
+    random, n_rules = scene.random, scene.model.n_rules[0]
+    source = below(random, n_rules)
+    if move == NUDGE:
+        accepted = _try_nudge(bar, scene, totals)
+    elif move == DROP:
+        scene.draft.rules[0].length = 0
+        accepted = n_rules > scene.space.min_rules and _try_rule(source, bar, scene, totals)
     else:
-        model.n_rules[0] = max(n_rules, index + 1)
-        _put(rule, index, state, scorer)
-    return ACCEPTED
+        added = chance(random, NEW_RULE_ADDED if move in (INVENT, BORROW) else CHANGED_RULE_ADDED)
+        added = n_rules < scene.space.min_rules or (added and n_rules < scene.space.max_rules)
+        accepted = propose(move, source, scene) and _try_rule(
+            n_rules if added else source, bar, scene, totals
+        )
+    return total_error(totals) if accepted else REJECTED
 
 
 @compiled
-def try_partition(move: int, state: State, scorer: Scorer, terms: Terms) -> int:
-    model, draft, random, space = state.model, state.draft, state.random, scorer.space
-    on_output = chance(random, OUTPUT_MOVES)
-    variable = -1 if on_output else used_input(model, random)
-    if space.n_levels[variable]:
-        return IMPOSSIBLE
-    copy_chromosome(model, draft)
-    partition, growth = draft.partitions[variable], 0.0
-    if move == NUDGE:
-        nudge(partition, random)
-        place_cores(partition, space.knots[variable])
+def _try_rule(index: int, bar: Bar, scene: Scene, totals: Totals) -> bool:
+    """Put the draft's rule at `index`. One without conditions stands for dropping that rule."""
+    model, rule = scene.model, scene.draft.rules[0]
+    n_rules = model.n_rules[0]
+    twin = index_of(rule, model.rules[:n_rules])
+    if twin not in (ABSENT, index):
+        return False
+    growth = rule_cost(rule, scene) - (
+        rule_cost(model.rules[index], scene) if index < n_rules else 0
+    )
+    if not _conclude(rule, index, allowance(bar, totals.error[0], growth), scene, totals):
+        return False
+    if rule.length == 0:
+        _drop(index, scene, totals)
+    elif twin == index and rule.output == model.rules[index].output:
+        return False
     else:
-        step_length(partition, space, random)
-        if not repair(draft, space):
-            return IMPOSSIBLE
-        finer = 0 if on_output else partition.k - model.partitions[variable].k
-        growth = complexity(draft) - complexity(model) + FINER_PRICE * finer
-    sample, allowance, change = scorer.sample, _allowance(terms, growth), 0.0
-    changed = state.changed[: model.n_rules[0]]
-    _decode_changes(variable, draft, scorer, changed)
+        model.n_rules[0] = max(n_rules, index + 1)
+        _put(rule, index, scene, totals)
+    return True
+
+
+@inlined
+def _conclude(rule: Record, index: int, allowed: float, scene: Scene, totals: Totals) -> bool:
+    """Give a proposed rule its best word on the leash. Returns whether the move then passes."""
+    sample, table, spare = scene.sample, totals.table, scene.space.max_rules
+    decode_rule(rule, scene.model.partitions, scene.space, table, spare)
+    table.rules[spare].weight = rule.length > 0
+    words, old_value = scene.model.partitions[-1], totals.values[index]
+    offset = slope = curvature = best = 0.0
     for tile in range(n_tiles(sample)):
-        change += foresee_several(state.ledger, changed, sample, tile, scorer.table, scorer.totals)
-        if _is_hopeless(change, allowance, tile, sample, terms):
-            return REJECTED
+        parts = evaluate_rule(totals, index, sample, tile, table.rules[spare])
+        offset, slope, curvature = offset + parts[0], slope + parts[1], curvature + parts[2]
+        best = old_value + slope / (curvature + 1e-30)
+        step = words.core[nearest_word(words, best, words.k)] - old_value
+        if _is_hopeless(
+            offset + step * (step * curvature - 2 * slope), allowed, tile, sample, totals
+        ):
+            return False
+    if rule.length == 0:
+        return True
+    rule.output = leashed_word(best, words, sample, table, spare)
+    step = words.core[rule.output] - old_value
+    return bool(rule.output != SILENT and offset + step * (step * curvature - 2 * slope) <= allowed)
+
+
+@compiled
+def _try_nudge(bar: Bar, scene: Scene, totals: Totals) -> bool:
+    model, draft, space, random = scene.model, scene.draft, scene.space, scene.random
+    variable = (
+        len(model.partitions) - 1 if chance(random, OUTPUT_NUDGES) else used_input(model, random)
+    )
+    if space.n_levels[variable]:
+        return False
+    copy_chromosome(model, draft)
+    partition, steps = model.partitions[variable], random_nudge(random)
+    reshape(
+        draft.partitions, variable, partition.theta + steps[0], partition.alpha + steps[1], space
+    )
+    changed = totals.changed[: model.n_rules[0]]
+    for index in range(len(changed)):
+        changed[index] = (
+            variable == len(model.partitions) - 1
+            or place_of(model.rules[index], variable) != ABSENT
+        )
+    allowed = allowance(bar, totals.error[0], 0.0)
+    if not _draft_passes(allowed, scene, totals):
+        return False
+    reworded = False
+    for index in range(len(changed)):
+        if changed[index] and not _leash(index, draft, scene, totals):
+            return False
+        reworded |= draft.rules[index].output != model.rules[index].output
+    if reworded and not _draft_passes(allowed, scene, totals):
+        return False
     copy_chromosome(draft, model)
     for index in range(len(changed)):
         if changed[index]:
-            post(state.ledger, index, sample, scorer.table, False)
-    settle_all(state.ledger, sample)
-    return ACCEPTED
-
-
-@inlined
-def _decode_changes(
-    variable: int, draft: Chromosome, scorer: Scorer, changed: NDArray[np.bool_]
-) -> None:
-    """Decode the draft's rules that a variable's partition affects, and mark them."""
-    every_rule = variable < 0 or draft.n_rules[0] < len(changed)  # merged rules shift the others
-    for index in range(len(changed)):
-        rule = draft.rules[index]
-        changed[index] = every_rule or place_of(rule, variable) != ABSENT
-        if changed[index]:
-            decode_rule(rule, draft.partitions, scorer.space, scorer.table, index)
-            scorer.table.rules[index].weight = index < draft.n_rules[0]
-
-
-@inlined
-def _conclude(
-    rule: Record, index: int, state: State, scorer: Scorer, terms: Terms, allowance: float
-) -> bool:
-    """Give a proposed rule its best output word. Returns whether the move then passes."""
-    sample, table, spare = scorer.sample, scorer.table, scorer.space.max_rules
-    decode_rule(rule, state.model.partitions, scorer.space, table, spare)
-    table.rules[spare].weight = rule.length > 0
-    words, old_value = state.model.partitions[-1], state.ledger.values[index]
-    offset = slope = curvature = 0.0
-    for tile in range(n_tiles(sample)):
-        parts = foresee(state.ledger, index, sample, tile, table, table.rules[spare])
-        offset, slope, curvature = offset + parts[0], slope + parts[1], curvature + parts[2]
-        rule.output = nearest_word(words, old_value + slope / (curvature + 1e-30))
-        step = words.core[rule.output] - old_value
-        change = offset + step * (step * curvature - 2 * slope)
-        if _is_hopeless(change, allowance, tile, sample, terms):
-            return False
-    return bool(rule.length == 0 or curvature * sample.n_rows > FAINT)
-
-
-@inlined
-def _is_known(rule: Record, index: int, model: Chromosome) -> bool:
-    """Whether another rule has the same conditions, or the rule at `index` is just this."""
-    for other in range(model.n_rules[0]):
-        if same_conditions(rule, model.rules[other]):
-            return bool(other != index or rule.output == model.rules[other].output)
-    return False
-
-
-@inlined
-def _allowance(terms: Terms, growth: float) -> float:
-    return terms.error * (math.exp(terms.slack - terms.price * growth) - 1)
-
-
-@inlined
-def _is_hopeless(change: float, allowance: float, tile: int, sample: Sample, terms: Terms) -> bool:
-    """After the last tile this is the exact test. Before it, most bad moves already fail."""
-    seen = (tile + 1) / n_tiles(sample)
-    doubt = DOUBT * terms.error / sample.n_rows if seen < 1 else 0.0
-    return not change <= allowance * seen + doubt
-
-
-@inlined
-def _put(rule: Record, index: int, state: State, scorer: Scorer) -> None:
-    state.model.rules[index] = rule
-    decode_rule(rule, state.model.partitions, scorer.space, scorer.table, index)
-    post(state.ledger, index, scorer.sample, scorer.table, True)
+            accept(totals, index, scene.sample, False)
+    settle_all(totals, scene.sample)
+    return True
 
 
 @compiled
-def _drop(index: int, state: State, scorer: Scorer) -> None:
+def _draft_passes(allowed: float, scene: Scene, totals: Totals) -> bool:
+    draft, change = scene.draft, 0.0
+    changed = totals.changed[: draft.n_rules[0]]
+    for index in range(len(changed)):
+        if changed[index]:
+            decode_rule(draft.rules[index], draft.partitions, scene.space, totals.table, index)
+    for tile in range(n_tiles(scene.sample)):
+        change += evaluate_rules(totals, changed, scene.sample, tile)
+        if _is_hopeless(change, allowed, tile, scene.sample, totals):
+            return False
+    return True
+
+
+@compiled
+def _leash(index: int, model: Chromosome, scene: Scene, totals: Totals) -> bool:
+    """Pull a rule's word in if it has strayed. Returns whether the rule fires."""
+    rule, words = model.rules[index], model.partitions[-1]
+    decode_rule(rule, model.partitions, scene.space, totals.table, index)
+    rule.output = leashed_word(
+        float(words.core[rule.output]), words, scene.sample, totals.table, index
+    )
+    return bool(rule.output != SILENT)
+
+
+@inlined
+def _is_hopeless(change: float, allowed: float, tile: int, sample: Sample, totals: Totals) -> bool:
+    """After the last tile this is the exact test. Before it, most bad moves already fail."""
+    seen = (tile + 1) / n_tiles(sample)
+    doubt = DOUBT * totals.error[0] / sample.n_rows if seen < 1 else 0.0
+    return not change <= allowed * seen + doubt
+
+
+@inlined
+def _put(rule: Record, index: int, scene: Scene, totals: Totals) -> None:
+    scene.model.rules[index] = rule
+    decode_rule(rule, scene.model.partitions, scene.space, totals.table, index)
+    accept(totals, index, scene.sample, True)
+
+
+@compiled
+def _drop(index: int, scene: Scene, totals: Totals) -> None:
     """The last rule moves into the gap."""
-    last = state.model.n_rules[0] - 1
-    state.model.n_rules[0] = last
-    scorer.table.rules[last].weight = 0
-    post(state.ledger, last, scorer.sample, scorer.table, True)
+    last = scene.model.n_rules[0] - 1
+    scene.model.n_rules[0] = last
+    totals.table.rules[last].weight = 0
+    accept(totals, last, scene.sample, True)
     if index < last:
-        _put(state.model.rules[last], index, state, scorer)
+        _put(scene.model.rules[last], index, scene, totals)

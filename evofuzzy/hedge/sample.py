@@ -10,12 +10,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.fuzzy.firing import lower_side
-from evofuzzy.jit import Record, inlined
-from evofuzzy.lanes import LANES, Blocks, load, positive, to_blocks
+from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.lanes import LANES, Blocks, empty_blocks, highest, load, positive, to_blocks
 
 TILE_ROWS = LANES * LANES
 _BINS = 8
 _MOST_SPLIT_INPUTS = 16
+
+
+class Draw(NamedTuple):
+    """Rows in random order, on the search's axes."""
+
+    columns: NDArray[np.float32]
+    """`[variable, row]`. The last variable is the target."""
+    weight: NDArray[np.float64]
+    actual: NDArray[np.float32]
+    """The target as it was measured, before any committee had a say. A probe has NaN."""
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.weight)
+
+    def take(self, rows: NDArray[np.intp]) -> "Draw":
+        return Draw(self.columns.take(rows, axis=1), self.weight[rows], self.actual[rows])
+
+    def plus(self, other: "Draw") -> "Draw":
+        return Draw(*(np.hstack([getattr(self, f), getattr(other, f)]) for f in self._fields))
+
+    def head(self, n_rows: int) -> "Draw":
+        return self if n_rows >= self.n_rows else self.take(np.arange(n_rows))
+
+    def clustered(self) -> "Draw":
+        """In the order that lets rules skip blocks."""
+        return self.take(_similar_rows_together(self.columns))
 
 
 class Sample(NamedTuple):
@@ -23,19 +50,31 @@ class Sample(NamedTuple):
     """`[variable, block, lane]`. The last variable is the target."""
     root_weight: Blocks
     """Square roots of weights that sum to 1. Padding has 0."""
+    is_real: Blocks
+    """1, or 0 for probes and padding."""
+    actual: Blocks
     boxes: Blocks
     """`[variable, tile, 0 or 1, block]`: each block's lowest and highest value."""
     n_rows: int
 
 
-def lay_out(columns: NDArray[np.float32], weight: NDArray[np.float64]) -> Sample:
-    """`columns` is `[variable, row]`, with the rows in random order."""
-    order = _similar_rows_together(columns)
-    padded = np.pad(order, (0, -len(order) % LANES), mode="edge")
-    blocks = to_blocks(columns[:, padded])
-    boxes = to_blocks(np.stack([blocks.min(axis=2), blocks.max(axis=2)], axis=1))
-    boxes = to_blocks(boxes.swapaxes(1, 2))[:, :, :, 0]
-    return Sample(blocks, to_blocks(np.sqrt(weight[order] / weight.sum())), boxes, len(order))
+def lay_out(draw: Draw) -> Sample:
+    columns, n_rows = to_blocks(draw.columns), draw.n_rows
+    columns.reshape(len(columns), -1)[:, n_rows:] = draw.columns[:, -1:]
+    boxes = empty_blocks(len(columns), -(-n_rows // TILE_ROWS), 2)
+    _find_boxes(columns, boxes)
+    root_weight = to_blocks(np.sqrt(draw.weight / draw.weight.sum()))
+    is_real = ~np.isnan(draw.actual)
+    actual = to_blocks(np.where(is_real, draw.actual, 0))
+    return Sample(columns, root_weight, to_blocks(is_real), actual, boxes, n_rows)
+
+
+@kernel
+def _find_boxes(columns: Blocks, boxes: Blocks) -> None:
+    for variable in range(len(columns)):
+        for block in range(columns.shape[1]):
+            cells, box = load(columns[variable, block]), boxes[variable, block // LANES]
+            box[0, block % LANES], box[1, block % LANES] = -highest(0 - cells), highest(cells)
 
 
 @inlined

@@ -6,9 +6,9 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.variables import Variable, layout_of
-from evofuzzy.mamdani.chromosome import Chromosome, Space, empty_population, place_all_cores
-from evofuzzy.mamdani.problem import Problem
-from evofuzzy.mamdani.repair import repair
+from evofuzzy.hedge.chromosome import Chromosome, Space, empty_population, reshape_all
+from evofuzzy.hedge.problem import Problem
+from evofuzzy.hedge.repair import repair
 
 
 def carried_over(
@@ -27,6 +27,7 @@ def fit_into(given: Chromosome, space: Space) -> Chromosome | None:
     allowed = [
         rule["length"] <= space.max_conditions
         and np.isin(rule["variable"][: rule["length"]], space.usable).all()
+        and (rule["relation"][: rule["length"]] < space.n_relations).all()
         for rule in rules
     ]
     rules = rules[np.array(allowed, bool)][: space.max_rules]
@@ -34,6 +35,8 @@ def fit_into(given: Chromosome, space: Space) -> Chromosome | None:
     copy.partitions[:] = given.partitions
     copy.rules[: len(rules)] = rules
     copy.n_rules[0] = len(rules)
-    copy.partitions["k"] = np.minimum(copy.partitions["k"], space.max_k)
-    place_all_cores(copy.partitions, space.knots)
+    copy.partitions["k"] = (
+        space.max_k if space.layered else np.minimum(copy.partitions["k"], space.max_k)
+    )
+    reshape_all(copy.partitions, space)
     return copy if repair(copy, space) else None

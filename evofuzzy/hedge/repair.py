@@ -5,9 +5,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from evofuzzy.fuzzy.hedge import shorten
+from evofuzzy.hedge.chromosome import Chromosome, Space
+from evofuzzy.hedge.genes import ABSENT, index_of
 from evofuzzy.jit import Record, inlined, kernel
-from evofuzzy.mamdani.chromosome import Chromosome, Space
-from evofuzzy.mamdani.genes import same_conditions
 
 
 @kernel
@@ -17,7 +17,7 @@ def repair(chromosome: Chromosome, space: Space) -> bool:
     for index in range(chromosome.n_rules[0]):
         rule = rules[index]
         _shorten_words(rule, chromosome.partitions, space)
-        if rule.length > 0 and not _is_among(rule, rules[:kept]):
+        if rule.length > 0 and index_of(rule, rules[:kept]) == ABSENT:
             rules[kept] = rule
             kept += 1
     chromosome.n_rules[0] = kept
@@ -32,11 +32,3 @@ def _shorten_words(rule: Record, partitions: NDArray[Any], space: Space) -> None
         variable = rule.variable[place]
         if not space.n_levels[variable]:
             rule.word[place] = shorten(rule.word[place], partitions[variable].k)
-
-
-@inlined
-def _is_among(rule: Record, rules: NDArray[Any]) -> bool:
-    for index in range(len(rules)):  # noqa: SIM110 - numba compiles no generator
-        if same_conditions(rule, rules[index]):
-            return True
-    return False

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.fuzzy.firing import STEEPER_32, RuleTable, empty_table
-from evofuzzy.fuzzy.hedge import MAXIMAL, MINIMAL, N_WORDS, place_words, word_step
+from evofuzzy.fuzzy.hedge import MAXIMAL, N_WORDS, place_words, word_step
 from evofuzzy.jit import Record, compiled, inlined, kernel
 
 MAX_CONDITIONS = 15
 LEAST_GENE, GREATEST_GENE = 0.2, 0.8
+_CLEARLY = 0.02
 
 PARTITION = np.dtype(
     [("theta", "f4"), ("alpha", "f4"), ("k", "i2"), ("last", "i2"), ("core", "f4", N_WORDS)]
@@ -23,9 +23,18 @@ RULE = np.dtype(
         ("output", "i2"),
         ("variable", "i2", MAX_CONDITIONS),
         ("word", "i2", MAX_CONDITIONS),
-    ]
+        ("relation", "i1", MAX_CONDITIONS),
+        ("effect", "f4"),
+    ],
+    align=True,
 )
-"""Conditions are sorted by variable, and "don't care" is left out. A level is a nominal's word."""
+"""Conditions are sorted by variable, and "don't care" is left out. A level is a nominal's word.
+
+A word rule concludes `output`, and an additive rule `effect`.
+"""
+
+IS, AT_LEAST, AT_MOST, SLOPE = range(4)
+"""Relations. A slope is kept among the conditions, and its word is where it is counted from."""
 
 
 class Space(NamedTuple):
@@ -36,10 +45,15 @@ class Space(NamedTuple):
     """0 for a numeric variable."""
     usable: NDArray[np.int64]
     """The inputs that vary."""
+    middles: NDArray[np.float32]
+    """`[variable]`: the least theta, the median's place on the axis, and the greatest theta."""
     min_rules: int
     max_rules: int
     max_conditions: int
     max_k: int
+    layered: bool
+    """A set reaches the next words of its own length or shorter, and not simply the next words."""
+    n_relations: int
 
 
 class Chromosome(NamedTuple):
@@ -66,10 +80,6 @@ def empty_population(space: Space, size: int, partition: np.dtype[Any] = PARTITI
         np.zeros((size, space.max_rules), RULE),
         np.zeros((size, 1), np.int64),
     )
-
-
-def table_for(n_rules: int, space: Space) -> RuleTable:
-    return empty_table(n_rules, n_rules * space.max_conditions, np.float32)
 
 
 @inlined
@@ -106,49 +116,37 @@ def place_cores(partition: Record, knots: NDArray[np.float32]) -> None:
 
 
 @kernel
-def place_all_cores(partitions: NDArray[Any], knots: NDArray[np.float32]) -> None:
+def reshape_all(partitions: NDArray[Any], space: Space) -> None:
     for variable in range(len(partitions)):
-        place_cores(partitions[variable], knots[variable])
-
-
-@inlined
-def nearest_word(partition: Record, value: float) -> int:
-    """The word with the highest membership: the one whose core is nearest."""
-    step, core, word = word_step(partition.k), partition.core, 0
-    for upper in range(step, N_WORDS, step):
-        word += step * (core[upper - step] + core[upper] < 2 * value)
-    return word
+        partition = partitions[variable]
+        reshape(
+            partitions, variable, np.float64(partition.theta), np.float64(partition.alpha), space
+        )
 
 
 @compiled
-def decode(chromosome: Chromosome, space: Space, table: RuleTable) -> None:
-    for index in range(chromosome.n_rules[0]):
-        decode_rule(chromosome.rules[index], chromosome.partitions, space, table, index)
-
-
-@inlined
-def decode_rule(
-    rule: Record, partitions: NDArray[Any], space: Space, table: RuleTable, index: int
+def reshape(
+    partitions: NDArray[Any], variable: int, theta: float, alpha: float, space: Space
 ) -> None:
-    first = index * space.max_conditions
-    row = table.rules[index]
-    row.first, row.stop, row.weight = first, first + rule.length, 1.0
-    row.value = partitions[-1].core[rule.output]
-    for place in range(rule.length):
-        condition = table.conditions[first + place]
-        variable, word = rule.variable[place], rule.word[place]
-        condition.variable = variable
-        if space.n_levels[variable]:
-            condition.core, condition.rise, condition.fall = word, 1.0, 1.0
-        else:
-            _decode_word(partitions[variable], word, condition)
+    """Take the nearest genes that keep *medium* near the median, *low* under and *high* over."""
+    least, median, greatest = space.middles[variable]
+    theta = _within_bounds(min(max(theta, least), greatest))
+    if not np.isnan(median):
+        alpha = max(alpha, _CLEARLY + max(1 - median / theta, (median - theta) / (1 - theta)))
+    partition = partitions[variable]
+    partition.theta, partition.alpha = theta, _within_bounds(alpha)
+    place_cores(partition, space.knots[variable])
 
 
 @inlined
-def _decode_word(partition: Record, word: int, condition: Record) -> None:
-    step, core = word_step(partition.k), partition.core
-    condition.core = core[word]
-    condition.rise = 0.0 if word == MINIMAL else STEEPER_32 / (core[word] - core[word - step])
-    condition.fall = (
-        0.0 if word == partition.last else STEEPER_32 / (core[word + step] - core[word])
-    )
+def _within_bounds(gene: float) -> float:
+    return min(max(gene, LEAST_GENE), GREATEST_GENE)
+
+
+@inlined
+def nearest_word(partition: Record, value: float, k: int) -> int:
+    """Of the words of length at most `k`, the one whose core is nearest."""
+    step, core, word = word_step(k), partition.core, 0
+    for upper in range(step, N_WORDS, step):
+        word += step * (core[upper - step] + core[upper] < 2 * value)
+    return word

@@ -1,0 +1,110 @@
+"""A rule as a column of the regression: its firing on each row, times its slope's input."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.firing import RuleTable, fire
+from evofuzzy.fuzzy.hedge import MEDIUM
+from evofuzzy.hedge.chromosome import Chromosome, Population, Space, member
+from evofuzzy.hedge.decoding import decode_premise
+from evofuzzy.hedge.genes import ABSENT, slope_place
+from evofuzzy.hedge.sample import Sample
+from evofuzzy.jit import Record, compiled, inlined, kernel
+from evofuzzy.lanes import Blocks, Lanes, load, spread, store, total, widen
+
+BASE = MEDIUM
+"""The target has no words here, so the core of its *medium* holds the base value."""
+
+
+class Column(NamedTuple):
+    table: RuleTable
+    """Its first rule is the premise."""
+    slope: int
+    """Its input, or ABSENT."""
+    origin: float
+
+
+@inlined
+def column_of(rule: Record, partitions: NDArray[Any], space: Space, table: RuleTable) -> Column:
+    """It lasts until `table` is used again."""
+    decode_premise(rule, partitions, space, table, 0)
+    place = slope_place(rule)
+    if place == ABSENT:
+        return Column(table, ABSENT, np.float32(0))  # type: ignore[arg-type]
+    slope = int(rule.variable[place])
+    origin = partitions[slope].core[rule.word[place]]
+    return Column(table, np.int64(slope), origin)  # type: ignore[arg-type]
+
+
+@inlined
+def values(column: Column, sample: Sample, block: int) -> Lanes:
+    firing = fire(sample.columns, block, column.table.conditions, column.table.rules[0])
+    if column.slope != ABSENT:
+        firing *= load(sample.columns[column.slope, block]) - column.origin
+    return firing
+
+
+@compiled
+def exact_product(a: Blocks, b: Blocks) -> float:
+    sums = spread(0.0)
+    for block in range(len(a)):
+        sums += widen(load(a[block])) * widen(load(b[block]))
+    return total(sums)  # type: ignore[no-any-return]
+
+
+@inlined
+def rough_product(a: Blocks, b: Blocks) -> float:
+    sums = load(a[0]) * load(b[0])
+    for block in range(1, len(a)):
+        sums += load(a[block]) * load(b[block])
+    return total(sums)  # type: ignore[no-any-return]
+
+
+@inlined
+def fill(blocks: Blocks, value: float) -> None:
+    for block in range(len(blocks)):
+        store(blocks[block], spread(np.float32(value)))
+
+
+@inlined
+def copy(source: Blocks, target: Blocks) -> None:
+    for block in range(len(source)):
+        store(target[block], load(source[block]))
+
+
+@kernel
+def add_effects(
+    models: Population,
+    slots: NDArray[np.int64],
+    sample: Sample,
+    space: Space,
+    table: RuleTable,
+    sums: Blocks,
+) -> None:
+    """Write each model's predictions, before any clamp."""
+    for place in range(len(slots)):
+        model, own = member(models, slots[place]), sums[place]
+        fill(own, model.partitions[-1].core[BASE])
+        for index in range(model.n_rules[0]):
+            rule = model.rules[index]
+            column = column_of(rule, model.partitions, space, table)
+            for block in range(len(own)):
+                store(own[block], load(own[block]) + values(column, sample, block) * rule.effect)
+
+
+@kernel
+def find_spreads(
+    model: Chromosome, sample: Sample, space: Space, table: RuleTable, spreads: Array
+) -> None:
+    """Write the variance of each rule's part in the predictions."""
+    for index in range(model.n_rules[0]):
+        column = column_of(model.rules[index], model.partitions, space, table)
+        first = second = spread(np.float32(0))
+        for block in range(len(sample.root_weight)):
+            root_weight = load(sample.root_weight[block])
+            part = values(column, sample, block) * root_weight * model.rules[index].effect
+            first, second = first + part * root_weight, second + part * part
+        spreads[index] = total(second) - total(first) ** 2

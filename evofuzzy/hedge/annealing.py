@@ -1,0 +1,100 @@
+"""Simulated annealing on log(error) + price × complexity, for any family of rules.
+
+The price is steered so that the model keeps to a course of complexities. The temperature is a
+multiple of the price, that is of what a condition is worth there, and so suits any level of noise.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from evofuzzy.evolution.chance import below, uniform
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.hedge.chromosome import complexity
+from evofuzzy.hedge.elite import Elite, offer
+from evofuzzy.hedge.moves import INVENT, Scene
+from evofuzzy.jit import compiled, inlined
+
+STEERING = 0.01
+"""A move changes the price by this share of the complexity's relative excess."""
+DEAREST = 20.0
+HOTTEST_PRICE = 0.1
+"""A dearer condition is not noise, and heat to match would melt the model."""
+REJECTED = -1.0
+
+_MOVES_A_STEP = 16
+
+
+class Course(NamedTuple):
+    """A chain cools at one complexity for a share of its moves, and then sheds conditions."""
+
+    complexity: float
+    shed_to: float
+    cooling_share: float
+    first_heat: float
+    """Temperature over price."""
+    last_heat: float
+    least_price: float
+
+
+class Bar(NamedTuple):
+    """A move passes if it raises log(error) + price × cost by no more than `slack`."""
+
+    price: float
+    slack: float
+
+
+@inlined
+def allowance(bar: Bar, error: float, growth: float) -> float:
+    """How much the error may rise."""
+    return error * (math.exp(bar.slack - bar.price * growth) - 1)
+
+
+def annealing_loop(
+    evaluate: Callable[[Scene, Any], float], try_move: Callable[[int, Bar, Scene, Any], float]
+) -> Callable[..., None]:
+    """`evaluate` starts a family's running totals afresh, and `try_move` may change the model.
+
+    Both return the model's error, or infinity for a model that is not to be kept.
+    """
+
+    @compiled
+    def anneal(
+        moves: int,
+        start: float,
+        stop: float,
+        course: Course,
+        price: Array,
+        scene: Scene,
+        totals: Any,
+        elite: Elite,
+    ) -> None:
+        model, random, least_rules = scene.model, scene.random, scene.space.min_rules
+        error, size, wanted, heat = evaluate(scene, totals), 0, 0.0, 0.0
+        for made in range(moves + 1):
+            enough = model.n_rules[0] >= least_rules
+            if error != REJECTED:
+                size = complexity(model)
+                offer(elite, model, float(size), error if enough else math.inf, random)
+            if made == moves:
+                return
+            if made % _MOVES_A_STEP == 0:
+                wanted, heat = _along(course, start + (stop - start) * made / moves)
+            steered = price[0] * (1 + STEERING * min((size - 0.5) / wanted - 1, 1.0))
+            price[0] = max(min(steered, DEAREST), course.least_price)
+            slack = -heat * min(price[0], HOTTEST_PRICE) * math.log(1 - uniform(random))
+            move = scene.moves[below(random, len(scene.moves))] if enough else INVENT
+            error = try_move(move, Bar(price[0] if enough else -DEAREST, slack), scene, totals)
+
+    return anneal
+
+
+@inlined
+def _along(course: Course, progress: float) -> tuple[float, float]:
+    """The complexity and the heat. Each falls by a constant factor."""
+    cooled = min(progress / course.cooling_share, 1.0)
+    shed = max(progress - course.cooling_share, 0.0) / (1 - course.cooling_share)
+    return (
+        course.complexity * (course.shed_to / course.complexity) ** shed,
+        course.first_heat * (course.last_heat / course.first_heat) ** cooled,
+    )

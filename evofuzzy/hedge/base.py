@@ -1,0 +1,121 @@
+"""What the estimators that evolve hedge rules share: limits, the budget, the run and its starts."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator import settings
+from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.estimator.progress import progress_bar
+from evofuzzy.estimator.selection import HeldOut, front_as_given, front_of
+from evofuzzy.evolution.budget import Budget, Milestone
+from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.hedge import LONGEST
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.hedge.chromosome import MAX_CONDITIONS, Chromosome
+from evofuzzy.hedge.problem import Limits, Problem
+from evofuzzy.hedge.searcher import Searcher
+from evofuzzy.hedge.seeding import seed_systems, translated
+from evofuzzy.hedge.starts import carried_over
+
+MAX_RULES = 1_000
+
+
+class EvolvedRegressor(FrontRegressor):
+    min_rules: int
+    max_rules: int
+    max_conditions: int
+    archive_size: int | None
+    max_evaluations: int | None
+    max_time: float | None
+    verbose: bool
+
+    def _evolve(
+        self, problem: Problem, constant: RuleSystem, begin: Callable[[], Searcher], budget: Budget
+    ) -> None:
+        """Set the fitted attributes. Ctrl-C sets them from what was found, and is raised again."""
+        if not problem.has_pattern:
+            self._chromosomes: list[Chromosome] = []
+            self.front_ = front_as_given([constant], problem.data)
+            self.history_ = pd.DataFrame(columns=Milestone._fields)
+            return
+        search = begin()
+        try:
+            with progress_bar("Searching", visible=self.verbose) as report:
+                budget.report = lambda done: report(done / search.effort)
+                search.run(budget)
+                self._keep(search, problem, constant, budget)
+        except KeyboardInterrupt:
+            budget.stop()
+            if budget.history:
+                self._keep(search, problem, constant, budget)
+            raise
+
+    def _keep(
+        self, search: Searcher, problem: Problem, constant: RuleSystem, budget: Budget
+    ) -> None:
+        found = search.chromosomes()
+        allowed = constant if problem.space.min_rules == 1 or not found else None
+        held_out = self._best_evidence(search.held_out(budget), problem)
+        systems, costs = map(search.system, found), list(map(search.cost, found))
+        self.front_ = front_of(systems, problem.data, held_out, allowed, costs)
+        self._chromosomes = found
+        self.history_ = pd.DataFrame(budget.history, columns=Milestone._fields)
+
+    def _best_evidence(self, held_out: HeldOut | None, problem: Problem) -> HeldOut | None:
+        return held_out
+
+    def _limits(self, max_k: int) -> Limits:
+        min_rules = settings.whole("min_rules", self.min_rules, 1)
+        max_rules = settings.whole("max_rules", self.max_rules, 1, MAX_RULES)
+        if min_rules > max_rules:
+            raise InputError(f"min_rules ({min_rules}) is above max_rules ({max_rules})")
+        length = settings.whole("max_conditions", self.max_conditions, 1, MAX_CONDITIONS)
+        return Limits(min_rules, max_rules, length, max_k)
+
+    def _budget(self, default_evaluations: int, n_jobs: int = 1) -> Budget:
+        evaluations, seconds = float(default_evaluations), math.inf
+        if self.max_time is not None:
+            evaluations, seconds = math.inf, settings.positive("max_time", self.max_time)
+        if self.max_evaluations is not None:
+            evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
+        return Budget(evaluations, seconds, n_jobs)
+
+    def _archive_size(self, default: int) -> int:
+        given = default if self.archive_size is None else self.archive_size
+        return settings.whole("archive_size", given, 2, 10_000)
+
+
+class AlgebraRegressor(EvolvedRegressor):
+    """Its words are the hedge algebra's, so it can start from other models or its last fit."""
+
+    max_word_length: int
+    seed_models: Any
+    warm_start: bool
+    _evidence: tuple[int, HeldOut] | None = None
+    """The last fit's held-out errors, with a hash of its rows."""
+
+    def _word_limits(self) -> Limits:
+        return self._limits(settings.whole("max_word_length", self.max_word_length, 1, LONGEST))
+
+    def _starts(
+        self, problem: Problem, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator
+    ) -> list[Chromosome]:
+        given = seed_systems(self.seed_models or [], X, y, sample_weight, seed)
+        starts = [chromosome for system in given for chromosome in translated(system, problem)]
+        if self.warm_start and hasattr(self, "front_"):
+            starts += carried_over(self._chromosomes, self.system_.inputs, problem)
+        return starts
+
+    def _best_evidence(self, held_out: HeldOut | None, problem: Problem) -> HeldOut | None:
+        """Fold runs cannot start warm, since the last front has seen their held-out rows. So on
+        the same rows, the last fit's runs stand unless these did better."""
+        rows = int(problem.data.hashes.sum())
+        if held_out and self.warm_start and self._evidence and self._evidence[0] == rows:
+            held_out = min(held_out, self._evidence[1], key=HeldOut.lowest_error)
+        self._evidence = (rows, held_out) if held_out else None
+        return held_out

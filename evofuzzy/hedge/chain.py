@@ -1,0 +1,71 @@
+"""One chain of annealing, as a search that a budget can run."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.evolution.chance import new_random
+from evofuzzy.hedge.annealing import Course
+from evofuzzy.hedge.chromosome import RULE, Chromosome, empty_population
+from evofuzzy.hedge.elite import empty_elite
+from evofuzzy.hedge.family import Family
+from evofuzzy.hedge.moves import MOVES, Scene
+from evofuzzy.hedge.sample import Sample
+
+NO_DONORS = np.zeros(0, RULE)
+
+_FIRST_WORTH = 0.3
+"""A first guess at price × complexity."""
+_CELLS_A_SLICE = 5e9
+
+
+class Chain:
+    """Its archive keeps the best model that it meets at each complexity."""
+
+    def __init__(self, family: Family, sample: Sample, seed: np.random.Generator) -> None:
+        space, temper = family.problem.space, family.temper
+        self.elite = empty_elite(space, family.archive_size)
+        cells = space.max_rules * (sample.n_rows + 100 * space.max_rules) + 100 * len(space.knots)
+        self.longest_slice = max(2, int(_CELLS_A_SLICE / cells))
+        self._family, self._price = family, np.zeros(1)
+        self._course = Course(1.0, 1.0, 0.5, 1.0, 1.0, 0.0)
+        self._totals, firing, residuals = family.totals(sample, seed)
+        models = empty_population(space, 2)
+        self._scene = Scene(
+            models.copy_of(0),
+            models.copy_of(1),
+            NO_DONORS,
+            sample,
+            space,
+            firing,
+            residuals,
+            np.repeat(np.arange(len(MOVES)), [temper.move_weights[name] for name in MOVES]),
+            new_random(seed),
+        )
+
+    def set_out(self, start: Chromosome, course: Course, donors: NDArray[Any] = NO_DONORS) -> None:
+        self._load(start)
+        self._course, self._price[0] = Course(*map(float, course)), _FIRST_WORTH / course.complexity
+        self._scene = self._scene._replace(donors=donors)
+
+    def enter(self, chromosomes: Iterable[Chromosome]) -> None:
+        """Give each model its conclusions on this chain's rows, and offer it to the archive."""
+        for chromosome in chromosomes:
+            self._load(chromosome)
+            self.advance(0, 0.0, 0.0)
+
+    def advance(self, evaluations: int, start: float, stop: float) -> None:
+        state = self._course, self._price, self._scene, self._totals, self.elite
+        self._family.anneal(evaluations, start, stop, *state)
+
+    def lowest_error(self) -> float:
+        """The most accurate model's error on the real rows, whichever rows the chain fits."""
+        errors = self._family.errors(self.elite, self.elite.slots[-1:], self._family.all_rows)
+        return float(errors.min(initial=math.inf))
+
+    def _load(self, chromosome: Chromosome) -> None:
+        for part, given in zip(self._scene.model, chromosome, strict=True):
+            part[:] = given

@@ -1,0 +1,67 @@
+"""What the annealing plan needs from a family of rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.hedge.chromosome import Chromosome
+from evofuzzy.hedge.elite import Elite, Slots
+from evofuzzy.hedge.problem import Problem
+from evofuzzy.hedge.sample import Draw, Sample, lay_out
+from evofuzzy.lanes import Blocks
+
+
+class Temper(NamedTuple):
+    """How a family anneals best."""
+
+    move_weights: Mapping[str, int]
+    first_heat: float
+    cooling_share: float
+    """Of a fold run. For the rest it sheds conditions."""
+    rule_length: float
+    """The mean in the largest model that is looked for."""
+
+
+class Family(ABC):
+    temper: ClassVar[Temper]
+    anneal: Callable[..., None]
+    """The family's `annealing_loop`, as a kernel."""
+
+    def __init__(self, problem: Problem, archive_size: int) -> None:
+        self.problem, self.archive_size = problem, archive_size
+
+    @abstractmethod
+    def totals(self, sample: Sample, seed: np.random.Generator) -> tuple[Any, Blocks, Blocks]:
+        """What `anneal` keeps of a model between moves; and within that, firings and residuals."""
+
+    @abstractmethod
+    def predict(self, elite: Elite, slots: Slots, sample: Sample) -> Blocks:
+        """`[model, block]`, on the target's axis."""
+
+    @abstractmethod
+    def system(self, chromosome: Chromosome) -> RuleSystem: ...
+
+    def lay_out(self, draw: Draw) -> Sample:
+        """Rows for a chain to learn from."""
+        return lay_out(draw)
+
+    @cached_property
+    def all_rows(self) -> Sample:
+        return lay_out(self.problem.draw)
+
+    def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> NDArray[np.float32]:
+        """`[model, row]`."""
+        blocks = self.predict(elite, slots, sample)
+        return blocks.reshape(len(slots), sample.is_real.size)[:, : sample.n_rows]
+
+    def errors(self, elite: Elite, slots: Slots, sample: Sample) -> Array:
+        """Each model's half MSE, in the target's units."""
+        misses = (self.predict(elite, slots, sample) - sample.columns[-1]) * sample.root_weight
+        squares: Array = np.square(misses).sum(axis=(1, 2)).astype(float)
+        return squares * self.problem.half_mse(1.0)

@@ -1,0 +1,175 @@
+"""The annealing plan, in three stages.
+
+1. Fold runs each learn without a part of the rows, which then tell what each complexity is worth.
+2. A committee of their models labels the rows, and probes between them.
+3. In rounds, chains learn from those labels, each at one complexity, and share what they find.
+
+A stage is `WIDTH` short chains side by side, which are the same on any number of threads.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from evofuzzy.estimator.selection import FoldErrors, HeldOut, held_rows
+from evofuzzy.evolution.budget import Budget
+from evofuzzy.evolution.chance import new_random
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.hedge.annealing import Course
+from evofuzzy.hedge.chain import Chain
+from evofuzzy.hedge.chromosome import Chromosome, empty_population, reshape_all
+from evofuzzy.hedge.committee import lessons
+from evofuzzy.hedge.elite import Elite, empty_elite, merge
+from evofuzzy.hedge.family import Family
+from evofuzzy.hedge.problem import too_few_rules
+from evofuzzy.hedge.sample import TILE_ROWS, Draw, lay_out
+from evofuzzy.hedge.searcher import Searcher
+
+ARCHIVE_SIZE = 256
+WIDTH = 16
+FOLD_SHARE = 0.4
+"""Of the budget."""
+MOST_FOLD_ROWS, MOST_ROUND_ROWS = 2 * TILE_ROWS, 6 * TILE_ROWS
+"""A committee is of use only if its members saw about all rows."""
+HEADROOM = 1.6
+"""Most chains work this far above the fold runs' best complexity, and shed down toward it."""
+N_ROUNDS, LEAST_ROUND_MOVES = 8, 1_000
+LADDER_CHAINS = 6
+"""In a round. The others work at the complexity that is likely to be selected."""
+FOLD_LAST_HEAT, ROUND_LAST_HEAT = 0.3, 0.1
+"""Fold runs stay warm: a committee gains from members that differ."""
+ROUND_HEAT, ROUND_COOLING, ROUND_SHED = 0.3, 0.7, 0.75
+
+
+class _FoldRun(Chain):
+    """It cools at the greatest complexity, and sheds all conditions but one."""
+
+    def __init__(self, family: Family, kept: Draw, held: Draw, seed: np.random.Generator) -> None:
+        super().__init__(family, family.lay_out(kept), seed)
+        self._held, temper = held, family.temper
+        course = Course(
+            _top(family),
+            1,
+            temper.cooling_share,
+            temper.first_heat,
+            FOLD_LAST_HEAT,
+            1 / kept.n_rows,
+        )
+        self.set_out(blank(family), course)
+
+    def held_out_errors(self) -> FoldErrors:
+        held, family = self._held, self._family
+        constant = np.average(np.square(held.columns[-1]), weights=held.weight)  # the mean is 0
+        errors = family.errors(self.elite, self.elite.slots, lay_out(held))
+        return FoldErrors(
+            np.append(0, self.elite.archive.members["cost"]),
+            np.append(family.problem.half_mse(constant), errors),
+            held.weight.sum(),
+        )
+
+
+class Annealing(Searcher):
+    def __init__(
+        self, family: Family, starts: Sequence[Chromosome], seed: np.random.Generator
+    ) -> None:
+        self._family, self._draw, self._seed = family, family.problem.draw, seed
+        self._given = self._on_all_rows(starts) if starts else None
+        self._fold_runs: list[_FoldRun] = []
+        self._chains: list[Chain] = []
+        self._finished = False
+
+    def run(self, budget: Budget) -> None:
+        self._run_folds(budget)
+        sizes = np.arange(1, _top(self._family) + 1)
+        best = sizes[self._held_out.errors(sizes).argmin()]
+        self._run_rounds(self._ask_committee(best), min(HEADROOM * best, sizes[-1]), budget)
+        self._finished, space = True, self._family.problem.space
+        if space.min_rules > 1 and not self.chromosomes():
+            raise too_few_rules(space)
+
+    def chromosomes(self) -> list[Chromosome]:
+        found = self._merged(self._chains).chromosomes()
+        if not self._finished:  # a share of each fold run's models, to be quick
+            for place, run in enumerate(self._fold_runs):
+                found += run.elite.chromosomes()[:: 1 + place]
+        if not self._finished or self._draw.n_rows > MOST_ROUND_ROWS:
+            found = self._on_all_rows(found).chromosomes()
+        return found + (self._given.chromosomes() if self._given else [])
+
+    def system(self, chromosome: Chromosome) -> RuleSystem:
+        return self._family.system(chromosome)
+
+    def held_out(self, budget: Budget) -> HeldOut:
+        return self._held_out
+
+    def _run_folds(self, budget: Budget) -> None:
+        """They begin from nothing, since any given model may have seen their held-out rows."""
+        draw, seed = self._draw, self._seed
+        for held in held_rows(draw.n_rows, WIDTH, seed):
+            kept = draw.take(seed.permutation(np.flatnonzero(~held))[:MOST_FOLD_ROWS])
+            unseen = draw.take(np.flatnonzero(held)[:TILE_ROWS])
+            self._fold_runs.append(_FoldRun(self._family, kept, unseen, seed))
+        budget.spend([(run, FOLD_SHARE / WIDTH) for run in self._fold_runs])
+
+    @cached_property
+    def _held_out(self) -> HeldOut:
+        runs = [run.held_out_errors() for run in self._fold_runs]
+        return HeldOut(runs, self._family.problem.data.n_independent)
+
+    def _ask_committee(self, complexity: float) -> Draw:
+        members = [run.elite for run in self._fold_runs]
+        if self._draw.n_rows > MOST_FOLD_ROWS or not all(len(each.slots) for each in members):
+            return self._draw.head(MOST_ROUND_ROWS)
+        return lessons(self._family, self._draw, members, complexity, self._seed)
+
+    def _run_rounds(self, draw: Draw, focus: float, budget: Budget) -> None:
+        family, sample = self._family, self._family.lay_out(draw)
+        self._chains = [Chain(family, sample, self._seed) for _ in range(WIDTH)]
+        folds = [run.elite for run in self._fold_runs]
+        affordable = (1 - FOLD_SHARE) * budget.expected_evaluations() / WIDTH / LEAST_ROUND_MOVES
+        n_rounds = int(np.clip(affordable, 2, N_ROUNDS))
+        ladder = np.geomspace(_top(family), 1, n_rounds * LADDER_CHAINS)
+        sources, heat = folds.copy(), ROUND_HEAT * family.temper.first_heat
+        if self._given:
+            sources[::2] = [self._given] * (WIDTH // 2)
+        for number in range(n_rounds):
+            goals = [*ladder[number::n_rounds], *[focus] * (WIDTH - LADDER_CHAINS)]
+            donating = [*folds, *(chain.elite for chain in self._chains)]
+            donors = np.concatenate([elite.rules_within(focus) for elite in donating])
+            for chain, source, goal in zip(self._chains, sources, goals, strict=True):
+                course = Course(
+                    goal, ROUND_SHED * goal, ROUND_COOLING, heat, ROUND_LAST_HEAT, 0.5 / draw.n_rows
+                )
+                start = source.within(goal) if source.archive.size[0] else blank(family)
+                chain.set_out(start, course, donors)
+            budget.spend([(chain, (1 - FOLD_SHARE) / n_rounds / WIDTH) for chain in self._chains])
+            sources = [self._merged(self._chains)] * WIDTH
+
+    def _on_all_rows(self, chromosomes: Sequence[Chromosome]) -> Elite:
+        judge = Chain(self._family, self._family.all_rows, self._seed)
+        judge.enter(chromosomes)
+        return judge.elite
+
+    def _merged(self, chains: Sequence[Chain]) -> Elite:
+        pool = empty_elite(self._family.problem.space, self._family.archive_size)
+        random = new_random(self._seed)
+        for chain in chains:
+            merge(chain.elite, pool, random)
+        return pool
+
+
+def _top(family: Family) -> float:
+    """The greatest complexity that is looked for."""
+    space = family.problem.space
+    return space.max_rules * min(family.temper.rule_length, space.max_conditions)
+
+
+def blank(family: Family) -> Chromosome:
+    """No rules, and words as even as their meaning allows."""
+    space = family.problem.space
+    blank = empty_population(space, 1).copy_of(0)
+    blank.partitions["theta"] = blank.partitions["alpha"] = 0.5
+    blank.partitions["k"] = space.max_k
+    reshape_all(blank.partitions, space)
+    return blank

@@ -1,0 +1,150 @@
+"""Between a user's units and a search's: rows go in as a sample, chromosomes come out as rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from evofuzzy.errors import InputError
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Indices
+from evofuzzy.fuzzy.hedge import N_WORDS, WORDS, own_step, place_words, word_step
+from evofuzzy.fuzzy.rules import RELATIONS, Condition
+from evofuzzy.fuzzy.sets import Triangle
+from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
+from evofuzzy.hedge.axes import Axis, axis_of
+from evofuzzy.hedge.chromosome import IS, SLOPE, Chromosome, Space
+from evofuzzy.hedge.sample import Draw, Sample, lay_out
+
+Lexicon: TypeAlias = Callable[[int], dict[int, Triangle]]
+"""From a variable's position to the set of each of its words."""
+Gene: TypeAlias = tuple[int, int, int]
+"""A condition's variable, word and relation."""
+
+MOST_RANKED = 65_536
+"""The rows that place words by rank."""
+
+
+class Limits(NamedTuple):
+    min_rules: int = 1
+    max_rules: int = 30
+    max_conditions: int = 5
+    max_k: int = 3
+
+
+class Vocabulary(NamedTuple):
+    scale: str
+    layered: bool = False
+    last_relation: int = IS
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: TrainingSet
+    rows: Indices
+    """The distinct training rows in random order, or as many of them as the search takes."""
+    draw: Draw
+    axes: tuple[Axis, ...]
+    space: Space
+    limits: Limits
+    vocabulary: Vocabulary
+
+    @cached_property
+    def sample(self) -> Sample:
+        return lay_out(self.draw.clustered())
+
+    @property
+    def has_pattern(self) -> bool:
+        """Whether any rule could do better than the mean."""
+        return len(self.space.usable) > 0 and self.data.output.varies
+
+    def half_mse(self, search_error: float) -> float:
+        return search_error * self.axes[-1].unit ** 2 / 2
+
+    def hedges(self, chromosome: Chromosome) -> Lexicon:
+        """In float64."""
+        return lambda index: self._sets(index, *chromosome.partitions[index].item()[:3])
+
+    def worded(
+        self, premises: Sequence[Sequence[Gene]], lexicon: Lexicon
+    ) -> tuple[tuple[Variable, ...], list[tuple[Condition, ...]]]:
+        """The inputs with the sets that the premises speak of, and the premises in words."""
+        inputs, words = list(self.data.inputs), {}
+        said = [[gene for gene in premise if gene[2] != SLOPE] for premise in premises]
+        for index in {index for premise in said for index, _, _ in premise}:
+            variable = inputs[index]
+            if isinstance(variable, Numeric):
+                sets = lexicon(index)
+                inputs[index] = replace(variable, sets=tuple(sets.values()))
+                words[index] = {word: each.word for word, each in sets.items()}
+            else:
+                words[index] = dict(enumerate(variable.levels))
+        return tuple(inputs), [
+            tuple(Condition(inputs[v].name, words[v][w], RELATIONS[r]) for v, w, r in premise)
+            for premise in said
+        ]
+
+    @cached_property
+    def _sets(self) -> Callable[[int, float, float, int], dict[int, Triangle]]:
+        @lru_cache(maxsize=4096)  # neighbours on a front share most of their partitions
+        def sets(index: int, theta: float, alpha: float, k: int) -> dict[int, Triangle]:
+            shares = np.empty(N_WORDS)
+            place_words(theta, alpha, shares)
+            cores, step = dict(enumerate(self.axes[index].at(shares).tolist())), word_step(k)
+            reach = {
+                w: own_step(w) if self.space.layered else step for w in range(0, N_WORDS, step)
+            }
+            return {
+                word: Triangle(
+                    WORDS[word], cores.get(word - far), cores[word], cores.get(word + far)
+                )
+                for word, far in reach.items()
+            }
+
+        return sets
+
+
+def pose(
+    data: TrainingSet,
+    limits: Limits,
+    vocabulary: Vocabulary,
+    seed: np.random.Generator,
+    most_rows: int | None = None,
+) -> Problem:
+    distinct, weight = data.distinct
+    drawn = seed.permutation(len(distinct))[:most_rows]
+    rows = distinct[drawn]
+    columns = [*(column[rows] for column in data.X.T), data.y[rows]]
+    variables = (*data.inputs, data.output)
+    # The target's origin is the training mean, so that to a search the ELSE rule concludes 0.
+    origins = [*(None for _ in data.inputs), data.mean]
+    axes = tuple(
+        axis_of(variable, values[:MOST_RANKED], vocabulary.scale, origin)
+        for variable, values, origin in zip(variables, columns, origins, strict=True)
+    )
+    usable = np.flatnonzero([variable.varies for variable in data.inputs])
+    space = Space(
+        np.array([axis.scaled(axis.knots) for axis in axes], np.float32),
+        np.array([len(v.levels) if isinstance(v, Nominal) else 0 for v in variables]),
+        usable,
+        np.array([axis.middle for axis in axes], np.float32),
+        *limits._replace(max_conditions=min(limits.max_conditions, len(usable))),
+        vocabulary.layered,
+        vocabulary.last_relation + 1,
+    )
+    scaled = np.array([a.scaled(c).astype(np.float32) for a, c in zip(axes, columns, strict=True)])
+    return Problem(
+        data, rows, Draw(scaled, weight[drawn], scaled[-1]), axes, space, limits, vocabulary
+    )
+
+
+def premises_of(chromosome: Chromosome) -> list[list[Gene]]:
+    rules = chromosome.rules[: chromosome.n_rules[0]]
+    fields = (rules[name].tolist() for name in ("length", "variable", "word", "relation"))
+    return [list(zip(*parts, strict=True))[:length] for length, *parts in zip(*fields, strict=True)]
+
+
+def too_few_rules(space: Space) -> InputError:
+    return InputError(f"the search found no {space.min_rules} different rules: lower min_rules")

@@ -1,0 +1,31 @@
+"""What an estimator needs from a search over chromosomes."""
+
+from abc import ABC, abstractmethod
+
+from evofuzzy.estimator.selection import HeldOut
+from evofuzzy.evolution.budget import Budget
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.hedge.chromosome import Chromosome, complexity
+
+
+class Searcher(ABC):
+    effort = 1.0
+    """How many budgets `run` and `held_out` take together."""
+
+    @abstractmethod
+    def run(self, budget: Budget) -> None: ...
+
+    @abstractmethod
+    def chromosomes(self) -> list[Chromosome]:
+        """The best found so far."""
+
+    @abstractmethod
+    def system(self, chromosome: Chromosome) -> RuleSystem: ...
+
+    @abstractmethod
+    def held_out(self, budget: Budget) -> HeldOut | None:
+        """What models of each complexity come to on unseen rows. `budget` was that of `run`."""
+
+    def cost(self, chromosome: Chromosome) -> float:
+        """What the search trades against error."""
+        return complexity(chromosome)

@@ -1,0 +1,87 @@
+"""Word rules, as the annealing plan sees them."""
+
+from typing import Any
+
+import numpy as np
+
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.hedge import moves
+from evofuzzy.hedge.annealing import Course, annealing_loop
+from evofuzzy.hedge.chromosome import Chromosome, Population, member
+from evofuzzy.hedge.elite import Elite, Slots
+from evofuzzy.hedge.family import Family, Temper
+from evofuzzy.hedge.sample import Draw, Sample, lay_out, n_blocks, n_tiles
+from evofuzzy.jit import kernel
+from evofuzzy.lanes import LANES, Blocks, empty_blocks, store
+from evofuzzy.mamdani.evaluator import add_up_tile, predicted
+from evofuzzy.mamdani.memetic.totals import Totals, empty_totals
+from evofuzzy.mamdani.memetic.trials import evaluate, try_move
+from evofuzzy.mamdani.problem import WordProblem
+from evofuzzy.mamdani.scoring import Scorer, decode, new_scorer
+
+_loop = annealing_loop(evaluate, try_move)
+
+
+@kernel
+def _anneal(
+    count: int,
+    start: float,
+    stop: float,
+    course: Course,
+    price: Array,
+    scene: moves.Scene,
+    totals: Totals,
+    elite: Elite,
+) -> None:
+    _loop(count, start, stop, course, price, scene, totals, elite)
+
+
+class Memetic(Family):
+    problem: WordProblem
+    temper = Temper(
+        {
+            "invent": 10,
+            "borrow": 3,
+            "shift": 30,
+            "relate": 15,
+            "extend": 15,
+            "swap": 15,
+            "trim": 8,
+            "drop": 3,
+            "nudge": 4,
+        },
+        first_heat=10.0,
+        cooling_share=0.7,
+        rule_length=2.7,
+    )
+    anneal = staticmethod(_anneal)
+
+    def lay_out(self, draw: Draw) -> Sample:
+        return lay_out(draw.clustered())
+
+    def totals(self, sample: Sample, seed: np.random.Generator) -> tuple[Any, Blocks, Blocks]:
+        totals = empty_totals(sample, self.problem.space, self.problem.else_weight)
+        return totals, totals.firing, totals.residuals
+
+    def predict(self, elite: Elite, slots: Slots, sample: Sample) -> Blocks:
+        scorer = new_scorer(sample, self.problem.space, self.problem.else_weight)
+        _predict(
+            elite.population, slots, scorer, means := empty_blocks(len(slots), len(sample.is_real))
+        )
+        return means
+
+    def system(self, chromosome: Chromosome) -> RuleSystem:
+        return self.problem.system(chromosome)
+
+
+@kernel
+def _predict(models: Population, slots: Slots, scorer: Scorer, means: Blocks) -> None:
+    sample, space, else_weight, table, sums = scorer
+    for place in range(len(slots)):
+        model = member(models, slots[place])
+        decode(model, space, table)
+        for tile in range(n_tiles(sample)):
+            add_up_tile(sample, tile, table, model.n_rules[0], else_weight, sums)
+            for block in range(n_blocks(sample, tile)):
+                store(means[place, tile * LANES + block], predicted(sums[block]))

@@ -1,0 +1,106 @@
+"""The running regression against fresh least-squares solves."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evofuzzy.additive import equations
+from evofuzzy.additive.family import Additive
+from evofuzzy.estimator.encoding import targets_of, training_set
+from evofuzzy.hedge.annealing import Course
+from evofuzzy.hedge.chain import Chain
+from evofuzzy.hedge.chromosome import SLOPE
+from evofuzzy.hedge.plan import blank
+from evofuzzy.hedge.problem import Limits, Vocabulary, pose
+from evofuzzy.jit import kernel
+from tests import naive
+from tests.samples import table
+
+
+def collinear(n_rows):
+    X, y = table(n_rows)
+    wobble = 1e-4 * np.random.default_rng(1).normal(size=n_rows)
+    return X.assign(twin=X["speed"], near=X["speed"] + wobble, both=X["speed"] + X["load"]), y
+
+
+def nearly_noiseless(n_rows):
+    X, _ = table(n_rows)
+    y = X["speed"] / 7 - X["load"] * (X["month"] == "may")
+    return X, y + 3e-4 * np.random.default_rng(1).normal(size=n_rows)
+
+
+def annealed(X, y, weight, max_rules, moves=60_000):
+    random, data = np.random.default_rng(0), training_set(X, targets_of(y), weight)
+    problem = pose(data, Limits(max_rules=max_rules), Vocabulary("robust", True, SLOPE), random)
+    family = Additive(problem, 256, clamp=True)
+    chain = Chain(family, family.all_rows, random)
+    chain.set_out(blank(family), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5))
+    chain.longest_slice = moves  # a slice begins with a fresh solve, which would hide any drift
+    chain.advance(moves, 0.0, 1.0)
+    return family, chain.elite
+
+
+@pytest.mark.parametrize(
+    ("make", "n_rows", "max_rules"),
+    [(table, 150, 30), (table, 700, 40), (collinear, 400, 30), (nearly_noiseless, 400, 12)],
+)
+def test_after_many_moves_errors_and_effects_are_those_of_a_fresh_solve(make, n_rows, max_rules):
+    X, y = make(n_rows)
+    weight = np.random.default_rng(0).uniform(0.5, 2, n_rows)
+    family, elite = annealed(X, y, weight, max_rules)
+    found = list(zip(elite.chromosomes(), elite.archive.members["error"], strict=True))
+    assert len(found) > 5
+    for chromosome, tracked in found[:: -len(found) // 5]:
+        system = family.system(chromosome)
+        error = np.average((naive.predict(system, X) - y) ** 2, weights=weight) / 2
+        assert family.problem.half_mse(tracked) == pytest.approx(
+            error, rel=0.05 if error < 1e-7 else 1e-3
+        )
+        design = (
+            np.column_stack([np.ones(n_rows), naive.effects(system, X)]) * np.sqrt(weight)[:, None]
+        )
+        solution = np.linalg.lstsq(design, y * np.sqrt(weight))[0]
+        least = np.sum((design @ solution - y * np.sqrt(weight)) ** 2) / weight.sum() / 2
+        assert least * 0.999 <= error <= least * 1.03  # the ridge costs a little
+
+
+def test_it_finds_a_noiseless_pattern():
+    X, y = nearly_noiseless(400)
+    family, elite = annealed(X, y, None, 12)
+    assert family.system(elite.within(5)).predict(X) == pytest.approx(y, abs=2e-3)
+
+
+@kernel
+def exchange(held, column, size, ridge):
+    equations.exclude(held, column, size)
+    equations.rename(held, size, column, size)
+    equations.include(held, column, size, ridge)
+
+
+@kernel
+def invert(held, size, ridge):
+    equations.invert(held, size, ridge)
+
+
+@pytest.mark.parametrize("size", [2, 31, 45])
+def test_the_inverse_follows_as_columns_are_exchanged(size):
+    random, held = np.random.default_rng(0), equations.empty_equations(size + 1)
+    columns = random.normal(size=(size + 1, 100))
+    held.gram[:, : size + 1] = columns @ columns.T
+    invert(held, size, 0.5)
+    for column in random.integers(1, size, 500):
+        columns[size] = (
+            random.normal(size=100) + 3 * columns[column - 1] / columns[column - 1].std()
+        )
+        held.gram[size, : size + 1] = columns @ columns[size]
+        exchange(held, column, size, 0.5)
+        columns[column] = columns[size]
+    expected = np.linalg.inv(columns[:size] @ columns[:size].T + np.diag([0] + [0.5] * (size - 1)))
+    assert held.inverse[:size, :size] == pytest.approx(expected, abs=1e-9)
+
+
+def test_nudges_move_a_word_onto_the_true_bend():
+    X = pd.DataFrame({"x": np.linspace(0, 100, 500)})
+    family, elite = annealed(X, np.maximum(X["x"] - 81.5, 0), None, 1, 5_000)
+    (condition,) = (system := family.system(elite.within(1))).rules[0].conditions
+    assert system.inputs[0].set_of(condition.word).left == pytest.approx(81.5, abs=0.5)

@@ -1,0 +1,107 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evofuzzy as ef
+from tests import naive
+from tests.samples import table
+
+
+def fit(X=None, y=None, **settings):
+    data = table() if X is None else (X, y)
+    return ef.AdditiveRegressor(**{"max_evaluations": 60_000, "random_state": 0, **settings}).fit(
+        *data
+    )
+
+
+def test_it_says_just_what_made_the_data():
+    X, _ = table(600)
+    noise = np.random.default_rng(1).normal(0, 0.1, len(X))
+    y = (20 - X["speed"] / 10 + 3 * (X["month"] == "aug") + noise).rename("wear")
+    system = fit(X, y, max_evaluations=None).system_
+    slope, level = system.rules
+    assert (slope.conditions, slope.slopes[0].variable) == ((), "speed")
+    assert slope.slopes[0].coefficient == pytest.approx(-0.1, abs=0.001)
+    assert slope.slopes[0].origin == X["speed"].median()
+    assert system.lines()[2].startswith("IF month is aug THEN wear rises by")
+    assert level.conclusion.intercept == pytest.approx(3, abs=0.03)
+    assert system.output.base == pytest.approx(20 - X["speed"].median() / 10, abs=0.03)
+
+
+def test_rules_come_in_order_of_importance():
+    X, y = table()
+    spreads = naive.effects(fit(X, y).front_[-1], X).std(axis=0)
+    assert len(spreads) > 10
+    assert (np.diff(spreads) < 1e-3 * spreads[1:]).all()
+
+
+def test_no_rule_rests_on_a_handful_of_rows():
+    X, y = table()
+    X.loc[:3, "month"], X.loc[4, "idle"] = "rare", 1e4
+    for system in fit(X, y + 30 * (X.index < 5)).front_[::4]:
+        squares = np.square((parts := naive.effects(system, X)) - parts.mean(axis=0))
+        assert (squares.max(axis=0) <= 0.101 * squares.sum(axis=0)).all()
+
+
+def test_no_two_large_effects_mostly_cancel():
+    random = np.random.default_rng(0)
+    a, gap = random.normal(size=(2, 500))
+    X, y = pd.DataFrame({"a": a, "b": a + gap / 5}), a + gap + random.normal(0, 0.05, 500)
+    for system in fit(X, y).front_[::3]:
+        for one, other in combinations(naive.effects(system, X).T, 2):
+            smaller = min(one.std(), other.std())
+            assert smaller < 0.3 * y.std() or (one + other).std() > 0.45 * smaller
+
+
+def test_an_end_on_which_many_rows_sit_is_a_limit():
+    X, _ = table(500)
+    y = np.maximum(X["speed"] + 10 * X["load"], 0)
+    model = fit(X, y)
+    assert (model.system_.output.floor, model.system_.output.ceiling) == (0, None)
+    assert model.select(max_complexity=2).predict(X) == pytest.approx(y, abs=1)
+    assert fit(X, y, clamp=False).system_.output.floor is None
+    assert fit().system_.output.floor is None
+
+
+def test_without_slopes_every_effect_is_a_constant():
+    assert any(rule.slopes for system in fit().front_ for rule in system.rules)
+    assert not any(rule.slopes for system in fit(slopes=False).front_ for rule in system.rules)
+
+
+def test_an_additive_seed_keeps_its_relations_and_slopes():
+    X, y = table()
+    given = fit(X, y).select(max_complexity=6).system_
+    seeded = fit(X, y, max_evaluations=1, seed_models=[given]).select(max_complexity=6)
+    assert seeded.score(X, y) > 0.985
+
+
+@pytest.mark.parametrize("suffix", ["fis", "json"])
+def test_a_fitted_model_reads_back(tmp_path, suffix):
+    X, y = table()
+    model, path = fit(X := X.drop(columns="month"), y), tmp_path / f"model.{suffix}"
+    (ef.export if suffix == "fis" else ef.save)(model, path)
+    assert ef.load(path).selected.predict(X) == pytest.approx(model.predict(X))
+
+
+def test_accuracy_on_a_public_set(keel_folder):
+    folds = list(ef.load_dataset("keel:concrete").folds())
+    fits = [fit(train.X, train.y, max_evaluations=None) for train, _ in folds]
+    errors = [
+        np.mean((m.predict(t.X) - t.y) ** 2) / 2 for m, (_, t) in zip(fits, folds, strict=True)
+    ]
+    assert np.mean(errors) < 13  # MARS has 18.5, and gradient boosting 9.4
+
+
+def test_it_is_the_default_of_the_command(run):
+    done = run("fit", "example:diabetes", "--set", "max_evaluations=20000", "--out", "model")
+    assert " starts from " in done.out.splitlines()[0]
+
+
+@pytest.mark.parametrize("noise", [0, 0.02, 0.3])
+def test_a_simple_truth_gets_no_rule_that_it_does_not_need(noise):
+    X, _ = table(400, seed=1)
+    y = X["speed"] / 7 - X["load"] * (X["month"] == "may")
+    y += noise * np.random.default_rng(10).normal(size=400)
+    assert fit(X, y, max_evaluations=None).system_.complexity == 4
