@@ -21,8 +21,6 @@ from evofuzzy.fuzzy.variables import Nominal
 from evofuzzy.levels import level_name
 
 _FILLED, _UNSEEN, _FAR = "missing and filled", "unseen level", "far outside the training range"
-_SCORING = ("sklearn.model_selection", "sklearn.metrics", "sklearn.inspection")
-"""They predict for many clones and for made-up rows, and their scores tell how that went."""
 
 _is_measuring = ContextVar("is_measuring", default=False)
 
@@ -99,21 +97,12 @@ def measuring() -> Iterator[None]:
 
 
 def is_measuring() -> bool:
-    """As in `measuring`; and so is a scoring tool, or a learner that predicts while it fits."""
-    return _is_measuring.get() or any(
-        module.startswith(_SCORING) or (module.startswith("evofuzzy.") and function == "fit")
-        for module, function in _callers()
-    )
+    return _is_measuring.get()
 
 
 def warn(doubts: list[Doubt]) -> None:
     """At the line of the user's own code."""
-    own = list(takewhile(lambda caller: caller[0].startswith("evofuzzy."), _callers()))
+    modules = (str(frame.f_globals.get("__name__")) for frame, _ in walk_stack(sys._getframe()))
+    own = list(takewhile(lambda module: module.startswith("evofuzzy."), modules))
     advice = "RuleSystem.doubts names the rows. This model will not warn again."
     warnings.warn(f"{'; '.join(map(str, doubts))}. {advice}", DoubtWarning, len(own) + 1)
-
-
-def _callers() -> list[tuple[str, str]]:
-    """The module and the name of each, from the function that asks outwards."""
-    frames = (frame for frame, _ in walk_stack(sys._getframe(1)))
-    return [(str(frame.f_globals.get("__name__")), frame.f_code.co_name) for frame in frames]
