@@ -112,8 +112,8 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
         """More rows, encoded as the first were."""
         frame = self._later_frame(X, first)
         targets = targets_of(y, several=len(first.outputs) > 1)
-        names = [output.name for output in first.outputs]
-        return training_set(frame, named_as(targets, names), sample_weight, first.inputs)
+        targets = named_as(targets, [output.name for output in first.outputs])
+        return training_set(frame, targets, sample_weight, first.inputs, spelling=self._spelling)
 
 
 def _as_array(X: Rows) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import UNSEEN, column_of, encode, in_pandas, level_codes, numbers
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
-from evofuzzy.levels import MAX_LEVELS, MISSING_LEVEL, level_name
+from evofuzzy.levels import MAX_LEVELS, MISSING_LEVEL, PLAIN, Spelling, level_name
 
 MAX_INPUTS = 10_000
 MAX_MAGNITUDE = 1e150  # squares must stay finite
@@ -23,8 +23,9 @@ def training_set(
     sample_weight: Any,
     inputs: tuple[Variable, ...] | None = None,
     classes: NDArray[Any] | None = None,
+    spelling: Spelling | None = None,
 ) -> TrainingSet:
-    """`frame` has text for column names. Given `inputs`, it is encoded as those expect."""
+    """`frame` has text for column names. Later rows come with a model's `inputs` and `spelling`."""
     if inputs is None and not 1 <= frame.shape[1] <= MAX_INPUTS:
         raise InputError(f"X has {frame.shape[1]} columns; it needs 1 to {MAX_INPUTS:,}")
     if frame.empty or len(targets) != len(frame):
@@ -32,12 +33,16 @@ def training_set(
     weight = checked_weights(sample_weight, len(frame))
     if not (kept := weight > 0).all():
         frame, targets, weight = frame[kept], targets[kept], weight[kept]
-    inputs = inputs or tuple(_variable(column_of(frame, name)) for name in frame.columns)
-    X = encode(frame, inputs, range(len(inputs)))
+    inputs = inputs or tuple(_variable(column_of(frame, name), spelling) for name in frame.columns)
+    X = encode(frame, inputs, range(len(inputs)), spelling)
     for column, variable in zip(X.T, inputs, strict=True):
         column[np.isnan(column)] = variable.encoded_fill
     cells = [column_of(targets, name) for name in targets.columns]
-    cells = cells if classes is None else [_class_codes(cells[0], classes)]
+    if classes is not None:
+        cells = [_class_codes(cells[0], classes)]
+    elif spelling not in (None, PLAIN):
+        read = {each.name: numbers(each, spelling) for each in cells}
+        cells = [c for _, c in targets_of(pd.DataFrame(read, targets.index), several=True).items()]
     y = numbers(cells[0]) if len(cells) == 1 else np.column_stack([*map(numbers, cells)])
     outputs, whole = tuple(map(_numeric, cells)), float(weight.sum())
     return TrainingSet(inputs, outputs, X, y, weight / whole, whole, classes)
@@ -83,12 +88,12 @@ def checked_weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
     return weight
 
 
-def _variable(cells: pd.Series) -> Variable:
+def _variable(cells: pd.Series, spelling: Spelling | None) -> Variable:
     is_category = isinstance(cells.dtype, pd.CategoricalDtype)
     content = pd.api.types.infer_dtype(cells)
     if cells.notna().any() and (is_category or content in ("string", "boolean")):
         return _nominal(cells)
-    return _numeric(cells)
+    return _numeric(cells, spelling)
 
 
 def _nominal(cells: pd.Series) -> Nominal:
@@ -105,8 +110,8 @@ def _nominal(cells: pd.Series) -> Nominal:
     return Nominal(cells.name, tuple(counts.index), counts.idxmax())
 
 
-def _numeric(cells: pd.Series) -> Numeric:
-    values = numbers(cells)
+def _numeric(cells: pd.Series, spelling: Spelling | None = None) -> Numeric:
+    values = numbers(cells, spelling)
     present = values[~np.isnan(values)]
     if not len(present):
         return Numeric(cells.name, 0.0, 0.0, 0.0)

@@ -138,8 +138,9 @@ def batch_for(system: RuleSystem, data: TrainingSet, most_rows: int = MAX_FIRING
 
 
 def _rows_for(system: RuleSystem, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-    frame, output = as_frame(X, system.inputs), system.output
+    frame, output = as_frame(X, system.inputs, system.output.names), system.output
     unused = {v.name: np.nan for v in system.inputs if v.name not in system.base.words_used}
     targets = named_as(targets_of(y, several=len(output.names) > 1), list(output.names))
     classes = np.array(output.labels) if output.labels else None
-    return training_set(frame.assign(**unused), targets, sample_weight, system.inputs, classes)
+    frame = frame.assign(**unused)
+    return training_set(frame, targets, sample_weight, system.inputs, classes, system.spelling)

@@ -12,6 +12,7 @@ from sklearn.model_selection import GroupKFold, cross_val_score
 
 import evofuzzy as ef
 from evofuzzy.errors import DoubtWarning
+from evofuzzy.fuzzy.doubts import measuring
 from evofuzzy.levels import Spelling
 from tests.samples import boiler, table
 
@@ -73,12 +74,41 @@ def test_a_marker_within_the_range_is_missing_by_every_route(learner):
         assert system.predict(rows)[0] == pytest.approx(10, abs=1)
 
 
-def test_cross_validation_and_free_runs_neither_warn_nor_refuse(heard):
+def test_tuning_reads_a_marker_as_missing():
+    system = replace(on_a_line(ef.WangMendelRegressor).system_, spelling=Spelling(("-200",)))
+    x = pd.DataFrame({"x": [*np.linspace(0, 10, 20), *[-200] * 20]})
+    y = np.append(2 * x["x"][:20], [13] * 20)
+    raw, clean = (
+        ef.tune_weights(system, rows, y, max_evaluations=300, random_state=0)
+        for rows in (x, x.replace(-200, np.nan))
+    )
+    assert raw == clean
+    with pytest.raises(ef.InputError, match="row 39: it is missing"):
+        ef.tune_weights(system, x, [*y[:-1], -200])
+
+
+@pytest.mark.parametrize("n_first", [10, 2000])
+def test_a_stream_reads_a_marker_as_missing(n_first):
+    first = pd.DataFrame({"x": np.linspace(0, 10, n_first)})
+    Spelling(("-200",)).note_on(first)
+    raw, clean = (
+        ef.SubtractiveRegressor()
+        .partial_fit(first, 2 * first["x"])
+        .partial_fit(pd.DataFrame({"x": [cell, 3]}), [10, 6])
+        for cell in (-200, np.nan)
+    )
+    assert raw.system_ == clean.system_
+
+
+def test_a_column_is_refused_whoever_asks_unless_they_say_they_measure(heard):
     X, y = table(90)
     X["month"] = X["month"] + np.where(X["idle"] > 0.5, " early", " late")
-    folds = GroupKFold(3).split(X, groups=X["month"].str[:3])
-    model, scoring = ef.SubtractiveRegressor(), "neg_mean_squared_error"
-    assert np.isfinite(cross_val_score(model, X, y, cv=folds, scoring=scoring)).all()
+    folds = list(GroupKFold(3).split(X, groups=X["month"].str[:3]))
+    model = ef.SubtractiveRegressor()
+    with pytest.raises(ef.InputError, match="'month', which the rules need"):
+        cross_val_score(model, X, y, cv=folds, error_score="raise")
+    with measuring():
+        assert np.isfinite(cross_val_score(model, X, y, cv=folds)).all()
     readings = pd.DataFrame({"level": np.arange(40.0)})
     assert ef.Forecaster.fit(model, readings, "level").forecast(readings, 60).max() > 80
     assert not heard
