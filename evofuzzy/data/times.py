@@ -21,14 +21,15 @@ _CLOCK = r"\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)?|\.\d\d\.\d\d)(?: ?[ap]m)?|\d{1,
 _ZONE = r"z|(?:utc|gmt)?[+-]\d\d?(?::?\d\d)?|[a-z]{2,4}"
 _DAY, _YEAR = r"\d{1,2}(?:st|nd|rd|th)?", r"(?:19|20)\d\d"
 CLOCK_ALONE = re.compile(_CLOCK, re.IGNORECASE)
+DAY_OF_A_YEAR = re.compile(rf"{_DAY}\W*{MONTH}|{MONTH}\W*{_DAY}", re.IGNORECASE)
 LIKE_A_TIME = re.compile(
     rf"""(?:{WEEKDAY}\W+)?
         (?: \d{{1,4}} ([-/.])\ ? \d{{1,2}} \1\ ? \d{{1,4}}
           | (?:{_DAY}|\d{{4}}) \W* {MONTH} (?:\W*\d+)? | {MONTH} \W* \d+ (?:\w\w)? (?:\W+\d+)?
           | {_DAY} \W+ [^\W\d]{{3,}} \W+ {_YEAR}
           | {_YEAR} (?:[-/m](?:0?[1-9]|1[0-2]) | \W?[qw]\d\d?) | (?:\d\d?[-/]|q[1-4]\W?) {_YEAR}
-          | \d{{8}}(?=[ t]\d\d:?\d\d)
-        ) (?:[ t,_].*)? | \d{{1,2}} (?: :\d\d.{{0,12}} )""",
+          | {_YEAR} [_年] \d\d? [_月] (?:\d\d?日?)? | \d{{8}}(?=[ t_:]\d\d:?\d\d)
+        ) (?:[ t,_:].*)? | \d{{1,2}} (?: :\d\d.{{0,12}} )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _PARTS = (
@@ -38,7 +39,8 @@ _PARTS = (
 _ORDERS = ("Ymd", "dmY", "mdY", "dmy", "mdy", "ymd", "Ym", "mY", "Y")
 _ORDERS_WITH_NAMES = ("dmY", "mdY", "Ymd", "dmy", "mdy", "ymd", "mY", "Ym", "my")
 _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
-_EPOCH = "%s"
+EPOCH = "%s"
+"""Seconds since 1970, or milliseconds."""
 
 
 class Times(NamedTuple):
@@ -68,6 +70,8 @@ def read_times(
         utc = times.tz_convert(None) if times.tz else times
         return Times(times.tz_localize(None), utc, time_format or fallback)
     codes, distinct = pd.factorize(cells)
+    if cells.dtype.kind == "f" and (distinct % 1).any():  # as a number, 2019.10 lost its zero
+        distinct = distinct.map(lambda cell: np.format_float_positional(cell, min_digits=2))
     texts = pa.array([level_name(cell).strip().lower() for cell in distinct], pa.string())
     date, clock, zone, year = pc.extract_regex(texts, _PARTS).flatten()
     date_codes, dates = pd.factorize(pc.binary_join_element_wise(date, year, "").to_pandas())
@@ -98,6 +102,9 @@ def _one_format(
         cause = f"does not fit {given}" if given else "is not a time in the column's format"
         raise _unreadable(cells, place, f"{cause}: mend it, give --time-format, or --drop it")
     (first, days), *others = fits.items()
+    if first not in known and "%y" in first and "%d" not in first and _may_be_days(days.year):
+        cause = f"may lack its year: add the years, or give --time-format '{first}' if it has one"
+        raise _unreadable(cells, 0, cause)
     for other, rival in others if first not in known else ():
         # 30/05/21 always fits year first too, but then scatters the rows over the decades.
         is_scattered = other.startswith("%y") and np.ptp(rival.values) >= np.ptp(days.values)
@@ -105,6 +112,11 @@ def _one_format(
             flags = f"--time-format '{first}' or --time-format '{other}'"
             raise _unreadable(cells, (rival != days)[codes].argmax(), f"is ambiguous: give {flags}")
     return first, days
+
+
+def _may_be_days(years: pd.Index) -> bool:
+    """`Jan 31` reads as January 2031, but then the year changes from most rows to the next."""
+    return bool((years % 100 <= 31).all() and 2 * np.count_nonzero(np.diff(years)) > len(years))
 
 
 def _for_dates(time_format: str) -> list[str]:
@@ -116,8 +128,8 @@ def _for_dates(time_format: str) -> list[str]:
 def _formats(date: str) -> list[str]:
     """Every format that a date could have."""
     date = _plain(pd.Index([date]))[0]
-    if date.isdecimal() and len(date) in _COMPACT:
-        return [_COMPACT[len(date)], *[_EPOCH] * (len(date) == 10)]
+    if date.isdecimal() and len(date) > 4:
+        return [_COMPACT.get(len(date), EPOCH), *[EPOCH] * (len(date) == 10)]
     if re.fullmatch(r"\d{8}t\d{6}z?", date):
         return [f"%Y%m%dt%H%M%S{date[15:]}"]
     if week := re.fullmatch(r"\d{4}(\W?w)\d\d?-\d", date):
@@ -147,9 +159,9 @@ def _plain(dates: pd.Index) -> pd.Index:
 
 def _dates(dates: pd.Index, time_format: str) -> pd.DatetimeIndex:
     """NaT where the format does not fit, or gives another weekday than the one that is written."""
-    if time_format == _EPOCH:
-        seconds = pd.to_numeric(dates.where(dates.str.fullmatch(r"\d{9,10}")))
-        return pd.to_datetime(seconds, unit="s")
+    if time_format == EPOCH:
+        unit, digits = ("ms", r"\d{12,13}") if len(dates[0]) > 10 else ("s", r"\d{9,10}")
+        return pd.to_datetime(pd.to_numeric(dates.where(dates.str.fullmatch(digits))), unit=unit)
     try:
         days = pd.to_datetime(_plain(dates), format=time_format, errors="coerce", utc=True)
     except (ValueError, re.error) as error:

@@ -8,14 +8,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evofuzzy.data.times import CLOCK_ALONE, MONTH, WEEKDAY, holds_times, read_times
+from evofuzzy.data.times import CLOCK_ALONE, EPOCH, MONTH, WEEKDAY, holds_times, read_times
 from evofuzzy.errors import InputError
 from evofuzzy.levels import level_name
 
 _NAMED_AS_TIME = re.compile(
     r"(?i)(?:.*[ _])?(?:date|datum|fecha|(?:date)?time(?:stamp)?"
-    r"|period|year|quarter|month|week|day)"
+    r"|period|year|quarter|month|week|day|jahr|monat|zeit|año|année)"
 )
+_SHORT_DATE = re.compile(r"(?i)\d\d?/\d\d?|(?:19|20)\d\d[-/]\d{2,3}|[1-4]q\d\d(?:\d\d)?")
+_COMPACT_DATE = re.compile(r"(?:19|20)\d{6}(?:\d\d){0,3}")
+_NAMED_AS_EPOCH = re.compile(r"(?i)t|ts|dt|epoch.*|unix.*")
 _AFTER_A_YEAR = ("month", "day", "hour"), ("week",), ("quarter",)
 _MARKED = {"quarter": r"q\1", "week": r"w\1", "hour": r"\1:00"}
 _CALENDAR_WORD = re.compile(f"(?i){WEEKDAY}|{MONTH}")
@@ -29,7 +32,8 @@ def time_columns(readings: pd.DataFrame, named: str | None, time_format: str | N
     if named is None and len(dates) > 1:
         raise InputError(f"{' and '.join(dates)} hold times: name one with --time")
     by_name = (name for name, cells in readings.items() if _is_time_by_name(cells))
-    if not (time := named or next(chain(dates, by_name, clocks), None)):
+    by_shape = (name for name, cells in readings.items() if _is_time_by_shape(cells))
+    if not (time := named or next(chain(dates, by_name, by_shape, clocks), None)):
         if time_format:
             raise InputError("name the column that --time-format is for, with --time")
         return []
@@ -37,6 +41,8 @@ def time_columns(readings: pd.DataFrame, named: str | None, time_format: str | N
         names = {str(name).lower(): name for name in readings}
         finer = next((each for each in _AFTER_A_YEAR if each[0] in names), ())
         return [time, *(names[name] for name in takewhile(names.__contains__, finer))]
+    if not clocks and time in dates and not readings[time].is_unique:
+        clocks = [name for name in readings if str(name).lower() == "hour"]
     has_clock = len(clocks) == 1 and time in dates and ":" not in str(readings[time].iloc[0])
     return [time, *clocks] if has_clock else [time]
 
@@ -65,6 +71,28 @@ def _is_time_by_name(cells: pd.Series) -> bool:
     with suppress(InputError):
         return bool(read_times(cells.dropna()).clock.year.isin(range(1600, 2200)).all())
     return bool(cells.is_monotonic_decreasing and cells.is_unique)
+
+
+def _is_time_by_shape(cells: pd.Series) -> bool:
+    """Such as 20240131 or 31/01. Measurements are never all valid dates, and levels recur."""
+    first = level_name(cells.iloc[0])
+    if cells.dtype.kind not in "fiu":
+        return bool(_SHORT_DATE.fullmatch(first)) and cells.is_unique
+    is_epoch = bool(_NAMED_AS_EPOCH.fullmatch(str(cells.name)) and re.fullmatch(r"\d{10,}", first))
+    if is_epoch or _COMPACT_DATE.fullmatch(first):
+        with suppress(InputError):
+            return cells.nunique() > 2 and (read_times(cells).format != EPOCH or is_epoch)
+    return False
+
+
+def require_one_count(others: pd.DataFrame, values: pd.DataFrame) -> None:
+    """Without times, several series show as labels that each have a count, such as `day`, once."""
+    texts = others.select_dtypes(exclude="number")
+    for name in others.select_dtypes("number"):
+        if _NAMED_AS_TIME.fullmatch(str(name)):
+            labels = texts[[each for each in texts if not others.duplicated([name, each]).any()]]
+            steps = pd.factorize(others[name])[0]
+            require_one_series(labels, values, pd.DatetimeIndex(steps), steps, averaged=True)
 
 
 def require_one_series(

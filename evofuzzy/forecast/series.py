@@ -10,7 +10,7 @@ from evofuzzy.data.roles import find_target
 from evofuzzy.data.table import Reading, Table
 from evofuzzy.data.times import Times, read_times
 from evofuzzy.errors import InputError
-from evofuzzy.forecast.columns import joined, require_one_series, time_columns
+from evofuzzy.forecast.columns import joined, require_one_count, require_one_series, time_columns
 from evofuzzy.forecast.periods import DAY, period_of, usual_period
 from evofuzzy.fuzzy.columns import column_of, numbers
 from evofuzzy.levels import Spelling, level_name
@@ -113,7 +113,10 @@ class Recipe:
         """Means over each period. One without readings stays, empty, so no gap shifts a lag."""
         columns = {name: numbers(column_of(readings, name), spelling) for name in self.columns}
         values = pd.DataFrame(columns)
+        taken = [*self.columns, self.time, *self.time_parts]
+        others = readings.drop(columns=taken, errors="ignore")
         if self.time is None:
+            require_one_count(others, values)
             return values
         if self.period is None:
             return self.settled(readings).series(readings, spelling)
@@ -125,9 +128,6 @@ class Recipe:
                 f"{times.min()} to {times.max()} is over {MAX_PERIODS:,} periods of {self.period}"
             )
         slots, start, step = period.slots(times, self.averaged)
-        others = readings.drop(
-            columns=[*self.columns, self.time, *self.time_parts], errors="ignore"
-        )
         require_one_series(others, values, utc, slots, self.averaged)
         index = pd.date_range(start, periods=slots.max() + 1, freq=step, name=self.time)
         return values.groupby(slots).mean().reindex(np.arange(len(index))).set_axis(index)

@@ -78,6 +78,46 @@ def test_calendar_periods(tmp_path, step, spelling, following):
     assert next_of(tmp_path, readings) == (pd.Timestamp(following), 36)
 
 
+@pytest.mark.parametrize(
+    ("name", "spell"),
+    [
+        ("when", lambda day: f"{day:%Y%m%d}"),
+        ("when", lambda day: f"{day:%Y%m%d%H%M}"),
+        ("when", lambda day: f"{day:%Y_%m_%d}"),
+        ("when", lambda day: f"{day.year}年{day.month}月{day.day}日"),
+        ("ts", lambda day: day.value // 10**9),
+        ("timestamp", lambda day: day.value // 10**6),
+    ],
+)
+def test_dates_of_digits_alone_need_no_usual_name(tmp_path, name, spell):
+    readings = ramp(list(map(spell, pd.date_range("2021-01-01", "2021-05-30"))))
+    newest_first = readings.rename(columns={"when": name})[::-1]
+    assert next_of(tmp_path, newest_first) == (pd.Timestamp("2021-05-31"), 150)
+
+
+def test_october_as_a_number_is_not_january():
+    assert read_times(pd.Series([2019.09, 2019.10, 2019.11])).clock.month.tolist() == [9, 10, 11]
+
+
+@pytest.mark.parametrize("spelling", ["%b %d", "%d/%m", "%Y-%j", "%d%b%Y:%H:%M:%S"])
+def test_dates_that_cannot_be_placed_are_not_passed_over(tmp_path, spelling):
+    with pytest.raises(ef.InputError, match=r"column 'when', line \d+.*--time-format"):
+        next_of(tmp_path, ramp(pd.date_range("2021-01-01", periods=60).strftime(spelling)))
+
+
+def test_an_hour_completes_a_date(tmp_path):
+    hours = pd.date_range("2024-03-13", periods=50, freq="h")
+    readings = ramp(hours.strftime("%d/%m/%Y"), Hour=hours.hour)
+    assert next_of(tmp_path, readings) == (pd.Timestamp("2024-03-15 02:00"), 50)
+
+
+def test_series_that_share_a_count_are_not_run_together():
+    readings = pd.DataFrame({"day": np.arange(30).repeat(2), "shop": ["a", "b"] * 30, "y": 1.0})
+    with pytest.raises(ef.InputError, match="--series shop"):
+        Recipe("y").series(readings)
+    assert len(Recipe("y").series(readings.assign(day=np.arange(60) // 10))) == 60
+
+
 def test_a_week_of_other_working_days(tmp_path):
     days = pd.bdate_range("2024-01-07", periods=30, freq="C", weekmask="Sun Mon Tue Wed Thu")
     assert next_of(tmp_path, ramp(days)) == (pd.Timestamp("2024-02-18"), 30)
