@@ -18,13 +18,15 @@ _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _SYMBOL = r"[A-Z]{0,2}\$|[%‰€£¥¢₹₩₽₺₪₫₴₦₱฿]|°[CF]?|USD|EUR|GBP|CHF|JPY|CNY|INR|[kK]r\.?|R[sp]\.?"
 _WORD = rf"[{_SPACE}][A-Za-zµμΩ][^ ]*|[kMmcµ]?(?:[gmslLWV]|Wh|Hz|Pa)|[rp]pm|bar|lbs?"
 """Without a space, only a common unit: 1st and 2B are no numbers."""
+_NIL = rf"^({_SYMBOL})[{_SPACE}]*-$|^-[{_SPACE}]*({_SYMBOL})$"
+"""An accountant's zero: `$ -`."""
 
 
 def _numeral(digits: str) -> str:
     """A pattern for both Python and Arrow."""
     return (
         rf"^(?P<open>\(?)(?P<sign>[+{_MINUS}]?)(?:(?P<prefix>{_SYMBOL})[{_SPACE}]*)?"
-        rf"(?P<minus>[{_MINUS}]?)(?P<digits>{digits})"
+        rf"(?P<minus>[({_MINUS}]?)(?P<digits>{digits})"
         rf"(?:[{_SPACE}]?(?P<suffix>{_SYMBOL})|(?P<word>{_WORD}))?"
         r"(?P<close>[)-]?)$"
     )
@@ -60,7 +62,8 @@ def written_numbers(cells: Sequence[str], mark: Mark) -> tuple[NDArray[np.float6
     Numbers in different units count as text. A symbol may be left off some cells, but a word may
     not, since 3 million is not 3.
     """
-    found = pc.extract_regex(pa.array(cells, pa.string()), WRITTEN_WITH[mark])
+    texts = pc.replace_substring_regex(pa.array(cells, pa.string()), _NIL, r"\10\2")
+    found = pc.extract_regex(texts, WRITTEN_WITH[mark])
     part = dict(zip((field.name for field in found.type), found.flatten(), strict=True))
     has = {name: pc.utf8_length(text).fill_null(0).to_numpy() > 0 for name, text in part.items()}
     digits = pc.replace_substring_regex(part["digits"], rf"[^\deE+\-{mark}]", "")

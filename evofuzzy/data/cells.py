@@ -59,10 +59,17 @@ def typed(
         if name in units and name not in reading.numeric:
             reading.fallback.require_unit(name, unit)
     kept = {name: columns[name].to_pandas().array for name in matching(columns, reading.keep)}
+    notes = [f"read column {name!r} as numbers in {unit}" for name, unit in units.items()]
+    is_guess = expects_comma and mark == "." and not reading.fallback.decimal
+    if (
+        is_guess
+        and decimal_mark(telling, replace(reading, fallback=Spelling((), ",")), source) == ","
+    ):
+        notes.append("took points for decimal marks: if they mark thousands, give --decimal ,")
     return Table(
         source,
         pd.DataFrame(frame, index, copy=False),
-        notes=tuple(f"read column {name!r} as numbers in {unit}" for name, unit in units.items()),
+        notes=tuple(notes),
         spelling=replace(spelling, units=tuple(units.items())),
         written=pd.DataFrame(kept, index),
     )
@@ -87,7 +94,9 @@ def decimal_mark(
     if not len(either) or reading.fallback.decimal:
         return reading.fallback.decimal
     # A lone point is a decimal mark, and a comma after $ or £ is none, unless more speaks against.
-    usual = "^$" if expects_comma else r"^[^,€]*$|[$£]\d"
+    wholes = (pc.any(pc.match_substring_regex(cells, r"^ *-?\d+ *$")).as_py() for cells in columns)
+    is_doubtful = expects_comma and (reading.expected or len(marked) < 2 or any(wholes))
+    usual = "^$" if is_doubtful else r"^[^,€]*$|[$£]\d"
     for cell in either.filter(pc.invert(pc.match_substring_regex(either, usual)))[:1]:
         raise InputError(
             f"{source}: is {cell} a decimal or thousands? Give --decimal , or --decimal ."

@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake
-from evofuzzy.data.times import holds_times
+from evofuzzy.data.times import DAY_OF_A_YEAR, holds_times
 from evofuzzy.errors import InputError
 from evofuzzy.levels import FEW_LEVELS, MAX_LEVELS, folded_level, level_name
+
+MOST_CODES = 5
 
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|row|#|unnamed:? ?0)|.*[a-z]I[dD]")
 _COUNTER = re.compile(r"(?i)index|no\.?|record")
 """Names that measurements have too: a price index, nitric oxide."""
-_CODE = re.compile(r"-?(9{2,}(\.9+|\.25)?|8{4,}|7{4,}|3276[78]|65535)")
+_CODE = re.compile(r"-?(9{2,}(\.9+|\.25)?|8{4,}|7{4,}|3276[78]|65535|[\d.]+e\+[23]\d)|-\d+999")
 """What instruments and surveys write where they have no value."""
 
 
@@ -24,7 +27,7 @@ def why_useless(cells: pd.Series) -> str | None:
         return "it is empty"
     if name == ROW_WEIGHT:
         return "it holds the file's row weights, which are not applied"
-    if holds_times(cells):
+    if holds_times(cells) and not _names_a_few_days(cells):
         return "it holds dates or times"
     if _IDENTIFIER.fullmatch(name) or _COUNTER.fullmatch(name):
         present = cells.dropna()
@@ -39,6 +42,13 @@ def why_useless(cells: pd.Series) -> str | None:
         if count > min(max(FEW_LEVELS, cells.count() / 2), MAX_LEVELS):
             return f"it holds free text or identifiers ({count:,} different values)"
     return None
+
+
+def _names_a_few_days(cells: pd.Series) -> bool:
+    """Such as the dates of sowing, `May 1` and `May 15`. Later years have the same levels."""
+    levels = cells.cat.categories if cells.dtype == "category" else ()
+    are_few = len(levels) <= min(FEW_LEVELS, len(cells) / 2)
+    return are_few and any(DAY_OF_A_YEAR.fullmatch(str(level)) for level in levels)
 
 
 def find_target(table: Table, named: str | None, reading: Reading) -> str:
@@ -97,16 +107,16 @@ def require_one_type(table: Table, name: str) -> None:
 
 def require_no_code(table: Table, name: str) -> None:
     """Refuse a target in which a value such as -9999 stands for a missing one."""
-    for code, line in _codes(table.frame[name]).items():
-        if _CODE.fullmatch(code) or re.fullmatch(r"-\d+999", code):
-            raise mistake(table.source, line, _advice(code, name))
+    for code in _codes(table.frame[name]):
+        if code.is_sure:
+            raise mistake(table.source, code.line, _advice(code.text, name))
 
 
 def doubts(frame: pd.DataFrame) -> Iterator[str]:
     """What may be a slip, but may as well be meant."""
     for name, cells in frame.items():
-        for code, line in _codes(cells).items():
-            yield f"{frame.index.name or 'row'} {line}: {_advice(code, name)}"
+        for code in _codes(cells):
+            yield f"{frame.index.name or 'row'} {code.line}: {_advice(code.text, name)}"
         if twins := _near_twins(cells):
             yield f"column {name!r} has both {twins[0]!r} and {twins[1]!r}, as different levels"
 
@@ -120,26 +130,39 @@ def rare_classes(y: pd.Series) -> Iterator[str]:
         yield f"{len(lone) - 3:,} more classes have one row each"
 
 
-def _codes(cells: pd.Series) -> dict[str, int]:
-    """The end values that look like codes for a missing value, each with its first line.
+class _Code(NamedTuple):
+    text: str
+    line: int
+    is_sure: bool
+
+
+def _codes(cells: pd.Series) -> Iterator[_Code]:
+    """The outermost values that look like codes for a missing value.
 
     Such a value is cut off from the others by more than their whole range, as a heavy tail seldom
-    is. It is also spelled like a code, or is a large negative whole number.
+    is. It is also spelled like a code, or is a large negative whole number. A real 99 may still be
+    that far out, so it is sure only at three times the range, or if its sign cuts it off too.
     """
-    if cells.dtype.kind not in "fiu" or not len(values := cells.to_numpy(float, na_value=np.nan)):
-        return {}
-    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    spelled = {end for end in (low, high) if _CODE.fullmatch(level_name(end))}
-    ends = sorted(spelled | ({low} if low <= -99 and low.is_integer() else set()))
-    if not ends or not len(others := values[np.isfinite(values) & ~np.isin(values, ends)]):
-        return {}
-    least, most = others.min(), others.max()
-    return {
-        level_name(end): cells.index[(values == end).argmax()]
-        for end in ends
-        if max(least - end, end - most) > most - least > 0
-        or (end in spelled and end <= -999 and least >= 0)  # the sign cuts it off too
-    }
+    if cells.dtype.kind not in "fiu":
+        return
+    others = values = cells.to_numpy(float, na_value=np.nan)
+    ends: dict[float, str] = {}
+    for _ in range(MOST_CODES):
+        least, most = (float(f.reduce(others, initial=np.nan)) for f in (np.fmin, np.fmax))
+        found = {end: repr(end).removesuffix(".0") for end in (least, most)}
+        found = {
+            end: text
+            for end, text in found.items()
+            if _CODE.fullmatch(text) or (not ends and end == least <= -99 and end.is_integer())
+        }
+        if not found:
+            break
+        ends, others = ends | found, others[~np.isin(others, list(found))]
+    for end, text in ends.items():
+        gap, is_spelled = max(least - end, end - most), bool(_CODE.fullmatch(text))
+        is_sure = is_spelled and (gap > 3 * (most - least) > 0 or (end <= -999 and least >= 0))
+        if is_sure or gap > most - least > 0:
+            yield _Code(text, cells.index[(values == end).argmax()], is_sure)
 
 
 def _advice(code: str, name: str) -> str:

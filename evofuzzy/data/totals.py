@@ -23,8 +23,8 @@ _TOTAL = (
     r"(?i)(?:.* )?(?:(?:sub-?)?tota(?:l[es]?|al|ux)|sum|summe|suma|somme|gesamt|итого|合计|合計)"
     r"(?:[ :(].*)?"
 )
-_IN_TOTALS: list[Statistic] = [np.sum, np.mean, len]
-"""A row of totals has the mean of a rate."""
+_IN_TOTALS: list[Statistic] = [np.sum, np.mean, np.max, len]
+"""A row of totals has the mean or the peak of a rate."""
 _STATISTICS: dict[str, list[Statistic]] = {
     _TOTAL: _IN_TOTALS,
     r"(?i)(mean|average|avg|mittelwert|moyenne|media|promedio)\W*": [np.mean],
@@ -94,7 +94,18 @@ def _totals(frame: pd.DataFrame, texts: pd.DataFrame, labelled: NDArray[np.bool_
     def is_bare_total(place: int, rows: Any) -> bool:
         """With no label, it must also stand out in a column that it is the sum of."""
         sums = (_is_among(v[place], v[rows], [np.sum]) for v in outliers(place, rows))
-        return any(sums) and is_new(place, rows) and agreement(place, rows, _IN_TOTALS) > 0.5
+        return any(sums) and agreement(place, rows, _IN_TOTALS) > 0.5
+
+    def is_out_of_date(place: int, rows: Any) -> bool:
+        """A total that no longer adds up still stands out in most of its numbers."""
+        return 2 * len(outliers(place, rows)) >= max(sum(np.isfinite(v[place]) for v in columns), 1)
+
+    # Rows with no text are subtotals if each of them sums the rows since the one before.
+    blank = np.flatnonzero(texts.isna().all(axis=1) if texts.shape[1] else [])
+    starts = np.append(0, blank + 1)[:-1]
+    groups = np.column_stack([starts, blank])[blank > starts + 1]
+    if len(groups) > 1 and all(agreement(end, slice(start, end)) > 0.5 for start, end in groups):
+        labelled = labelled | np.isin(np.arange(len(frame)), blank)
 
     end = len(frame)
     while end and _named_statistics(texts.iloc[end - 1]):
@@ -110,9 +121,9 @@ def _totals(frame: pd.DataFrame, texts: pd.DataFrame, labelled: NDArray[np.bool_
         is_apart = place >= end or not place
         is_odd = is_apart and len(ordinary) >= LEAST_ROWS and is_new(place, ordinary)
         if labelled[place]:
-            sections = [slice(start, place), *[ordinary] * bool(is_apart)]
+            sections = [slice(start, place), *[ordinary] * bool(is_apart or start == place)]
             adds_up = any(agreement(place, rows) > 0.5 for rows in sections)
-            if adds_up or (is_odd and outliers(place, ordinary)):  # a total may be out of date
+            if adds_up or (is_odd and is_out_of_date(place, ordinary)):
                 yield place
         elif is_odd and agreement(place, ordinary, _named_statistics(texts.iloc[place])) > 0.5:
             yield place

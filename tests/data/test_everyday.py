@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from dataclasses import asdict
 from pathlib import Path
@@ -168,6 +169,26 @@ def test_labels_with_digits_in_them_are_levels(write, levels):
     assert ef.load_dataset(write(text)).X["group"].tolist() == levels * 3
 
 
+def test_a_few_days_without_a_year_are_levels(write):
+    days = ["May 1", "May 15", "1-Jun"] * 3
+    data = ef.load_dataset(write("sown,x,cut\n" + "".join(f"{d},1,{d}\n" for d in days)))
+    assert data.X["sown"].tolist() == data.y.tolist() == days
+
+
+def test_a_spreadsheets_accounting_format(write):
+    text = 'x,y\n1," $1,200.50 "\n2, $-   \n3, $(12.00)\n4, $ (3.00)\n'
+    assert ef.load_dataset(write(text)).y.tolist() == [1200.5, 0, -12, -3]
+
+
+def test_three_decimals_throughout_between_semicolons(write):
+    data = ef.load_dataset(write("x;y\n1.250;20.125\n2.500;31.000\n3.125;7.750\n"))
+    assert data.y.tolist() == [20.125, 31, 7.75]
+    assert "--decimal" in said(data)
+    assert not ef.load_dataset(write("x;y\n1.250;20.125\n0.500;31.000\n")).notes
+    with pytest.raises(ef.InputError, match="decimal or thousands"):
+        ef.load_dataset(write("x;y\n1.250;20.125\n950;31.000\n"))
+
+
 def test_a_slip_among_amounts_is_named(write):
     with pytest.raises(ef.InputError, match="line 8: 'ten'"):
         ef.load_dataset(write("dose,y\n" + "10 mg,1\n20 mg,2\n" * 3 + "ten,3\n"))
@@ -232,6 +253,18 @@ def test_totals_with_or_without_a_label(write, below):
     assert_soil(ef.load_dataset(write(f"{NAMES}{ROWS}{below}\n")))
 
 
+def test_subtotals_without_labels(write):
+    table = load_table(write("site,x,y\na,1,2\na,3,5\n,4,7\nb,2,1\nb,6,8\n,8,9\n,12,16\n"))
+    assert (table.frame["y"].tolist(), table.skipped) == ([2, 5, 1, 8], (4, 7, 8))
+
+
+@pytest.mark.parametrize("total", ["north,1111.2,3801,4117.5", ",{air},{rh},4117.5"])
+def test_a_total_may_repeat_a_level_or_hold_peaks(write, total):
+    rows = "".join(f"north,{row}\n" for row in ROWS.splitlines())
+    data = ef.load_dataset(write(f"site,{NAMES}{rows}{total.format(**SOIL.max())}\n"))
+    assert data.y.tolist() == SOIL["soil"].tolist()
+
+
 def test_a_total_above_the_rows_and_subtotals_among_them(write):
     assert_soil(ef.load_dataset(write(f"{NAMES}1111.2,3801,4117.5\n{ROWS}")))
     text = "site,x,y\na,1,2\na,3,5\na Total,4,7\nb,2,1\nb,6,8\nb Total,8,9\nTotal,12,16\n"
@@ -250,8 +283,10 @@ def test_a_total_above_the_rows_and_subtotals_among_them(write):
         "grade,x,y\naverage,1,2\ngood,3,6\naverage,2,4\n",
         "grade,x,y\n" + "good,3,6\nbad,1,2\n" * 3 + "average,3,2\n",
         "x,y\n" + "0,0\n" * 20,
+        "damage,age,km,y\n" + "dent,3,60,2\nglass,8,90,1\n" * 3 + "Total loss,5,70,40\n",
+        "site,x,y\na,1,2\na,3,5\n,4,7\nb,2,1\nb,6,8\n,5,5\n",
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_real_rows_are_not_taken_for_totals(write, text):
     assert len(load_table(write(text)).frame) == text.count("\n") - 1
@@ -371,6 +406,23 @@ def test_a_code_for_missing_in_the_target_is_named(write, code, scale):
     assert len(ef.load_dataset(path, missing=[code])) == 59
     assert ef.load_dataset(path, numeric="soil").y[7] == code
     assert f"line 9: {code} in column 'soil'" in said(ef.load_dataset(path, target="air"))
+
+
+@pytest.mark.parametrize("codes", [[-9999, -7777], [9999, 8888], [-1e30], [9.96921e36]])
+def test_codes_do_not_hide_each_other_and_may_be_huge(write, codes):
+    path = write(NAMES + ROWS + "".join(f"20,70,{code}\n" for code in codes))
+    with pytest.raises(ef.InputError, match=f"line 62: {re.escape(str(codes[0]))} .*--missing"):
+        ef.load_dataset(path)
+    assert_soil(ef.load_dataset(path, missing=codes))
+
+
+@pytest.mark.parametrize(
+    "values", [[5, 20, 40, 99], [9.99, 19.99, 49.99, 29.99, 99.99], [149, 299, 499, 999]]
+)
+def test_a_real_99_is_only_pointed_out(write, values):
+    data = ef.load_dataset(write("x,y\n" + "".join(f"1,{value}\n" for value in values)))
+    assert data.y.tolist() == values
+    assert f"--missing {values[-1]}" in said(data)
 
 
 def test_a_less_usual_code_is_pointed_out(write):
