@@ -132,11 +132,21 @@ def adjusted(cells: pd.Series, reading: Reading) -> pd.Series:
 def distinct(cells: pa.ChunkedArray, missing: Sequence[str]) -> tuple[NDArray[np.intp], pd.Index]:
     """Each cell's place among the different texts, without their padding; or -1 if missing."""
     encoded = cells.dictionary_encode().combine_chunks()
-    places, texts = pd.factorize(tidied(encoded.dictionary, missing).to_pandas())
+    places, texts = pd.factorize(_tidied(encoded.dictionary, missing).to_pandas())
     return np.append(places, -1)[encoded.indices.fill_null(-1).to_numpy()], texts
 
 
-def tidied(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
+def bare_numbers(
+    cells: pa.ChunkedArray, mark: Mark, missing: Sequence[str]
+) -> NDArray[np.float64] | None:
+    """The quick way, for a column of nothing but numbers and missing cells."""
+    values = plain_numbers(cells, mark)
+    if values is None and plain_numbers(_tidied(cells[:20], missing), mark) is not None:
+        return plain_numbers(_tidied(cells, missing), mark)
+    return values
+
+
+def _tidied(cells: pa.ChunkedArray, missing: Sequence[str]) -> pa.ChunkedArray:
     cells = pc.utf8_trim_whitespace(cells)
     return pc.if_else(pc.is_in(cells, pa.array(missing)), pa.scalar(None, pa.string()), cells)
 
@@ -161,10 +171,7 @@ def _numbers_or_levels(
 ) -> tuple[NDArray[np.generic] | pd.Categorical, str]:
     """And the unit, if one is written beside the numbers."""
     missing, mark = [*MISSING, *spelling.missing], spelling.decimal or "."
-    values = plain_numbers(cells, mark)
-    if values is None and plain_numbers(tidied(cells[:20], missing), mark) is not None:
-        values = plain_numbers(tidied(cells, missing), mark)
-    if values is not None:
+    if (values := bare_numbers(cells, mark, missing)) is not None:
         return spelling.masked(values), ""
     codes, texts = distinct(cells, missing)
     if not texts.str.match(NUMERAL.pattern).any() or texts.str.fullmatch(_RANK).all():

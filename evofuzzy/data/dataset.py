@@ -13,7 +13,6 @@ from evofuzzy.data.roles import (
     doubts,
     find_target,
     rare_classes,
-    require_column,
     require_no_code,
     require_one_type,
     why_useless,
@@ -45,7 +44,7 @@ class Dataset:
     def from_table(cls, name: str, table: Table, target: str | None, reading: Reading) -> Self:
         frame = table.frame
         for column in *reading.drop, *reading.nominal, *reading.numeric:
-            require_column(frame, column, table.source)
+            table.require(column)
         target = find_target(table, target, reading)
         reasons = {c: why_useless(frame[c]) for c in frame}
         reasons |= dict.fromkeys([*reading.nominal, *reading.numeric])

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from evofuzzy.amounts import plain_numbers
-from evofuzzy.data.cells import adjusted, distinct, tidied
+from evofuzzy.data.cells import adjusted, bare_numbers, distinct
 from evofuzzy.data.grid import Text, split_rows
 from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake, require_width
 from evofuzzy.errors import InputError
@@ -167,11 +166,9 @@ def _typed(
     lines: pd.Index,
     source: str,
 ) -> pd.Series:
-    if levels is None:
-        numbers = plain_numbers(cells, ".")
-        numbers = plain_numbers(tidied(cells, missing), ".") if numbers is None else numbers
-        if numbers is not None and not np.isinf(numbers).any():
-            return pd.Series(numbers, lines, name=name, copy=False)
+    numbers = bare_numbers(cells, ".", missing) if levels is None else None
+    if numbers is not None and not np.isinf(numbers).any():
+        return pd.Series(numbers, lines, name=name, copy=False)
     codes, texts = distinct(cells, missing)
     texts = pd.Series([*map(_unquoted, texts), None], dtype=object)
     texts = texts.mask(texts.isin(set(missing) - set(levels or ())))

@@ -58,7 +58,9 @@ def find_target(table: Table, named: str | None, reading: Reading) -> str:
         choices = ", ".join(table.outputs)
         raise InputError(f"{table.source}: name one of its outputs as the target: {choices}")
     if named is not None or table.outputs:
-        return column_named(frame, table.outputs[0] if named is None else named, table.source)
+        name = table.outputs[0] if named is None else named
+        is_position = name not in frame and name.isdecimal() and int(name) < frame.shape[1]
+        return str(frame.columns[int(name)]) if is_position else table.require(name)
     kept = [c for c in frame if c not in reading.drop and not _is_filler(frame[c])] or list(frame)
     last = str(([column for column in kept if column not in table.inputs] or kept)[-1])
     why = "it has no name" if last.startswith("unnamed") else why_useless(frame[last])
@@ -72,19 +74,6 @@ def find_target(table: Table, named: str | None, reading: Reading) -> str:
 
 def _is_filler(cells: pd.Series) -> bool:
     return str(cells.name).startswith("unnamed") and bool(cells.isna().all())
-
-
-def column_named(frame: pd.DataFrame, name: str, source: str) -> str:
-    """By its name, or else by its position from 0."""
-    if name not in frame and name.isdecimal() and int(name) < frame.shape[1]:
-        return str(frame.columns[int(name)])
-    return require_column(frame, name, source)
-
-
-def require_column(frame: pd.DataFrame, name: str, source: str) -> str:
-    if name not in frame:
-        raise InputError(f"{source}: no column {name!r}; it has: {', '.join(frame)}")
-    return name
 
 
 def require_one_type(table: Table, name: str) -> None:

@@ -84,13 +84,17 @@ class Table:
         """Every row and skipped line. Results reindexed by it can be pasted beside the file."""
         return self.frame.index.union(self.skipped)
 
+    def require(self, name: str) -> str:
+        if name not in self.frame:
+            raise InputError(f"{self.source}: no column {name!r}; it has: {', '.join(self.frame)}")
+        return name
+
     def as_written(self, name: str) -> pd.Series:
         """A column as text, in which 007 is still 007."""
-        for label in matching(self.frame, [name]):
-            if label in self.written:
-                return self.written[label]
-            return self.frame[label].astype(object).map(level_name, na_action="ignore")
-        raise InputError(f"{self.source}: no column {name!r}; it has: {', '.join(self.frame)}")
+        label = self.require(next(iter(matching(self.frame, [name])), name))
+        if label in self.written:
+            return self.written[label]
+        return self.frame[label].astype(object).map(level_name, na_action="ignore")
 
     def named_for(self, inputs: Sequence[str], outputs: Sequence[str]) -> Self:
         """Without a header, the columns are a model's inputs, or laid out as in its training."""
