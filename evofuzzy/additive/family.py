@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from evofuzzy.additive.columns import BASE, add_effects, find_spreads
-from evofuzzy.additive.guards import LEAST_ROWS
 from evofuzzy.additive.regression import Regression, new_regression
 from evofuzzy.additive.trials import evaluate, try_move
 from evofuzzy.fuzzy.arrays import Array
@@ -19,7 +18,7 @@ from evofuzzy.hedge.decoding import table_for
 from evofuzzy.hedge.elite import Elite, Slots
 from evofuzzy.hedge.family import Family, Temper
 from evofuzzy.hedge.problem import Problem, premises_of
-from evofuzzy.hedge.sample import Sample
+from evofuzzy.hedge.sample import LEAST_ROWS, Sample
 from evofuzzy.jit import kernel
 from evofuzzy.lanes import Blocks, empty_blocks
 
@@ -56,9 +55,12 @@ class Additive(Family):
             "drop": 3,
             "nudge": 2,
         },
-        first_heat=1.5,
+        first_heat=2.0,
         cooling_share=0.45,
+        steering=0.01,
         rule_length=3.3,
+        fold_rows=8_192,
+        round_rows=24_576,
     )
     anneal = staticmethod(_anneal)
 

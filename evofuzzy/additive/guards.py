@@ -4,20 +4,19 @@ import numpy as np
 
 from evofuzzy.additive.columns import Column, values
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.hedge.sample import Sample
+from evofuzzy.hedge.sample import Sample, least_rows
 from evofuzzy.jit import compiled, inlined
 from evofuzzy.lanes import highest, load, maximum, spread, total
 
-LEAST_ROWS = 10
 LARGE = 0.25
 """A rule's part in the predictions is large if it has this share of the target's spread."""
-LEFT_OVER = 0.5
+LEFT_OVER = 0.8
 """Two large parts cancel if their sum has under this share of the spread of each."""
 
 
 @compiled
 def rests_on_enough_rows(column: Column, sample: Sample) -> bool:
-    """No row may make up over a tenth of the column's variance; in a tiny table, over 4 / rows.
+    """No row may make up over one part in `least_rows` of the column's variance.
 
     That also refuses a rule that holds on all but a few rows, and a slope on one wild value.
     """
@@ -29,7 +28,7 @@ def rests_on_enough_rows(column: Column, sample: Sample) -> bool:
     for block in range(len(sample.is_real)):
         offset = (values(column, sample, block) - mean) * load(sample.is_real[block])
         squares, greatest = squares + offset * offset, maximum(greatest, offset * offset)
-    return bool(total(squares) > max(min(LEAST_ROWS, total(rows) / 4) * highest(greatest), 1e-9))
+    return bool(total(squares) > max(least_rows(total(rows)) * highest(greatest), 1e-9))
 
 
 @compiled

@@ -14,21 +14,20 @@ from evofuzzy.additive.regression import (
     sketch,
     write_rule,
 )
-from evofuzzy.hedge.annealing import Bar
 from evofuzzy.hedge.chromosome import copy_chromosome, reshape
 from evofuzzy.hedge.genes import ABSENT, place_of
 from evofuzzy.hedge.moves import Scene, random_nudge, used_input
 from evofuzzy.jit import compiled
 from evofuzzy.lanes import load
 
-NUDGE_RELUCTANCE = 6.0
-"""A nudge refits many rules, so it must promise this many times a move's slack."""
+LEAST_GAIN = 0.002
+"""A nudge refits many rules, so it must promise to save this share of the error."""
 FARTHEST = 3.0
 """In lengths of the step that was tried."""
 
 
 @compiled
-def try_nudge(bar: Bar, scene: Scene, fit: Regression) -> bool:
+def try_nudge(scene: Scene, fit: Regression) -> bool:
     """Move an input's words in a random direction, as far as a Gauss-Newton step says."""
     model, draft, space, figures = scene.model, scene.draft, scene.space, fit.figures[0]
     variable, new = used_input(model, scene.random), n_columns(scene)
@@ -54,10 +53,8 @@ def try_nudge(bar: Bar, scene: Scene, fit: Regression) -> bool:
     measure_roughly(fit, new, new)
     novelty = project(fit.rough, new, new, 1e-6 * fit.rough.gram[new, new])
     length = min(max(agreement / novelty, -FARTHEST), FARTHEST)
-    if (
-        not length * (2 * agreement - length * novelty)
-        > NUDGE_RELUCTANCE * bar.slack * figures.penalised
-    ):
+    gain = length * (2 * agreement - length * novelty)
+    if not gain > LEAST_GAIN * figures.penalised:
         return False
     before, cancelling = figures.penalised, figures.cancellation
     theta_step = length * (draft.partitions[variable].theta - theta)

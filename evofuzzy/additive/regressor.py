@@ -12,7 +12,7 @@ from evofuzzy.hedge.chromosome import AT_MOST, SLOPE
 from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
 from evofuzzy.hedge.problem import Vocabulary, pose
 
-MOVES = 500_000
+MOVES = 640_000
 MOST_ROWS = 65_536
 """Thirty effects learn next to nothing from more."""
 

@@ -63,7 +63,7 @@ def evaluate(scene: Scene, fit: Regression) -> float:
 @inlined
 def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
     if move == NUDGE:
-        accepted = try_nudge(bar, scene, fit)
+        accepted = try_nudge(scene, fit)
     elif move == DROP:
         accepted = _try_drop(bar, scene, fit)
     else:

@@ -21,8 +21,10 @@ RUN_SHARE = 1 / 6
 NEIGHBOURHOOD, CLIFF = 1.6, 1.15
 """A run's model at one complexity is a lucky or an unlucky draw. So an estimate is the mean over
 the complexities within the first factor, but for simpler ones that are worse by the second."""
-NEGLIGIBLE, NEGLIGIBLE_ROWS = 0.001, 1.0
-"""Errors are about equal if they differ by this share, plus the part of this many rows."""
+ROWS_A_CONDITION, LEAST_SHARE = 0.25, 1e-4
+"""To be worth reading, a condition must save the error of this many rows, and this share of all."""
+ROWS_FOR_ANY = 3.0
+"""And to beat the constant, this many more: some input always fits noise a little, in every fold."""
 _ROUNDING = 1e-10
 """A share of the constant's error."""
 
@@ -59,10 +61,12 @@ class HeldOut:
         return float(self.errors(np.concatenate([run.complexities for run in self.runs])).min())
 
     def choose(self, complexities: ArrayLike) -> int:
-        """The first of those that predict about as well as the best."""
+        """The best, at a small price for each condition: so of about equal ones, the smallest."""
         errors = self.errors(complexities) + _ROUNDING * self.errors([0])
+        price = max(ROWS_A_CONDITION / self.n_rows, LEAST_SHARE)
+        sizes = np.asarray(complexities)
         return int(
-            np.argmax(errors <= errors.min() * (1 + NEGLIGIBLE + NEGLIGIBLE_ROWS / self.n_rows))
+            np.argmin(errors * (1 + price * sizes + ROWS_FOR_ANY / self.n_rows * (sizes > 0)))
         )
 
 

@@ -12,11 +12,9 @@ from evofuzzy.evolution.chance import below, uniform
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.hedge.chromosome import complexity
 from evofuzzy.hedge.elite import Elite, offer
-from evofuzzy.hedge.moves import INVENT, Scene
+from evofuzzy.hedge.moves import INVENT, Scene, model_cost
 from evofuzzy.jit import compiled, inlined
 
-STEERING = 0.01
-"""A move changes the price by this share of the complexity's relative excess."""
 DEAREST = 20.0
 HOTTEST_PRICE = 0.1
 """A dearer condition is not noise, and heat to match would melt the model."""
@@ -35,6 +33,10 @@ class Course(NamedTuple):
     """Temperature over price."""
     last_heat: float
     least_price: float
+    steering: float
+    """A move changes the price by this share of the complexity's relative excess."""
+    plainness: float = 0.0
+    """The price of hedges, and the discount on slopes, in ranking models for the archive."""
 
 
 class Bar(NamedTuple):
@@ -75,12 +77,13 @@ def annealing_loop(
             enough = model.n_rules[0] >= least_rules
             if error != REJECTED:
                 size = complexity(model)
-                offer(elite, model, float(size), error if enough else math.inf, random)
+                rank = error * math.exp(course.plainness * (model_cost(scene) - size))
+                offer(elite, model, float(size), rank if enough else math.inf, random)
             if made == moves:
                 return
             if made % _MOVES_A_STEP == 0:
                 wanted, heat = _along(course, start + (stop - start) * made / moves)
-            steered = price[0] * (1 + STEERING * min((size - 0.5) / wanted - 1, 1.0))
+            steered = price[0] * (1 + course.steering * min((size - 0.5) / wanted - 1, 1.0))
             price[0] = max(min(steered, DEAREST), course.least_price)
             slack = -heat * min(price[0], HOTTEST_PRICE) * math.log(1 - uniform(random))
             move = scene.moves[below(random, len(scene.moves))] if enough else INVENT

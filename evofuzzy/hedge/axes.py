@@ -68,7 +68,7 @@ def axis_of(
     places = by_rank + (by_range - by_rank) * min(MOST_RANGE, OFF_CENTRE / (off_centre + 1e-9))
     knots = np.interp(shares, places, distinct)
     origin = float(knots[n_knots // 2]) if origin is None else origin
-    bulk = np.ptp(knots[n_knots // 16 : -n_knots // 16])
+    bulk = np.ptp(knots[n_knots // 16 : -n_knots // 16]) / 2
     return Axis(
         _distinct_in_float32(knots, origin), origin, float(bulk or 1), tuple(places[middle])
     )

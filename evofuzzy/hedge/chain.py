@@ -31,7 +31,7 @@ class Chain:
         cells = space.max_rules * (sample.n_rows + 100 * space.max_rules) + 100 * len(space.knots)
         self.longest_slice = max(2, int(_CELLS_A_SLICE / cells))
         self._family, self._price = family, np.zeros(1)
-        self._course = Course(1.0, 1.0, 0.5, 1.0, 1.0, 0.0)
+        self._course = Course(1.0, 1.0, 0.5, 1.0, 1.0, 0.0, 0.0)
         self._totals, firing, residuals = family.totals(sample, seed)
         models = empty_population(space, 2)
         self._scene = Scene(

@@ -16,12 +16,14 @@ from evofuzzy.hedge.elite import Elite
 from evofuzzy.hedge.family import Family
 from evofuzzy.hedge.sample import Draw, lay_out
 
-TRUST = 0.7
-"""The committee's part in a real row's label."""
-PROBES_A_ROW, PROBE_WEIGHT = 0.5, 0.2
+TRUST_EXPONENT = 0.15
+"""The committee's part in a real row's label is this power of the variance that is unexplained:
+0.9 where half is, and 0.5 where a hundredth is. The clearer the rows, the more they can teach."""
+PROBES_A_ROW, PROBE_WEIGHT = 0.5, 0.7
+"""A probe weighs this much of its row, times the trust."""
 SPREAD = 0.6
 """The standard deviation of a probe's step from its row, as a share of the way to a neighbour."""
-MEMBER_SIZES = 1.0, 1.6, 2.4
+MEMBER_SIZES = 1.0, 1.5, 2.1
 """Times the best complexity for one model alone: overfitting averages out, and bias does not."""
 _GROUP_ROWS = 128
 
@@ -31,6 +33,7 @@ def lessons(
     draw: Draw,
     members: Sequence[Elite],
     complexity: float,
+    unexplained: float,
     seed: np.random.Generator,
 ) -> Draw:
     """The rows and their probes, labelled by some models from each archive."""
@@ -38,7 +41,8 @@ def lessons(
     said = rules["variable"][np.arange(MAX_CONDITIONS) < rules["length"][:, None]]
     relevance = np.sqrt(np.bincount(said, minlength=len(draw.columns)))
     probes = _probes(draw, relevance, family.problem.space.n_levels > 0, seed)
-    both = draw.plus(probes)
+    trust = min(unexplained, 1.0) ** TRUST_EXPONENT
+    both = draw.plus(probes._replace(weight=probes.weight * PROBE_WEIGHT * trust))
     sample, y = lay_out(both), both.columns[-1]
     slots = ([each.slot_within(complexity * size) for size in MEMBER_SIZES] for each in members)
     votes = np.sort(
@@ -50,7 +54,7 @@ def lessons(
     )
     wild = len(members) // 8  # a trimmed mean
     labels = votes[wild : len(members) - wild].mean(axis=0)
-    y += np.where(np.isnan(both.actual), 1, TRUST) * (labels - y)
+    y += np.where(np.isnan(both.actual), 1, trust) * (labels - y)
     return both.take(seed.permutation(both.n_rows))
 
 
@@ -64,7 +68,7 @@ def _probes(
     ends = draw.columns.min(axis=1, keepdims=True), draw.columns.max(axis=1, keepdims=True)
     return Draw(
         np.clip(near.columns + steps * (far.columns - near.columns), *ends),
-        near.weight * (PROBE_WEIGHT / (1 - PROBE_WEIGHT) / PROBES_A_ROW),
+        near.weight,
         np.full(near.n_rows, np.nan, np.float32),
     )
 

@@ -24,8 +24,12 @@ class Temper(NamedTuple):
     first_heat: float
     cooling_share: float
     """Of a fold run. For the rest it sheds conditions."""
+    steering: float
     rule_length: float
     """The mean in the largest model that is looked for."""
+    fold_rows: int
+    round_rows: int
+    """The most that a chain learns from, in each stage."""
 
 
 class Family(ABC):

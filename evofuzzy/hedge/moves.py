@@ -90,6 +90,14 @@ def rule_cost(rule: Record, scene: Scene) -> float:
 
 
 @inlined
+def model_cost(scene: Scene) -> float:
+    cost = 0.0
+    for index in range(scene.model.n_rules[0]):
+        cost += rule_cost(scene.model.rules[index], scene)
+    return cost
+
+
+@inlined
 def used_input(model: Chromosome, random: Random) -> int:
     rule = model.rules[below(random, model.n_rules[0])]
     return int(rule.variable[below(random, rule.length)])

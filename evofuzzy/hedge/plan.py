@@ -28,10 +28,8 @@ from evofuzzy.hedge.searcher import Searcher
 
 ARCHIVE_SIZE = 256
 WIDTH = 16
-FOLD_SHARE = 0.4
+FOLD_SHARE = 0.45
 """Of the budget."""
-MOST_FOLD_ROWS, MOST_ROUND_ROWS = 2 * TILE_ROWS, 6 * TILE_ROWS
-"""A committee is of use only if its members saw about all rows."""
 HEADROOM = 1.6
 """Most chains work this far above the fold runs' best complexity, and shed down toward it."""
 N_ROUNDS, LEAST_ROUND_MOVES = 8, 1_000
@@ -39,7 +37,10 @@ LADDER_CHAINS = 6
 """In a round. The others work at the complexity that is likely to be selected."""
 FOLD_LAST_HEAT, ROUND_LAST_HEAT = 0.3, 0.1
 """Fold runs stay warm: a committee gains from members that differ."""
-ROUND_HEAT, ROUND_COOLING, ROUND_SHED = 0.3, 0.7, 0.75
+PLAINNESS = 15.0
+"""In archives, a cost of 1 in hedges and slopes counts as much as the error of this many rows."""
+ROUND_HEAT, ROUND_COOLING, ROUND_SHED = 0.2, 0.7, 0.75
+"""Shares: of a fold run's first heat, of the moves, and of the complexity."""
 
 
 class _FoldRun(Chain):
@@ -55,6 +56,8 @@ class _FoldRun(Chain):
             temper.first_heat,
             FOLD_LAST_HEAT,
             1 / kept.n_rows,
+            temper.steering,
+            PLAINNESS / kept.n_rows,
         )
         self.set_out(blank(family), course)
 
@@ -93,7 +96,7 @@ class Annealing(Searcher):
         if not self._finished:  # a share of each fold run's models, to be quick
             for place, run in enumerate(self._fold_runs):
                 found += run.elite.chromosomes()[:: 1 + place]
-        if not self._finished or self._draw.n_rows > MOST_ROUND_ROWS:
+        if not self._finished or self._draw.n_rows > self._family.temper.round_rows:
             found = self._on_all_rows(found).chromosomes()
         return found + (self._given.chromosomes() if self._given else [])
 
@@ -107,7 +110,9 @@ class Annealing(Searcher):
         """They begin from nothing, since any given model may have seen their held-out rows."""
         draw, seed = self._draw, self._seed
         for held in held_rows(draw.n_rows, WIDTH, seed):
-            kept = draw.take(seed.permutation(np.flatnonzero(~held))[:MOST_FOLD_ROWS])
+            kept = draw.take(
+                seed.permutation(np.flatnonzero(~held))[: self._family.temper.fold_rows]
+            )
             unseen = draw.take(np.flatnonzero(held)[:TILE_ROWS])
             self._fold_runs.append(_FoldRun(self._family, kept, unseen, seed))
         budget.spend([(run, FOLD_SHARE / WIDTH) for run in self._fold_runs])
@@ -118,10 +123,14 @@ class Annealing(Searcher):
         return HeldOut(runs, self._family.problem.data.n_independent)
 
     def _ask_committee(self, complexity: float) -> Draw:
+        """A committee is of use only if its members saw about all rows."""
         members = [run.elite for run in self._fold_runs]
-        if self._draw.n_rows > MOST_FOLD_ROWS or not all(len(each.slots) for each in members):
-            return self._draw.head(MOST_ROUND_ROWS)
-        return lessons(self._family, self._draw, members, complexity, self._seed)
+        if self._draw.n_rows > self._family.temper.fold_rows or not all(
+            len(each.slots) for each in members
+        ):
+            return self._draw.head(self._family.temper.round_rows)
+        constant, error = self._held_out.errors([0, complexity])
+        return lessons(self._family, self._draw, members, complexity, error / constant, self._seed)
 
     def _run_rounds(self, draw: Draw, focus: float, budget: Budget) -> None:
         family, sample = self._family, self._family.lay_out(draw)
@@ -139,7 +148,14 @@ class Annealing(Searcher):
             donors = np.concatenate([elite.rules_within(focus) for elite in donating])
             for chain, source, goal in zip(self._chains, sources, goals, strict=True):
                 course = Course(
-                    goal, ROUND_SHED * goal, ROUND_COOLING, heat, ROUND_LAST_HEAT, 0.5 / draw.n_rows
+                    goal,
+                    ROUND_SHED * goal,
+                    ROUND_COOLING,
+                    heat,
+                    ROUND_LAST_HEAT,
+                    0.5 / draw.n_rows,
+                    family.temper.steering,
+                    PLAINNESS / draw.n_rows,
                 )
                 start = source.within(goal) if source.archive.size[0] else blank(family)
                 chain.set_out(start, course, donors)

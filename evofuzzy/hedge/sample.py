@@ -14,6 +14,7 @@ from evofuzzy.jit import Record, inlined, kernel
 from evofuzzy.lanes import LANES, Blocks, empty_blocks, highest, load, positive, to_blocks
 
 TILE_ROWS = LANES * LANES
+LEAST_ROWS = 10
 _BINS = 8
 _MOST_SPLIT_INPUTS = 16
 
@@ -75,6 +76,12 @@ def _find_boxes(columns: Blocks, boxes: Blocks) -> None:
         for block in range(columns.shape[1]):
             cells, box = load(columns[variable, block]), boxes[variable, block // LANES]
             box[0, block % LANES], box[1, block % LANES] = -highest(0 - cells), highest(cells)
+
+
+@inlined
+def least_rows(n_rows: float) -> float:
+    """That a rule must rest on. A tiny table cannot spare as many."""
+    return min(LEAST_ROWS, n_rows / 8)
 
 
 @inlined

@@ -34,7 +34,7 @@ def annealed(X, y, weight, max_rules, moves=60_000):
     problem = pose(data, Limits(max_rules=max_rules), Vocabulary("robust", True, SLOPE), random)
     family = Additive(problem, 256, clamp=True)
     chain = Chain(family, family.all_rows, random)
-    chain.set_out(blank(family), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5))
+    chain.set_out(blank(family), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5, 0.01))
     chain.longest_slice = moves  # a slice begins with a fresh solve, which would hide any drift
     chain.advance(moves, 0.0, 1.0)
     return family, chain.elite

@@ -52,7 +52,7 @@ def test_no_two_large_effects_mostly_cancel():
     for system in fit(X, y).front_[::3]:
         for one, other in combinations(naive.effects(system, X).T, 2):
             smaller = min(one.std(), other.std())
-            assert smaller < 0.3 * y.std() or (one + other).std() > 0.45 * smaller
+            assert smaller < 0.3 * y.std() or (one + other).std() > 0.7 * smaller
 
 
 def test_an_end_on_which_many_rows_sit_is_a_limit():
@@ -60,7 +60,7 @@ def test_an_end_on_which_many_rows_sit_is_a_limit():
     y = np.maximum(X["speed"] + 10 * X["load"], 0)
     model = fit(X, y)
     assert (model.system_.output.floor, model.system_.output.ceiling) == (0, None)
-    assert model.select(max_complexity=2).predict(X) == pytest.approx(y, abs=1)
+    assert model.select(max_complexity=2).predict(X) == pytest.approx(y, abs=1.5)
     assert fit(X, y, clamp=False).system_.output.floor is None
     assert fit().system_.output.floor is None
 

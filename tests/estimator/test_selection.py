@@ -33,8 +33,8 @@ def test_the_smallest_of_about_equal_models_is_chosen():
 
 
 def test_with_few_rows_a_small_gain_is_no_gain():
-    assert curve(1, 0.99, n_rows=50).choose([0, 1]) == 0
-    assert curve(1, 0.99, n_rows=5000).choose([0, 1]) == 1
+    assert curve(1, 0.97, n_rows=50).choose([0, 1]) == 0
+    assert curve(1, 0.97, n_rows=5000).choose([0, 1]) == 1
 
 
 def test_a_model_just_past_a_cliff_is_chosen():

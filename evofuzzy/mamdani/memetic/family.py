@@ -49,11 +49,14 @@ class Memetic(Family):
             "swap": 15,
             "trim": 8,
             "drop": 3,
-            "nudge": 4,
+            "nudge": 7,
         },
-        first_heat=10.0,
-        cooling_share=0.7,
+        first_heat=18.0,
+        cooling_share=0.8,
+        steering=0.002,
         rule_length=2.7,
+        fold_rows=4_096,
+        round_rows=8_192,
     )
     anneal = staticmethod(_anneal)
 

@@ -17,7 +17,7 @@ from evofuzzy.hedge.moves import (
 )
 from evofuzzy.hedge.sample import Sample, n_tiles
 from evofuzzy.jit import Record, compiled, inlined
-from evofuzzy.mamdani.memetic.leash import SILENT, leashed_word
+from evofuzzy.mamdani.memetic.leash import UNSUPPORTED, leashed_word
 from evofuzzy.mamdani.memetic.totals import (
     Totals,
     accept,
@@ -38,7 +38,7 @@ NEW_RULE_ADDED, CHANGED_RULE_ADDED = 0.55, 0.1
 
 @compiled
 def evaluate(scene: Scene, totals: Totals) -> float:
-    """A model from other rows is first put on the leash, and loses the rules that fire on none."""
+    """A model from other rows is first put on the leash, and loses the rules with too few."""
     model, kept = scene.model, 0
     for index in range(model.n_rules[0]):
         model.rules[kept] = model.rules[index]
@@ -111,7 +111,9 @@ def _conclude(rule: Record, index: int, allowed: float, scene: Scene, totals: To
         return True
     rule.output = leashed_word(best, words, sample, table, spare)
     step = words.core[rule.output] - old_value
-    return bool(rule.output != SILENT and offset + step * (step * curvature - 2 * slope) <= allowed)
+    return bool(
+        rule.output != UNSUPPORTED and offset + step * (step * curvature - 2 * slope) <= allowed
+    )
 
 
 @compiled
@@ -167,13 +169,13 @@ def _draft_passes(allowed: float, scene: Scene, totals: Totals) -> bool:
 
 @compiled
 def _leash(index: int, model: Chromosome, scene: Scene, totals: Totals) -> bool:
-    """Pull a rule's word in if it has strayed. Returns whether the rule fires."""
+    """Pull a rule's word in if it has strayed. Returns whether the rule has enough rows."""
     rule, words = model.rules[index], model.partitions[-1]
     decode_rule(rule, model.partitions, scene.space, totals.table, index)
     rule.output = leashed_word(
         float(words.core[rule.output]), words, scene.sample, totals.table, index
     )
-    return bool(rule.output != SILENT)
+    return bool(rule.output != UNSUPPORTED)
 
 
 @inlined
