@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/.installed
 	$(BIN)/evofuzzy experiment example:diabetes example:friedman \
-		--methods memetic,ha-paes,linear,tree,boosting --out runs/demo
+		--methods additive,memetic,ha-paes,linear,tree,boosting --out runs/demo
 
 test: $(VENV)/.installed-dev
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal

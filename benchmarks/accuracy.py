@@ -1,31 +1,89 @@
-"""Accuracy ratios from a stored experiment on the six sets: python -m benchmarks.accuracy DIR
+"""Accuracy ratios from a stored experiment: python -m benchmarks.accuracy DIR
 
-A ratio is the geometric mean, over the sets, of mean test half MSE divided by Cubist's.
+A ratio is the geometric mean, over the six sets, of mean test half MSE divided by Cubist's. The
+baselines' errors are those of results/, on the same folds.
 """
 
+from benchmarks.timing import SIX  # isort: skip
+
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+import evofuzzy as ef
 from evofuzzy.experiment.results import RUN, Results
+
+PUBLISHED = pd.read_csv(Path(__file__).parents[1] / "results/all-sets.csv").query(
+    "pick == 'chosen'"
+)
+BASELINES = PUBLISHED.pivot(index="dataset", columns="method", values="test_error")
+THE_SIX = [f"keel:{name}" for name in SIX]
 
 
 def geometric_mean(values):
     return np.exp(np.log(values).mean(skipna=False))
 
 
+def over(baseline, results, runs):
+    errors = results.by_set(runs, "test_error")
+    return errors.div(BASELINES[baseline][errors.index], axis=0)
+
+
 def ratios(results):
-    """For each pick from the fronts. The experiment must include the method `cubist`."""
-    models = results.complete_models
-    small = models[models["complexity"] <= 15].sort_values("train_error").groupby(RUN).head(1)
-    picks = {pick.upper(): results.picked(pick) for pick in ("first", "median", "last")}
-    picks = {"chosen": results.picked("chosen"), **picks, "within 15 conditions": small}
-    errors = {name: results.by_set(runs, "test_error") for name, runs in picks.items()}
-    cubist = errors["chosen"]["cubist"]
-    table = {name: geometric_mean(each.div(cubist, axis=0)) for name, each in errors.items()}
-    return pd.DataFrame(table).drop("cubist")
+    """For each pick from the fronts."""
+    ordered = results.complete_models.sort_values("train_error")
+    picks = {"chosen": results.picked("chosen"), "FIRST": results.picked("first")}
+    for most in 15, 8:
+        picks[f"within {most}"] = ordered[ordered["complexity"] <= most].groupby(RUN).head(1)
+    return pd.DataFrame(
+        {
+            name: geometric_mean(over("cubist", results, runs).loc[THE_SIX])
+            for name, runs in picks.items()
+        }
+    )
+
+
+def stray_share(system, rows):
+    """Of word rules that conclude a value outside the central 95 % of their rows, by firing."""
+    concluded = ef.rule_table(system, rows.X, rows.y)["concludes"]
+    ends = [
+        np.quantile(rows.y, [0.025, 0.975], weights=firing, method="inverted_cdf")
+        for firing in system.firing(rows.X).T
+    ]
+    return [not low <= value <= high for value, (low, high) in zip(concluded, ends, strict=True)]
+
+
+def strays(results, method):
+    found = []
+    for name in results.datasets:
+        folds = [train for train, _ in ef.load_dataset(name).folds()]
+        for cell in results.store.cells():
+            if (cell.dataset, cell.method) == (name, method):
+                found += stray_share(results.store.front(cell).selected, folds[cell.fold - 1])
+    return np.mean(found)
 
 
 if __name__ == "__main__":
-    print(ratios(Results(sys.argv[1])).round(3).to_string())
+    results = Results(sys.argv[1])
+    print(ratios(results).round(3).to_string())
+    chosen = results.picked("chosen")
+    for method in results.methods if len(results.datasets) > len(SIX) else ():
+        table = pd.DataFrame(
+            {name: over(name, results, chosen)[method] for name in ("boosting", "linear")}
+        )
+        table = table.assign(
+            **{name: results.by_set(chosen, name)[method] for name in ("complexity", "seconds")}
+        )
+        summary = {
+            "geometric mean": geometric_mean(table[["boosting", "linear"]]),
+            "median": table.median(),
+        }
+        print(
+            f"\n{method}, over the baselines' errors",
+            pd.concat([table, pd.DataFrame(summary).T]).round(3),
+            sep="\n",
+        )
+        if method == "memetic":
+            print(f"rules outside the central 95 % of their rows: {strays(results, method):.1%}")

@@ -13,7 +13,16 @@ from joblib import Parallel, delayed
 
 from evofuzzy.experiment.methods import LEARNERS
 
-SELECTING = "additive memetic ha-paes ha-nsga2 ha-spea2 mpaes-c mpaes-i evolved-tsk".split()
+SELECTING = (
+    "additive",
+    "memetic",
+    "ha-paes",
+    "ha-nsga2",
+    "ha-spea2",
+    "mpaes-c",
+    "mpaes-i",
+    "evolved-tsk",
+)
 SHAPES = (150, 5), (150, 50), (300, 20), (1000, 5), (1000, 50)
 
 

@@ -1,4 +1,4 @@
-"""The default search on large data, beside gradient boosting: python -m benchmarks.scaling"""
+"""The default on large data, beside gradient boosting: python -m benchmarks.scaling"""
 
 from benchmarks.timing import made_up, timed  # isort: skip
 
@@ -9,7 +9,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 import evofuzzy as ef
 
 if __name__ == "__main__":
-    ef.HedgeRegressor(max_evaluations=400_000).fit(*made_up(100))
+    ef.AdditiveRegressor(max_evaluations=1_000).fit(*made_up(100))
     for n_rows, n_inputs in (
         (1_000, 20),
         (10_000, 20),
@@ -18,7 +18,7 @@ if __name__ == "__main__":
         (1_000_000, 20),
     ):
         X, y = made_up(n_rows, n_inputs)
-        seconds, model = timed(lambda X=X, y=y: ef.HedgeRegressor(random_state=0).fit(X, y))
+        seconds, model = timed(lambda X=X, y=y: ef.AdditiveRegressor(random_state=0).fit(X, y))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(
             f"{n_rows:>9,} × {n_inputs:3}: {seconds:5.1f} s, peak {peak:.0f} MB, R² {model.score(X, y):.3f}"

@@ -25,7 +25,7 @@ def fitted(train, clock=time.process_time, **settings):
 
 
 def head_start(paes, memetic):
-    """How many times sooner the default search reaches the paper search's final training error."""
+    """How many times sooner the memetic search reaches the paper search's final training error."""
     seconds, error = paes.history_[["seconds", "train_half_mse"]].iloc[-1]
     reached = memetic.history_.query(f"train_half_mse <= {error}")["seconds"]
     return seconds / reached.iloc[0] if len(reached) else 0
@@ -41,15 +41,14 @@ if __name__ == "__main__":
             [fitted(train, search=s, random_state=seed) for seed in range(3)]
             for s in ("paes", "memetic")
         )
-        paper_seconds, default_seconds = (
-            np.mean([run[0] for run in runs]) for runs in (papers, defaults)
-        )
-        rate = 300_000 / paper_seconds
+        default_seconds = np.mean([seconds for seconds, _ in defaults])
+        searching = np.mean([model.history_["seconds"].iloc[-1] for _, model in papers])
+        rate = 300_000 / searching
         sooner = np.median([head_start(a[1], b[1]) for a, b in zip(papers, defaults, strict=True)])
         two = fitted(train, time.perf_counter, random_state=0, n_jobs=2)[0]
         print(
             f"{name:9} ex-fuzzy {peer_seconds:4.1f} s | paes {rate:,.0f} a second, "
-            f"{rate * peer_seconds / peer_models:.0f}× | default {default_seconds:.2f} s, "
+            f"{rate * peer_seconds / peer_models:.0f}× | memetic {default_seconds:.2f} s, "
             f"{default_seconds / peer_seconds:.2f} of it, {sooner:.0f}× sooner, "
             f"{defaults[0][0] / two:.2f}× on two threads"
         )

@@ -24,7 +24,7 @@ the complexities within the first factor, but for simpler ones that are worse by
 ROWS_A_CONDITION, LEAST_SHARE = 0.25, 1e-4
 """To be worth reading, a condition must save the error of this many rows, and this share of all."""
 ROWS_FOR_ANY = 3.0
-"""And to beat the constant, this many more: some input always fits noise a little, in every fold."""
+"""To beat the constant takes this many more: some input fits noise a little in every fold."""
 _ROUNDING = 1e-10
 """A share of the constant's error."""
 

@@ -8,7 +8,7 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.progress import progress_bar
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.merging import merged
-from evofuzzy.falcon.network import Network, trained
+from evofuzzy.falcon.network import FalconNetwork, trained
 
 MOST_ROWS = 10_000
 MAX_RULES = 2_000
@@ -18,7 +18,7 @@ class FalconBase(FrontRegressor):
     max_epochs: int
     verbose: bool
 
-    def _finished(self, network: Network, data: TrainingSet) -> Network:
+    def _finished(self, network: FalconNetwork, data: TrainingSet) -> FalconNetwork:
         """Merge rules, then back-propagate."""
         epochs = settings.whole("max_epochs", self.max_epochs, 0)
         batch = Batch.of(data).head(MOST_ROWS)

@@ -8,7 +8,7 @@ import numpy as np
 from evofuzzy.estimator.selection import front_as_given
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.grid import grid_premises
-from evofuzzy.falcon.network import SIGMA, Network, linked, spans_of
+from evofuzzy.falcon.network import SIGMA, FalconNetwork, linked, spans_of
 from evofuzzy.falcon.stream import Layer, Rules, Scratch, State, learn
 from evofuzzy.fuzzy.columns import UNSEEN
 from evofuzzy.fuzzy.front import Front
@@ -82,7 +82,7 @@ class Learner:
         assert rows is not None
         return front_as_given([self.network().system(self.first)], rows)
 
-    def network(self) -> Network:
+    def network(self) -> FalconNetwork:
         inputs, outputs, rules, _ = self.state
         terms = {}
         for place, column in enumerate(self._used):
@@ -100,7 +100,7 @@ class Learner:
             self._means,
             strict=True,
         )
-        return Network(
+        return FalconNetwork(
             grid_premises(self.first.inputs, terms, rules.cell[: rules.tally[0]]),
             tuple(
                 linked(low + span * centre[:n], SIGMA * span * width[:n], link, mean)

@@ -7,20 +7,20 @@ from dataclasses import replace
 import numpy as np
 
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.falcon.network import Network
+from evofuzzy.falcon.network import FalconNetwork
 from evofuzzy.fuzzy.measures import losses
 from evofuzzy.fuzzy.outputs.terms import defuzzified
 
 AFFORDABLE_RISE = 1.02
 
 
-def merged(network: Network, batch: Batch) -> Network:
+def merged(network: FalconNetwork, batch: Batch) -> FalconNetwork:
     """Rules with the same conclusion that differ only in one input, and between them have every
     term of it, become one rule without that input. All merges together may raise the error by 2 %.
     """
     memberships = network.premises.log_memberships(batch.columns)
 
-    def error(trial: Network) -> float:
+    def error(trial: FalconNetwork) -> float:
         predicted = defuzzified(trial.outputs, trial.premises.combine(memberships))
         return float(batch.weight @ losses("half_mse", batch.y, predicted))
 
@@ -30,7 +30,7 @@ def merged(network: Network, batch: Batch) -> Network:
     return network
 
 
-def _merges(network: Network) -> Iterator[Network]:
+def _merges(network: FalconNetwork) -> Iterator[FalconNetwork]:
     premises, groups = network.premises, defaultdict(list)
     conclusions = zip(*(terms.link.tolist() for terms in network.outputs), strict=True)
     for rule, (sets, conclusion) in enumerate(zip(premises.members, conclusions, strict=False)):
@@ -44,4 +44,6 @@ def _merges(network: Network) -> Iterator[Network]:
             outputs = tuple(
                 terms._replace(link=terms.link[[*kept, -1]]) for terms in network.outputs
             )
-            yield Network(replace(premises, members=members, weights=np.ones(len(kept))), outputs)
+            yield FalconNetwork(
+                replace(premises, members=members, weights=np.ones(len(kept))), outputs
+            )

@@ -26,7 +26,7 @@ _STEP = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class FalconNetwork:
     premises: Premises
     outputs: tuple[Terms, ...]
 
@@ -59,7 +59,7 @@ def linked(core: Array, width: Array, link: Array, otherwise: float) -> Terms:
 class Backpropagation:
     """The squared error, in units of each output's range, by all centres and widths."""
 
-    def __init__(self, start: Network, data: TrainingSet, batch: Batch) -> None:
+    def __init__(self, start: FalconNetwork, data: TrainingSet, batch: Batch) -> None:
         self._start, self._batch, self._spans = start, batch, spans_of(data)
         self._freedom = Freedom(start.premises, data.inputs)
         counts = [len(terms.core) - 1 for terms in start.outputs for _ in ("core", "width")]
@@ -68,7 +68,7 @@ class Backpropagation:
             self._freedom.is_shift, np.repeat([True, False] * len(start.outputs), counts)
         )
 
-    def network(self, vector: Array) -> Network:
+    def network(self, vector: Array) -> FalconNetwork:
         sets, *moves = np.split(vector, self._splits)
         outputs = (
             Terms(core + span * np.append(shift, 0), width * np.exp(np.append(stretch, 0)), link)
@@ -76,7 +76,7 @@ class Backpropagation:
                 self._start.outputs, self._spans, moves[::2], moves[1::2], strict=True
             )
         )
-        return Network(self._freedom.at(sets), tuple(outputs))
+        return FalconNetwork(self._freedom.at(sets), tuple(outputs))
 
     def __call__(self, vector: Array) -> tuple[float, Array]:
         network, error, gradient = self.network(vector), 0.0, np.zeros(len(vector))
@@ -104,8 +104,12 @@ class Backpropagation:
 
 
 def trained(
-    start: Network, data: TrainingSet, batch: Batch, epochs: int, report: Callable[[float], None]
-) -> Network:
+    start: FalconNetwork,
+    data: TrainingSet,
+    batch: Batch,
+    epochs: int,
+    report: Callable[[float], None],
+) -> FalconNetwork:
     """Quasi-Newton steps on the back-propagated gradient, with a weak pull to the start."""
     objective = Backpropagation(start, data, batch)
     spreads, done = np.where(objective.is_shift, SHIFT_SPREAD, SCALE_SPREAD), count(1)

@@ -11,7 +11,7 @@ from evofuzzy.estimator.selection import front_as_given
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, MOST_ROWS, FalconBase
 from evofuzzy.falcon.grid import grid_premises
-from evofuzzy.falcon.network import SIGMA, Network, linked
+from evofuzzy.falcon.network import SIGMA, FalconNetwork, linked
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import N_WORDS
@@ -61,7 +61,7 @@ class FalconRegressor(FalconBase):
         self.front_ = front_as_given([self._finished(network, data).system(data)], data)
         return self
 
-    def _organised(self, data: TrainingSet, batch: Batch) -> Network:
+    def _organised(self, data: TrainingSet, batch: Batch) -> FalconNetwork:
         n_terms = settings.whole("n_terms", self.n_terms, 2, N_WORDS)
         most = settings.whole("max_rules", self.max_rules, 1, MAX_RULES)
         n_output_terms = settings.whole("n_output_terms", self.n_output_terms, 2, N_WORDS)
@@ -93,7 +93,7 @@ class FalconRegressor(FalconBase):
             linked(*own, link[:, kept].argmax(axis=0), mean)
             for own, link, mean in zip(output_terms, links, data.means, strict=True)
         )
-        return Network(grid_premises(data.inputs, terms, cells[kept]), tuple(outputs))
+        return FalconNetwork(grid_premises(data.inputs, terms, cells[kept]), tuple(outputs))
 
 
 def _terms(variable: Variable, stream: Array, count: int, overlap: float) -> tuple[Array, Array]:

@@ -79,7 +79,7 @@ class Front(Sequence[RuleSystem]):
         """The same front, whose systems read new rows as a table of this spelling was read."""
         if all(system.spelling == spelling for system in self):
             return self
-        return replace(self, systems=tuple(replace(system, spelling=spelling) for system in self))
+        return replace(self, systems=tuple(system.with_spelling(spelling) for system in self))
 
     def errors(self, X: Rows, y: ArrayLike) -> NDArray[np.float64]:
         """Each system's error on the given rows."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from html import escape
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +60,12 @@ class RuleSystem:
     @property
     def used_inputs(self) -> tuple[Variable, ...]:
         return tuple(self.inputs[position] for position in self.base.used)
+
+    def with_spelling(self, spelling: Spelling) -> Self:
+        """Its rules are not checked and compiled again, which for a whole front takes a while."""
+        twin, kept = object.__new__(type(self)), ("base", "_predictors", *self.__match_args__)
+        vars(twin).update({name: getattr(self, name) for name in kept}, spelling=spelling)
+        return twin
 
     def worded(self) -> list[Worded]:
         """Each variable that has sets in use, outputs last, with those sets."""

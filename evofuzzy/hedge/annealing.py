@@ -33,7 +33,7 @@ class Course(NamedTuple):
     """Temperature over price."""
     last_heat: float
     least_price: float
-    steering: float
+    steering: float = 0.0
     """A move changes the price by this share of the complexity's relative excess."""
     plainness: float = 0.0
     """The price of hedges, and the discount on slopes, in ranking models for the archive."""

@@ -17,6 +17,8 @@ from evofuzzy.hedge.sample import Sample
 
 NO_DONORS = np.zeros(0, RULE)
 
+PLAINNESS = 15.0
+"""In archives, a cost of 1 in hedges and slopes counts as much as the error of this many rows."""
 _FIRST_WORTH = 0.3
 """A first guess at price × complexity."""
 _CELLS_A_SLICE = 5e9
@@ -31,7 +33,7 @@ class Chain:
         cells = space.max_rules * (sample.n_rows + 100 * space.max_rules) + 100 * len(space.knots)
         self.longest_slice = max(2, int(_CELLS_A_SLICE / cells))
         self._family, self._price = family, np.zeros(1)
-        self._course = Course(1.0, 1.0, 0.5, 1.0, 1.0, 0.0, 0.0)
+        self._course = Course(1.0, 1.0, 0.5, 1.0, 1.0, 0.0)
         self._totals, firing, residuals = family.totals(sample, seed)
         models = empty_population(space, 2)
         self._scene = Scene(
@@ -48,7 +50,9 @@ class Chain:
 
     def set_out(self, start: Chromosome, course: Course, donors: NDArray[Any] = NO_DONORS) -> None:
         self._load(start)
-        self._course, self._price[0] = Course(*map(float, course)), _FIRST_WORTH / course.complexity
+        steering, plainness = self._family.temper.steering, PLAINNESS / self._scene.sample.n_rows
+        self._course = Course(*map(float, course._replace(steering=steering, plainness=plainness)))
+        self._price[0] = _FIRST_WORTH / course.complexity
         self._scene = self._scene._replace(donors=donors)
 
     def enter(self, chromosomes: Iterable[Chromosome]) -> None:

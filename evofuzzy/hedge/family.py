@@ -25,6 +25,7 @@ class Temper(NamedTuple):
     cooling_share: float
     """Of a fold run. For the rest it sheds conditions."""
     steering: float
+    """As in `Course`."""
     rule_length: float
     """The mean in the largest model that is looked for."""
     fold_rows: int

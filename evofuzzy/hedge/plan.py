@@ -33,12 +33,11 @@ FOLD_SHARE = 0.45
 HEADROOM = 1.6
 """Most chains work this far above the fold runs' best complexity, and shed down toward it."""
 N_ROUNDS, LEAST_ROUND_MOVES = 8, 1_000
+"""A small budget gets fewer rounds, so that a chain has this many moves in each."""
 LADDER_CHAINS = 6
 """In a round. The others work at the complexity that is likely to be selected."""
 FOLD_LAST_HEAT, ROUND_LAST_HEAT = 0.3, 0.1
 """Fold runs stay warm: a committee gains from members that differ."""
-PLAINNESS = 15.0
-"""In archives, a cost of 1 in hedges and slopes counts as much as the error of this many rows."""
 ROUND_HEAT, ROUND_COOLING, ROUND_SHED = 0.2, 0.7, 0.75
 """Shares: of a fold run's first heat, of the moves, and of the complexity."""
 
@@ -49,16 +48,8 @@ class _FoldRun(Chain):
     def __init__(self, family: Family, kept: Draw, held: Draw, seed: np.random.Generator) -> None:
         super().__init__(family, family.lay_out(kept), seed)
         self._held, temper = held, family.temper
-        course = Course(
-            _top(family),
-            1,
-            temper.cooling_share,
-            temper.first_heat,
-            FOLD_LAST_HEAT,
-            1 / kept.n_rows,
-            temper.steering,
-            PLAINNESS / kept.n_rows,
-        )
+        heats = temper.first_heat, FOLD_LAST_HEAT
+        course = Course(_top(family), 1, temper.cooling_share, *heats, 1 / kept.n_rows)
         self.set_out(blank(family), course)
 
     def held_out_errors(self) -> FoldErrors:
@@ -77,6 +68,7 @@ class Annealing(Searcher):
         self, family: Family, starts: Sequence[Chromosome], seed: np.random.Generator
     ) -> None:
         self._family, self._draw, self._seed = family, family.problem.draw, seed
+        self._temper = family.temper
         self._given = self._on_all_rows(starts) if starts else None
         self._fold_runs: list[_FoldRun] = []
         self._chains: list[Chain] = []
@@ -96,7 +88,7 @@ class Annealing(Searcher):
         if not self._finished:  # a share of each fold run's models, to be quick
             for place, run in enumerate(self._fold_runs):
                 found += run.elite.chromosomes()[:: 1 + place]
-        if not self._finished or self._draw.n_rows > self._family.temper.round_rows:
+        if not self._finished or self._draw.n_rows > self._temper.round_rows:
             found = self._on_all_rows(found).chromosomes()
         return found + (self._given.chromosomes() if self._given else [])
 
@@ -110,9 +102,7 @@ class Annealing(Searcher):
         """They begin from nothing, since any given model may have seen their held-out rows."""
         draw, seed = self._draw, self._seed
         for held in held_rows(draw.n_rows, WIDTH, seed):
-            kept = draw.take(
-                seed.permutation(np.flatnonzero(~held))[: self._family.temper.fold_rows]
-            )
+            kept = draw.take(seed.permutation(np.flatnonzero(~held))[: self._temper.fold_rows])
             unseen = draw.take(np.flatnonzero(held)[:TILE_ROWS])
             self._fold_runs.append(_FoldRun(self._family, kept, unseen, seed))
         budget.spend([(run, FOLD_SHARE / WIDTH) for run in self._fold_runs])
@@ -125,10 +115,9 @@ class Annealing(Searcher):
     def _ask_committee(self, complexity: float) -> Draw:
         """A committee is of use only if its members saw about all rows."""
         members = [run.elite for run in self._fold_runs]
-        if self._draw.n_rows > self._family.temper.fold_rows or not all(
-            len(each.slots) for each in members
-        ):
-            return self._draw.head(self._family.temper.round_rows)
+        is_whole = all(len(each.slots) for each in members)
+        if self._draw.n_rows > self._temper.fold_rows or not is_whole:
+            return self._draw.head(self._temper.round_rows)
         constant, error = self._held_out.errors([0, complexity])
         return lessons(self._family, self._draw, members, complexity, error / constant, self._seed)
 
@@ -139,7 +128,7 @@ class Annealing(Searcher):
         affordable = (1 - FOLD_SHARE) * budget.expected_evaluations() / WIDTH / LEAST_ROUND_MOVES
         n_rounds = int(np.clip(affordable, 2, N_ROUNDS))
         ladder = np.geomspace(_top(family), 1, n_rounds * LADDER_CHAINS)
-        sources, heat = folds.copy(), ROUND_HEAT * family.temper.first_heat
+        sources, heats = folds.copy(), (ROUND_HEAT * family.temper.first_heat, ROUND_LAST_HEAT)
         if self._given:
             sources[::2] = [self._given] * (WIDTH // 2)
         for number in range(n_rounds):
@@ -147,16 +136,7 @@ class Annealing(Searcher):
             donating = [*folds, *(chain.elite for chain in self._chains)]
             donors = np.concatenate([elite.rules_within(focus) for elite in donating])
             for chain, source, goal in zip(self._chains, sources, goals, strict=True):
-                course = Course(
-                    goal,
-                    ROUND_SHED * goal,
-                    ROUND_COOLING,
-                    heat,
-                    ROUND_LAST_HEAT,
-                    0.5 / draw.n_rows,
-                    family.temper.steering,
-                    PLAINNESS / draw.n_rows,
-                )
+                course = Course(goal, ROUND_SHED * goal, ROUND_COOLING, *heats, 0.5 / draw.n_rows)
                 start = source.within(goal) if source.archive.size[0] else blank(family)
                 chain.set_out(start, course, donors)
             budget.spend([(chain, (1 - FOLD_SHARE) / n_rounds / WIDTH) for chain in self._chains])
@@ -184,8 +164,8 @@ def _top(family: Family) -> float:
 def blank(family: Family) -> Chromosome:
     """No rules, and words as even as their meaning allows."""
     space = family.problem.space
-    blank = empty_population(space, 1).copy_of(0)
-    blank.partitions["theta"] = blank.partitions["alpha"] = 0.5
-    blank.partitions["k"] = space.max_k
-    reshape_all(blank.partitions, space)
-    return blank
+    model = empty_population(space, 1).copy_of(0)
+    model.partitions["theta"] = model.partitions["alpha"] = 0.5
+    model.partitions["k"] = space.max_k
+    reshape_all(model.partitions, space)
+    return model

@@ -17,6 +17,11 @@ from tests import naive
 from tests.samples import table
 
 
+@pytest.fixture(autouse=True)
+def archives_of_plain_errors(monkeypatch):
+    monkeypatch.setattr("evofuzzy.hedge.chain.PLAINNESS", 0)
+
+
 def collinear(n_rows):
     X, y = table(n_rows)
     wobble = 1e-4 * np.random.default_rng(1).normal(size=n_rows)
@@ -34,9 +39,8 @@ def annealed(X, y, weight, max_rules, moves=60_000):
     problem = pose(data, Limits(max_rules=max_rules), Vocabulary("robust", True, SLOPE), random)
     family = Additive(problem, 256, clamp=True)
     chain = Chain(family, family.all_rows, random)
-    chain.set_out(blank(family), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5, 0.01))
-    chain.longest_slice = moves  # a slice begins with a fresh solve, which would hide any drift
-    chain.advance(moves, 0.0, 1.0)
+    chain.set_out(blank(family), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5))
+    chain.advance(moves, 0.0, 1.0)  # in one slice, since each begins with a fresh solve
     return family, chain.elite
 
 

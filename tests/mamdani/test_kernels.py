@@ -115,11 +115,12 @@ def test_a_new_rule_states_a_training_row_in_its_best_words():
 
 
 @pytest.mark.parametrize("n_rows", [90, 4200])
-def test_incremental_moves_keep_the_true_error_and_a_valid_model(n_rows):
+def test_incremental_moves_keep_the_true_error_and_a_valid_model(n_rows, monkeypatch):
+    monkeypatch.setattr("evofuzzy.hedge.chain.PLAINNESS", 0)  # so that the archive holds errors
     problem, error = hedges(n_rows, max_rules=8, min_rules=2)
     posed, (start,) = problem.problem, problem.chromosomes(sample(problem, 1))
     chain = Chain(Memetic(posed, 64), posed.sample, np.random.default_rng(0))
-    chain.set_out(start, Course(16, 2, 0.5, 1, 0.1, 1e-3, 0.01))
+    chain.set_out(start, Course(16, 2, 0.5, 1, 0.1, 1e-3))
     Budget(30_000).spend([(chain, 1.0)])
     found = list(zip(chain.elite.chromosomes(), chain.elite.archive.members["error"], strict=True))
     assert len(found) > 5
