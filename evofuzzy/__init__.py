@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from evofuzzy.fuzzy.readability import readability as readability
     from evofuzzy.fuzzy.readability import rule_table as rule_table
     from evofuzzy.fuzzy.system import RuleSystem as RuleSystem
+    from evofuzzy.jit import compiled as compiled
+    from evofuzzy.jit import inlined as inlined
+    from evofuzzy.jit import kernel as kernel
     from evofuzzy.mamdani.regressor import HedgeRegressor as HedgeRegressor
     from evofuzzy.mamdani.rivals import MPAESRegressor as MPAESRegressor
     from evofuzzy.mamdani.wang_mendel import WangMendelRegressor as WangMendelRegressor
@@ -53,8 +56,11 @@ _HOMES = {
     "TwoStageRegressor": "tsk.two_stage",
     "WangMendelRegressor": "mamdani.wang_mendel",
     "WeightedRuleClassifier": "weights.classifier",
+    "compiled": "jit",
     "export": "formats.exports",
     "fuzzy_c_means": "tsk.c_means",
+    "inlined": "jit",
+    "kernel": "jit",
     "load": "formats.model_file",
     "load_dataset": "data.load",
     "readability": "fuzzy.readability",

@@ -1,77 +1,56 @@
-"""The compile decorators, and the cache behind them."""
+"""The compile decorators, for our kernels and for a user's."""
 
-import ast
-import hashlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from contextlib import contextmanager
+from typing import Any, NoReturn, TypeAlias, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 from numba.extending import register_jitable
+
+from evofuzzy.compiling.fallback import warn_of
+from evofuzzy.compiling.inner import InnerCompiler
+from evofuzzy.errors import InputError
+from evofuzzy.sources import PACKAGE, as_loaded, top_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads and writes its fields in place."""
 
-_ROOT = Path(__file__).parent.parent
-
-
 # Without numba's runtime, passing arrays around costs no atomic reference counts. In return,
 # compiled code can neither allocate nor return a new array.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
-class _Unbuilt(JITCodeLibrary):  # type: ignore[misc]
-    """Code that is only ever linked into kernels.
-
-    numba would optimise and assemble each function with all that it calls, again at every depth.
-    """
-
-    def _optimize_final_module(self) -> None:
-        self._finalized = True
-        self._get_module_for_linking()  # keeps a copy
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.linkage = "available_externally"  # so no machine code is made
-
-
-class _InnerCompiler(Compiler):  # type: ignore[misc]
-    def __init__(self, typing: Any, target: Any, _: Any, *others: Any) -> None:
-        library = _Unbuilt(target.codegen(), "inner")
-        library.enable_object_caching()
-        super().__init__(typing, target, library, *others)
-
-
-_INNER = {**_OPTIONS, "pipeline_class": _InnerCompiler}
-
-
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It is cached on disk, and releases the GIL."""
+    """Compile a function that Python calls. It releases the GIL, and cannot allocate.
+
+    It is cached on disk until its file changes, or any file that this imports, at any depth.
+    """
+    if numba.config.DISABLE_JIT:
+        is_ours = top_of(function.__module__ or "") == PACKAGE
+        return cast(Function, _Disabled()) if is_ours else function
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # no cache folder is writable: compile in every process
-        store = _Cache(function)
-        # numba stamps a cache with one file, and so misses a change to a callee in another.
-        stamp = _digest(Path(function.__code__.co_filename)), numba.config.BOUNDSCHECK
-        store._cache_file._source_stamp = stamp
-        dispatcher._cache = store
+    try:
+        from evofuzzy.compiling.cache import Cache
+
+        dispatcher._cache = Cache(function)
+    except (RuntimeError, OSError, ValueError):
+        pass  # no writable folder, no source file or an unfinished closure: compile each time
+    except (ImportError, AttributeError, TypeError):
+        warn_of("kernels are compiled in every process")
     return cast(Function, dispatcher)
 
 
 def compiled(function: Function) -> Function:
     """Compile a function that only kernels call. With no entry from Python, it compiles sooner."""
-    return cast(Function, register_jitable(**_INNER)(function))
+    return _inner(function)
 
 
 def inlined(function: Function) -> Function:
     """As `compiled`, for a function so small or so hot that it should melt into its callers."""
-    return cast(Function, register_jitable(forceinline=True, **_INNER)(function))
+    return _inner(function, forceinline=True)
 
 
 @contextmanager
@@ -93,22 +72,17 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba would first set up its whole compiler, which code without its runtime can skip."""
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+def _inner(function: Function, **options: Any) -> Function:
+    if function.__module__:
+        as_loaded(function.__module__)  # its file may be edited before a kernel comes to call it
+    compiler = register_jitable(pipeline_class=InnerCompiler, **_OPTIONS, **options)
+    return cast(Function, compiler(function))
 
 
-@cache
-def _digest(path: Path) -> str:
-    """A hash of a source file and of every file of this package that it imports from."""
-    source = path.read_bytes()
-    digest = hashlib.sha256(source)
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("evofuzzy"):
-            module = _ROOT.joinpath(*str(node.module).split("."))
-            for imported in [module, *(module / alias.name for alias in node.names)]:
-                if imported.with_suffix(".py").is_file():
-                    digest.update(_digest(imported.with_suffix(".py")).encode())
-    return digest.hexdigest()
+class _Disabled:
+    """Our kernels are written in vector instructions, which Python cannot run."""
+
+    def __call__(self, *_: Any) -> NoReturn:
+        raise InputError("evofuzzy cannot run without compiling: unset NUMBA_DISABLE_JIT")
+
+    compile = __call__

@@ -4,7 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import evofuzzy
+from evofuzzy.sources import as_loaded, reachable
 
 EVERY_LEARNER = """
 import numpy as np
@@ -63,3 +66,102 @@ def test_the_cache_is_used_until_a_callee_in_another_file_changes(tmp_path):
     assert python(code, tmp_path) == "1"
     (package / "callee.py").write_text(callee.format(22))
     assert python(code, tmp_path) == "compiling 22"
+
+
+ASK = """
+import warnings
+from evofuzzy.jit import on_compile
+warnings.showwarning = lambda message, *_: print(message)
+from mine import ask
+with on_compile(lambda: print("compiling", end=" ")):
+    print(ask(), end="")
+"""
+
+
+@pytest.fixture
+def ask(tmp_path):
+    """Call a user's kernel, whose answer comes from two files further on."""
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/amounts.py").write_text("ANSWER = 1\n")
+    (tmp_path / "parts/callee.py").write_text(
+        "from evofuzzy import compiled\nfrom . import amounts\n"
+        "@compiled\ndef answer(): return amounts.ANSWER\n"
+    )
+    (tmp_path / "mine.py").write_text(
+        "import evofuzzy as ef\nimport parts.callee\n"
+        "@ef.kernel\ndef ask(): return parts.callee.answer()\n"
+    )
+    variables = {"PYTHONPATH": str(Path(__file__).parents[1]), "NUMBA_CACHE_DIR": str(tmp_path)}
+    return lambda before="", after="": python(before + ASK + after, tmp_path, **variables)
+
+
+def test_a_users_cache_survives_damage_and_is_never_stale(ask, tmp_path):
+    assert ask() == "compiling 1"
+    for suffix in "nbi", "nbc":
+        (path,) = tmp_path.rglob(f"*.{suffix}")
+        path.write_bytes(b"")
+        assert ask() == "compiling 1"
+    assert ask() == "1"
+    edit = (
+        "import importlib, mine, parts.amounts\n"
+        "open('parts/amounts.py', 'w').write('ANSWER = 22')\n"
+        "print('', importlib.reload(mine).ask(), end='')\n"
+    )
+    assert ask(after=edit) == "1 1"  # the edited file was not loaded again
+    assert ask() == "compiling 22"
+
+
+def test_a_kernel_made_around_a_users_function_follows_its_file(ask, tmp_path):
+    (tmp_path / "factory.py").write_text(
+        "from evofuzzy import kernel\ndef around(given): return kernel(lambda: given())\n"
+    )
+    (tmp_path / "mine.py").write_text(
+        "import factory, parts.callee\nask = factory.around(parts.callee.answer)\n"
+    )
+    assert (ask(), ask()) == ("compiling 1", "1")
+    (tmp_path / "parts/amounts.py").write_text("ANSWER = 22\n")
+    assert ask() == "compiling 22"
+
+
+@pytest.mark.parametrize(
+    ("change", "consequence"),
+    [
+        ("del caching.FunctionCache", "compiled in every process"),
+        ("del caching.Cache._load_overload", "compiled in every process"),
+        ("del codegen.JITCodeLibrary", "compiling takes longer"),
+        ("codegen.JITCodeLibrary = type('Other', (), {})", "compiling takes longer"),
+    ],
+)
+def test_kernels_work_when_private_parts_of_numba_change(ask, change, consequence):
+    said = ask(f"import numba.core.ccallback\nfrom numba.core import caching, codegen\n{change}")
+    assert consequence in said
+    assert said.endswith("1")
+
+
+def test_with_compiling_switched_off_it_says_what_to_do():
+    code = """
+import evofuzzy as ef, pandas as pd, pytest
+system, rows = ef.load("memetic.json").selected, pd.read_csv("rows.csv")
+with pytest.raises(ef.InputError, match="unset NUMBA_DISABLE_JIT"):
+    system.predict(rows)
+assert ef.kernel(lambda: "a user's runs as Python")()
+"""
+    root = Path(__file__).parents[1]
+    python(code, root / "tests/released/version-1", NUMBA_DISABLE_JIT="1", PYTHONPATH=str(root))
+
+
+def test_prediction_reads_no_learners_source_to_check_its_cache():
+    found = reachable(
+        ["evofuzzy.fuzzy.inference"],
+        lambda name: as_loaded(name) if name.startswith("evofuzzy") else None,
+    )
+    assert "evofuzzy.lanes" in found
+    assert not [name for name in found if name.startswith("evofuzzy.estimator")]
+
+
+def test_a_kernel_needs_no_file():
+    names = {}
+    exec(
+        "import evofuzzy as ef\none = ef.compiled(lambda: 1)\nask = ef.kernel(lambda: one())", names
+    )
+    assert names["ask"]() == 1
