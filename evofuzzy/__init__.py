@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from evofuzzy.mamdani.regressor import HedgeRegressor as HedgeRegressor
     from evofuzzy.mamdani.rivals import MPAESRegressor as MPAESRegressor
     from evofuzzy.mamdani.wang_mendel import WangMendelRegressor as WangMendelRegressor
+    from evofuzzy.report.study import run_experiment as run_experiment
     from evofuzzy.tsk.anfis import ANFISRegressor as ANFISRegressor
     from evofuzzy.tsk.c_means import fuzzy_c_means as fuzzy_c_means
     from evofuzzy.tsk.evolved import EvolvedTSKRegressor as EvolvedTSKRegressor
@@ -65,6 +66,7 @@ _HOMES = {
     "load_dataset": "data.load",
     "readability": "fuzzy.readability",
     "rule_table": "fuzzy.readability",
+    "run_experiment": "report.study",
     "save": "formats.model_file",
     "select_rules": "weights.tuner",
     "tune_weights": "weights.tuner",

@@ -37,31 +37,15 @@ def experiment(
     **reading: Any,
 ) -> None:
     """Cross-validate methods on sets, and write a report. A rerun computes only what is missing."""
-    from evofuzzy.estimator.progress import progress_bar
-    from evofuzzy.estimator.settings import threads
     from evofuzzy.experiment.config import read_config
-    from evofuzzy.experiment.plan import load_sets, plan_tasks
-    from evofuzzy.experiment.results import Results
-    from evofuzzy.experiment.runner import run_tasks
-    from evofuzzy.experiment.store import Store
+    from evofuzzy.experiment.session import completed
     from evofuzzy.report.experiment import is_up_to_date
 
     names = [name.strip() for name in (methods or "").split(",") if name.strip()]
     flags = {"data": data, "methods": names, "seeds": seeds, "target": target, "split": split}
     plan = read_config(config, {**flags, **reading, "settings": parse_settings(settings)})
-    sets, store, workers = load_sets(plan), Store(out), threads(jobs)
-    tasks = list(plan_tasks(plan, sets))
-    for dataset, _ in sets:
-        for note in dataset.notes:
-            say(f"{dataset.name}: {note}")
-    if aside := store.begin([task.cell for task in tasks]):
-        say(f"{out} held a different experiment. It is now in {aside}.")
-    missing = [task for task in tasks if store.result(task.cell).trial is None]
-    say(f"{len(tasks):,} cells, of which {len(missing):,} to run.")
-    if missing:
-        with announcing_compilation(), progress_bar("Running", visible=True) as progress:
-            run_tasks(missing, store, workers, scheduler, progress)
-    _conclude(Results(out), rewrite=not is_up_to_date(out))
+    with announcing_compilation(), completed(plan, out, jobs, scheduler, say) as results:
+        _conclude(results, rewrite=not is_up_to_date(out))
 
 
 def report(
@@ -69,8 +53,12 @@ def report(
 ) -> None:
     """Write an experiment's tables, figures and page again, from its stored cells."""
     from evofuzzy.experiment.results import Results
+    from evofuzzy.experiment.store import Store
 
-    _conclude(Results(folder), rewrite=True)
+    store = Store(folder)
+    store.cells()  # leave no lock in a folder that holds no experiment
+    with store.locked():
+        _conclude(Results(folder), rewrite=True)
 
 
 def _conclude(results: "Results", *, rewrite: bool) -> None:
@@ -80,9 +68,7 @@ def _conclude(results: "Results", *, rewrite: bool) -> None:
         write_report(results)
     print_table(summary_table(results, "chosen"))
     print(f"Report: {results.store.folder / 'report.html'}")
-    for (dataset, method, cause), cells in results.failures.groupby(
-        ["dataset", "method", "failure"]
-    ):
-        say(f"failed: {len(cells)} cells of {method} on {dataset}: {cause}")
+    for line in results.failure_lines():
+        say(line)
     if len(results.failures):
         raise Exit(1)

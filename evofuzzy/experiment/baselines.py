@@ -6,10 +6,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 
 from evofuzzy.data.splits import validation_folds
@@ -52,24 +48,6 @@ class TreeFront(BaseEstimator):  # type: ignore[misc]
             error(measure, y[held], self._grow(leaves, X.iloc[kept], y[kept]).predict(X.iloc[held]))
             for kept, held in folds
         )
-
-
-def numbers_only(X: pd.DataFrame) -> Any:
-    """An unfitted transformer that fills and standardises numbers, and makes levels 0/1 columns."""
-    numeric = X.select_dtypes(["number", "bool"]).columns
-    scale = make_pipeline(
-        SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler()
-    )
-    spread = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=100)
-    return ColumnTransformer([("numeric", scale, numeric)], remainder=spread)
-
-
-def unit_of(y: pd.Series) -> float:
-    """About the target's spread. Boosting and Cubist stop or round too soon on tiny numbers.
-
-    Dividing by a power of two changes nothing for a learner that has no such limits.
-    """
-    return float(np.ldexp(1.0, np.frexp(y.std(ddof=0))[1])) if y.min() < y.max() else 1.0
 
 
 def members(fitted: Any) -> Iterator[Member]:

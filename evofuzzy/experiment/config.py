@@ -1,15 +1,32 @@
 """An experiment as a user describes it, in a TOML file or in flags."""
 
+import json
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from evofuzzy.data.table import decode
 from evofuzzy.errors import InputError, first_problem
+from evofuzzy.experiment.code import UserCode
 from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, METHODS, Method, find
+
+
+def _plain(value: Any) -> Any:
+    """A function or an object could change without its cells' key changing."""
+    try:
+        json.dumps(value)
+    except TypeError:
+        raise ValueError(
+            "a setting must be a number, text, or a list or table of them; for anything else, "
+            "build the estimator in a module and give its dotted path"
+        ) from None
+    return value
+
+
+_Settings = dict[str, Annotated[Any, AfterValidator(_plain)]]
 
 
 class _Strict(BaseModel):
@@ -43,7 +60,7 @@ class Variant(_Strict):
     """A named method or an estimator's dotted path, with settings."""
 
     estimator: str | None = None
-    settings: dict[str, Any] = {}
+    settings: _Settings = {}
 
 
 class Config(_DataOptions):
@@ -52,9 +69,11 @@ class Config(_DataOptions):
     data: list[str | Source] = []
     methods: list[str] = []
     method: dict[str, Variant] = {}
-    settings: dict[str, Any] = {}
+    settings: _Settings = {}
     """`KEY` goes to every method that has it, and `METHOD.KEY` to one."""
     seeds: int = Field(default=1, ge=1, le=1000)
+    folder: Path | None = None
+    """Where the user's modules lie: by default, beside the file."""
 
     def sources(self) -> list[Source]:
         if not self.data:
@@ -66,7 +85,9 @@ class Config(_DataOptions):
         ]
 
     def chosen_methods(self, *, classes: bool = False) -> dict[str, Method]:
-        known = METHODS | {name: _defined(name, variant) for name, variant in self.method.items()}
+        known = METHODS | {
+            name: _defined(name, variant, self.folder) for name, variant in self.method.items()
+        }
         names = (
             self.methods
             or list(self.method)
@@ -93,7 +114,9 @@ def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
             config = _checked(tomllib.loads(decode(path.read_bytes(), str(path))), f"{path}: ")
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path}: {error}") from None
-        config = config.model_copy(update={"data": [_beside(path, each) for each in config.data]})
+        beside = [_beside(path, each) for each in config.data]
+        folder = path.parent / (config.folder or "")
+        config = config.model_copy(update={"data": beside, "folder": folder})
     given = {key: value for key, value in flags.items() if value not in (None, [], {})}
     settings = config.settings | given.get("settings", {})
     own = {key: value for key, value in given.items() if key in _DataOptions.model_fields}
@@ -118,8 +141,9 @@ def _beside(config_file: Path, given: str | Source) -> Source:
     return entry.model_copy(update={"source": str(config_file.parent / entry.source)})
 
 
-def _defined(name: str, variant: Variant) -> Method:
+def _defined(name: str, variant: Variant, folder: Path | None) -> Method:
     base = variant.estimator or name
     if "." in base:
-        return Method(base, variant.settings)
+        code = UserCode.behind(base.rpartition(".")[0], folder and folder.resolve())
+        return Method(base, variant.settings, code=code)
     return find(base).with_settings(variant.settings)

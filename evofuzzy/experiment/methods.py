@@ -1,27 +1,30 @@
 """The methods that `--method` and `--methods` name."""
 
+import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import BaseEstimator, clone, is_classifier
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.table import decode
 from evofuzzy.errors import InputError
+from evofuzzy.experiment.code import UserCode
 from evofuzzy.formats.model_file import load
 
 
 @dataclass(frozen=True)
 class Method:
-    """An estimator class by its dotted path, and the settings that differ from its defaults."""
+    """An estimator or its class by dotted path, and the settings that differ from its own."""
 
     estimator: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     classifier: str | None = None
     """The class that takes its place where the target holds classes."""
+    code: UserCode = field(default_factory=UserCode)
 
     @property
     def classifies(self) -> bool:
@@ -29,7 +32,7 @@ class Method:
 
     def for_data(self, data: Dataset, name: str) -> "Method":
         if data.is_classification and self.classifier:
-            return Method(self.classifier, self.settings)
+            return replace(self, estimator=self.classifier, classifier=None)
         if self.classifies and not data.is_classification:
             raise InputError(f"{data.name}: {name} needs classes, as with --nominal {data.y.name}")
         if data.is_classification and not self.classifies:
@@ -52,7 +55,7 @@ class Method:
                 if key == "random_state"
                 else f"it has: {', '.join(known)}"
             )
-            raise InputError(f"{self._class().__name__} has no setting {key!r}; {hint}")
+            raise InputError(f"{type(self.build()).__name__} has no setting {key!r}; {hint}")
         return replace(
             self, settings={**self.settings, **{k: _resolved(k, v) for k, v in settings.items()}}
         )
@@ -63,26 +66,49 @@ class Method:
         granted = {key: value for key, value in wishes.items() if key in self.parameters}
         return replace(self, settings={**granted, **self.settings})
 
-    def build(self, seed: int | None = None) -> Any:
-        try:
-            model = self._class()(**self.settings)
-        except TypeError as error:
-            raise InputError(f"{self.estimator}: {error}") from None
-        return (
-            model.set_params(random_state=seed) if "random_state" in model.get_params() else model
-        )
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """Those of ours and of libraries in which its code begins."""
+        given = [x for v in self.settings.values() for x in (v if isinstance(v, list) else [v])]
+        models = [self.build(), *(each for each in given if isinstance(each, BaseEstimator))]
+        names = {type(model).__module__ for model in models} | self.code.imported
+        if (named := self.estimator.rpartition(".")[0]) != "evofuzzy":
+            names.add(named)
+        return tuple(sorted(names - self.code.files.keys()))
 
-    def _class(self) -> type:
+    def build(self, seed: int | None = None) -> Any:
+        with self.code.importable():
+            found = self._found()
+            try:
+                if isinstance(found, type):
+                    model = found(**self.settings)
+                else:
+                    model = clone(found).set_params(**self.settings)
+                # The steps of a pipeline have seeds of their own.
+                seeds = [key for key in model.get_params() if key.split("__")[-1] == "random_state"]
+            except (TypeError, ValueError, AttributeError, RuntimeError) as error:
+                raise InputError(f"{self.estimator}: {error}") from None
+            return model.set_params(**dict.fromkeys(seeds, seed))
+
+    def _found(self) -> Any:
         module, _, name = self.estimator.rpartition(".")
         try:
             found = getattr(import_module(module), name)
-        except (ImportError, AttributeError, ValueError, TypeError) as error:
-            raise InputError(
-                f"cannot import {self.estimator} ({error}): is it installed?"
-            ) from None
-        if not (isinstance(found, type) and issubclass(found, BaseEstimator)):
+        except Exception as error:  # a user's module can raise anything
+            raise InputError(f"cannot import {self.estimator} {self._cause(error)}") from None
+        if not issubclass(found if isinstance(found, type) else type(found), BaseEstimator):
             raise InputError(f"{self.estimator} is not a scikit-learn estimator")
         return found
+
+    def _cause(self, error: Exception) -> str:
+        if not self.code.files:
+            package = _PACKAGES.get(self.estimator.partition(".")[0])
+            hint = f"pip install {package}" if package else "is it installed, or beside the config?"
+            return f"({error}): {hint}"
+        own = {str(source.path) for source in self.code.files.values()}
+        frames = [x for x in traceback.extract_tb(error.__traceback__) if x.filename in own]
+        where = f" in {frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
+        return f"({type(error).__name__}{where}: {error})"
 
 
 LEARNERS = {
@@ -120,7 +146,13 @@ BASELINES = {
         classifier="sklearn.ensemble.HistGradientBoostingClassifier",
     ),
     "cubist": Method("cubist.Cubist", {"n_rules": 10}),
+    "ebm": Method(
+        "interpret.glassbox.ExplainableBoostingRegressor",
+        {"n_jobs": 1, "min_cat_samples": 1},  # it would pool the levels of under ten rows
+        classifier="interpret.glassbox.ExplainableBoostingClassifier",
+    ),
 }
+_PACKAGES = {"cubist": "cubist", "interpret": "interpret-core"}
 METHODS = LEARNERS | BASELINES
 DEFAULT_METHODS = ("additive", "memetic", "ha-paes", "linear", "tree", "boosting")
 DEFAULT_CLASSIFIERS = ("weighted-rules", "linear", "tree", "boosting")

@@ -2,14 +2,18 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 from evofuzzy import __version__
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.load import load_dataset
 from evofuzzy.errors import InputError
+from evofuzzy.experiment.code import library_digests, our_digest
 from evofuzzy.experiment.config import Config, Source
 from evofuzzy.experiment.methods import Method
 from evofuzzy.formats.model_file import to_json
@@ -17,6 +21,7 @@ from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 
 _WITHOUT_EFFECT = ("n_jobs", "verbose")
+_LIBRARIES = ("deap", "numba", "numpy", "pandas", "pymoo", "scikit-learn", "scipy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,8 @@ class Task:
     train: Dataset
     test: Dataset
     data_hash: str
+    our_code: str
+    """What `our_code` gave where it was planned."""
 
 
 def digest(*parts: Any) -> str:
@@ -56,12 +63,24 @@ def spelled_out(value: Any) -> str:
     """A setting that JSON cannot hold, as text that changes whenever the setting does."""
     if isinstance(value, RuleSystem):
         return f"{value!r} {digest(to_json(Front((value,))))}"
-    return repr(value)
+    if isinstance(value, str):
+        return repr(value)
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))  # an address differs in each process
 
 
 def method_identity(method: Method) -> list[Any]:
     settings = {k: v for k, v in method.parameters.items() if k not in _WITHOUT_EFFECT}
     return [method.estimator, settings, __version__]
+
+
+def our_code(method: Method) -> str:
+    """A hash of the files of ours that fit and score this method."""
+    return our_digest(("evofuzzy.experiment.trials", *method.modules))
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {name: version(name) for name in _LIBRARIES}
 
 
 def load_sets(config: Config) -> list[tuple[Dataset, Source]]:
@@ -83,15 +102,16 @@ def plan_tasks(config: Config, sets: list[tuple[Dataset, Source]]) -> Iterator[T
             label: method.for_data(data, label)
             for label, method in config.chosen_methods(classes=data.is_classification).items()
         }
-        identities = {label: method_identity(method) for label, method in methods.items()}
         folds = [
             (*fold, digest(*(part.fingerprint() for part in fold)))
             for fold in data.folds(source.split)
         ]
         for label, method in methods.items():
+            ours = our_code(method)
+            theirs = method.code.digest, library_digests(method.modules), library_versions()
+            identity = digest(method_identity(method), ours, theirs)
             for fold, (train, test, data_hash) in enumerate(folds, 1):
                 for seed in range(config.seeds):
-                    key = digest(name, label, fold, seed, data_hash, identities[label])
-                    yield Task(
-                        Cell(name, label, fold, seed, key, measure), method, train, test, data_hash
-                    )
+                    key = digest(name, label, fold, seed, data_hash, identity)
+                    cell = Cell(name, label, fold, seed, key, measure)
+                    yield Task(cell, method, train, test, data_hash, ours)

@@ -72,6 +72,12 @@ class Results:
     def failures(self) -> pd.DataFrame:
         return self.runs.dropna(subset="failure")[[*RUN, "failure"]]
 
+    def failure_lines(self) -> list[str]:
+        return [
+            f"failed: {len(cells)} cells of {method} on {dataset}: {cause}"
+            for (dataset, method, cause), cells in self.failures.groupby([*PAIR, "failure"])
+        ]
+
     def fronts(self) -> pd.DataFrame:
         """`models`, with each error under the name of its set's measure."""
         models = self.models.astype({"complexity": "Int64", "rules": "Int64"})

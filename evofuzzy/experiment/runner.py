@@ -1,17 +1,20 @@
 """Running the cells that a store lacks: here, in local processes, or on a Dask cluster."""
 
+import os
 import platform
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from functools import cache
-from importlib.metadata import version
+from contextlib import suppress
+from multiprocessing import Pipe
+from typing import Any
 
 from joblib.externals.loky import ProcessPoolExecutor
 
 from evofuzzy import __version__
 from evofuzzy.errors import InputError
-from evofuzzy.experiment.plan import Task, spelled_out
+from evofuzzy.experiment.plan import Task, library_versions, our_code, spelled_out
 from evofuzzy.experiment.store import Result, Store, pack
 from evofuzzy.experiment.trials import try_method, warm_up
 
@@ -39,6 +42,11 @@ def run_tasks(
 
 def run_task(task: Task) -> bytes:
     try:
+        if our_code(task.method) != task.our_code:
+            raise InputError(
+                "this worker's evofuzzy differs from the one that planned the cell: install the "
+                "same everywhere, and start the workers again"
+            )
         trial, front = try_method(task.method, task.cell.random_state, task.train, task.test)
         settings = {key: spelled_out(value) for key, value in task.method.parameters.items()}
         result = Result(
@@ -52,9 +60,15 @@ def run_task(task: Task) -> bytes:
 def _in_processes(tasks: Sequence[Task], jobs: int) -> Finished:
     """A pool for each worker, so that one that dies takes only its own cell with it."""
     for method in {task.cell.method: task.method for task in tasks}.values():
-        warm_up(method)  # compile once, and not in every worker
+        if not method.code.files:  # a user's may crash, and must not take the whole run with it
+            warm_up(method)  # compile once, and not in every worker
     waiting = deque(tasks)
-    pools = [ProcessPoolExecutor(1) for _ in range(jobs)]
+    lifeline, held = Pipe(duplex=False)
+
+    def new_pool() -> Any:
+        return ProcessPoolExecutor(1, initializer=_end_with_parent, initargs=(lifeline,))
+
+    pools = [new_pool() for _ in range(jobs)]
     running: dict[Future[bytes], tuple[Task, int]] = {}
 
     def feed(worker: int) -> None:
@@ -69,12 +83,25 @@ def _in_processes(tasks: Sequence[Task], jobs: int) -> Finished:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 task, worker = running.pop(future)
                 if isinstance(error := future.exception(), BrokenExecutor):
-                    pools[worker] = ProcessPoolExecutor(1)
+                    pools[worker] = new_pool()
                 feed(worker)
                 yield task, future.result() if error is None else _failed(task, error)
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=True)
+        held.close()
+        lifeline.close()
+
+
+def _end_with_parent(lifeline: Any) -> None:
+    """The system closes the pipe's other end however the parent ends, even by SIGKILL."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_cluster(tasks: Sequence[Task], address: str) -> Finished:
@@ -115,9 +142,5 @@ def _failed(task: Task, error: BaseException) -> bytes:
     return pack(Result(task.cell, None, f"{type(error).__name__}: {cause}"))
 
 
-@cache
 def _versions() -> dict[str, str]:
-    libraries = {
-        name: version(name) for name in ("numba", "numpy", "pandas", "pymoo", "scikit-learn")
-    }
-    return {"evofuzzy": __version__, "python": platform.python_version(), **libraries}
+    return {"evofuzzy": __version__, "python": platform.python_version(), **library_versions()}

@@ -3,14 +3,15 @@
 import io
 import shutil
 import zipfile
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
 
 from evofuzzy.errors import InputError
 from evofuzzy.experiment.plan import Cell
@@ -65,12 +66,27 @@ class Store:
             raise InputError(f"{self.folder}: no experiment is stored here (it has no plan.json)")
         return _PLAN.read(path).cells
 
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other runs out. The system frees the lock when its process ends."""
+        if (products := self._products()) and not (self.folder / "plan.json").exists():
+            raise InputError(f"{products[0]} is not from an experiment: choose another --out")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.folder / ".lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise InputError(
+                f"{self.folder} is in use by another run: wait for it, or choose another --out"
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
     def begin(self, cells: Sequence[Cell]) -> Path | None:
         """Store the plan. Results that it would not contain move to a folder, which is returned."""
         earlier = self.cells() if (self.folder / "plan.json").exists() else None
-        products = [self.folder / name for name in PRODUCTS if (self.folder / name).exists()]
-        if products and earlier is None:
-            raise InputError(f"{products[0]} is not from an experiment: choose another --out")
         aside = None
         if earlier and not set(earlier) <= set(cells):
             aside = next(p for n in count(1) if not (p := self.folder / f"earlier-{n}").exists())
@@ -79,7 +95,7 @@ class Store:
                 if self._path(cell).exists():
                     (aside / "cells").mkdir(exist_ok=True)
                     shutil.copy(self._path(cell), aside / "cells")
-            for path in reversed(products):
+            for path in reversed(self._products()):
                 path.rename(aside / path.name)
         if earlier != tuple(cells):
             _PLAN.write(
@@ -93,17 +109,25 @@ class Store:
 
     def result(self, cell: Cell) -> Result:
         """A cell that is missing or damaged counts as not yet run."""
-        try:
-            with zipfile.ZipFile(self._path(cell)) as archive:
-                return _RESULT.validate_json(archive.read("result.json"))
-        except (FileNotFoundError, zipfile.BadZipFile, zlib.error, KeyError, ValidationError):
+        if not self._path(cell).exists():
             return Result(cell, None, "not run yet")
+        content = self._path(cell).read_bytes()
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                # Reading a member checks its sum.
+                members = {name: archive.read(name) for name in archive.namelist()}
+            return _RESULT.validate_json(members["result.json"])
+        except Exception:  # damage to a zip's headers can raise almost anything
+            return Result(cell, None, "its file is damaged: run the experiment again")
 
     def front(self, cell: Cell) -> Front | None:
-        """A cell's models, if this package's learner made them."""
+        """A cell's models, if its method gives a front."""
         with zipfile.ZipFile(self._path(cell)) as archive:
             stored = "model.json" in archive.namelist()
             return from_json(archive.read("model.json")) if stored else None
+
+    def _products(self) -> list[Path]:
+        return [self.folder / name for name in PRODUCTS if (self.folder / name).exists()]
 
     def _path(self, cell: Cell) -> Path:
         return self.folder / "cells" / f"{Path(cell.key).name}.zip"

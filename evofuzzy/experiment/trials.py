@@ -1,6 +1,7 @@
 """Fitting one method on training rows, and scoring its models on those and on test rows."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -11,8 +12,10 @@ from sklearn.dummy import DummyClassifier
 from threadpoolctl import ThreadpoolController
 
 from evofuzzy.data.dataset import Dataset
+from evofuzzy.errors import InputError
 from evofuzzy.estimator.base import FrontEstimator
-from evofuzzy.experiment.baselines import members, numbers_only, unit_of
+from evofuzzy.experiment import encodings
+from evofuzzy.experiment.baselines import members
 from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.front import Front
@@ -21,29 +24,25 @@ from evofuzzy.fuzzy.readability import conclusion_gap, stride_for
 from evofuzzy.fuzzy.system import RuleSystem
 
 MOST_MILESTONES = 60
+_TOY_ROWS = 40
+_ENCODINGS = {"linear": encodings.for_lines, "ebm": encodings.with_levels}
+"""The other baselines are made of trees."""
 
 _warmed_up: set[str] = set()
+_gives_fronts: dict[str, bool] = {}
 
 
 def try_method(
     method: Method, seed: int, train: Dataset, test: Dataset
 ) -> tuple[Trial, Front | None]:
     """On one thread, so that times compare and sums do not depend on the cores at hand."""
-    warm_up(method)
-    model, front, gap = method.build(seed), None, None
-    with _thread_pools().limit(limits=1):
-        if isinstance(model, FrontEstimator):
-            seconds = _timed_fit(model, train.X, train.y)
-            scores, front = _own_scores(model.front_, test), model.front_
-            gap = _gap(model.front_.selected, train)
-        else:
-            model = DummyClassifier() if _has_one_class(train) else model  # some refuse that
-            scores, seconds = _outside_scores(model, train, test, _unit(method, train))
-    if not np.isfinite([(score.train_error, score.test_error) for score in scores]).all():
+    with method.code.importable():
+        warm_up(method)
+        with _thread_pools().limit(limits=1):
+            trial, front = _trial(method, seed, train, test)
+    if not np.isfinite([(score.train_error, score.test_error) for score in trial.scores]).all():
         raise ValueError("a prediction is not a finite number")
-    constant = train.y.mode()[0] if train.is_classification else train.y.mean()
-    constant_error = error(train.measure, test.y, [constant] * len(test))
-    return Trial(tuple(scores), constant_error, seconds, _history(model), gap), front
+    return trial, front
 
 
 def warm_up(method: Method) -> None:
@@ -52,15 +51,57 @@ def warm_up(method: Method) -> None:
         return
     _warmed_up.add(repr(method))
     if isinstance(model := method.build(0), FrontEstimator):
-        rows = np.random.default_rng(0).random((40, 3))
-        wishes = {"max_evaluations": 200, "max_epochs": 2, "verbose": False}
-        brief = {key: value for key, value in wishes.items() if key in model.get_params()}
-        with suppress(ValueError):  # a bad setting is for the trial to report
-            model.set_params(**brief).fit(rows[:, 1:], (4 * rows[:, 0]).round())
+        rows = np.random.default_rng(0).random((_TOY_ROWS, 3))
+        _rehearse(model, rows[:, 1:], (4 * rows[:, 0]).round())
 
 
-def _own_scores(front: Front, test: Dataset) -> list[Score]:
-    errors = zip(front.known_errors["training"], front.errors(test.X, test.y).tolist(), strict=True)
+def _trial(method: Method, seed: int, train: Dataset, test: Dataset) -> tuple[Trial, Front | None]:
+    """A learner of rules gets the table as it is, and any other gets numbers."""
+    constant = train.y.mode()[0] if train.is_classification else train.y.mean()
+    constant_error = error(train.measure, test.y, [constant] * len(test))
+    if not _is_known_to_give_fronts(method, train):
+        # Some refuse a single class.
+        model = DummyClassifier() if _has_one_class(train) else method.build(seed)
+        scores, seconds = _outside_scores(model, train, test, _baseline_name(method))
+        if not hasattr(model, "front_"):
+            return Trial(tuple(scores), constant_error, seconds), None
+        _gives_fronts[repr(method)] = True  # its rehearsal failed on so few rows
+    model = method.build(seed)
+    seconds = _timed_fit(model, train.X, train.y)
+    if not isinstance(front := model.front_, Front):
+        raise InputError(f"front_ must be an evofuzzy.Front, not a {type(front).__name__}")
+    # Another estimator's stored errors may be of other rows, or by another measure.
+    known = front.known_errors.get("training") if isinstance(model, FrontEstimator) else None
+    scores = _front_scores(front, known or front.errors(train.X, train.y).tolist(), test)
+    gap = _gap(front.selected, train)
+    return Trial(tuple(scores), constant_error, seconds, _history(model), gap), front
+
+
+def _is_known_to_give_fronts(method: Method, train: Dataset) -> bool:
+    """Only a fit shows whether a user's estimator has a `front_`. It loads its kernels too."""
+    if isinstance(model := method.build(0), FrontEstimator):
+        return True
+    if _baseline_name(method) or method.estimator.startswith("sklearn."):
+        return False
+    if repr(method) not in _gives_fronts:
+        few = train.take(np.arange(0, len(train), max(1, len(train) // _TOY_ROWS)))
+        if _rehearse(model, few.X, few.y):
+            _gives_fronts[repr(method)] = hasattr(model, "front_")
+    return _gives_fronts.get(repr(method), False)
+
+
+def _rehearse(model: Any, X: Any, y: Any) -> bool:
+    """Whether a brief fit succeeds. If it does not, that is for the trial to report."""
+    wishes = {"max_evaluations": 200, "max_epochs": 2, "verbose": False}
+    brief = {key: value for key, value in wishes.items() if key in model.get_params()}
+    with suppress(Exception):
+        model.set_params(**brief).fit(X, y)
+        return True
+    return False
+
+
+def _front_scores(front: Front, train_errors: Sequence[float], test: Dataset) -> list[Score]:
+    errors = zip(train_errors, front.errors(test.X, test.y).tolist(), strict=True)
     return [
         Score(system.complexity, system.n_rules, *both, index == front.selected_index)
         for index, (system, both) in enumerate(zip(front, errors, strict=True))
@@ -77,21 +118,22 @@ def _has_one_class(train: Dataset) -> bool:
     return train.is_classification and train.y.nunique() == 1
 
 
-def _unit(method: Method, train: Dataset) -> float | None:
-    """A user's own estimator keeps the target as it is: its settings may be in those units."""
-    is_baseline = any(method.estimator == each.estimator for each in BASELINES.values())
-    return unit_of(train.y) if is_baseline and not train.is_classification else None
+def _baseline_name(method: Method) -> str | None:
+    paths = {name: (each.estimator, each.classifier) for name, each in BASELINES.items()}
+    return next((name for name in paths if method.estimator in paths[name]), None)
 
 
 def _outside_scores(
-    model: Any, train: Dataset, test: Dataset, unit: float | None
+    model: Any, train: Dataset, test: Dataset, baseline: str | None
 ) -> tuple[list[Score], float]:
-    encoder = numbers_only(train.X).fit(train.X)
-    seen, unseen = (
-        pd.DataFrame(encoder.transform(part.X), dtype=float).add_prefix("x")
-        for part in (train, test)
-    )
-    seconds = _timed_fit(model, seen, (train.y / unit if unit else train.y).to_numpy())
+    encoding = _ENCODINGS.get(baseline, encodings.for_trees) if baseline else encodings.as_numbers
+    # A user's own estimator keeps the target as it is: its settings may be in those units.
+    unit = encodings.unit_of(train.y) if baseline and not train.is_classification else None
+    to_fit, encode = encoding(train)
+    seconds = _timed_fit(model, to_fit, (train.y / unit if unit else train.y).to_numpy())
+    if hasattr(model, "front_"):
+        return [], seconds
+    seen, unseen = encode(train.X), encode(test.X)
 
     def error_on(member: Any, X: pd.DataFrame, y: pd.Series) -> float:
         predicted = np.ravel(member.predict(X))
@@ -111,14 +153,19 @@ def _timed_fit(model: Any, X: Any, y: Any) -> float:
 
 
 def _history(model: Any) -> tuple[tuple[int, float, float], ...]:
-    history = getattr(model, "history_", None)
-    if not isinstance(model, FrontEstimator) or not isinstance(history, pd.DataFrame):
+    history = pd.DataFrame(getattr(model, "history_", None))
+    if history.empty:
         return ()
-    finite = history[np.isfinite(history.iloc[:, 2].astype(float))]
-    if finite.empty:
+    if history.shape[1] < 3:
+        raise InputError("history_ needs three columns: evaluations, seconds and training error")
+    rows = history.iloc[:, :3].to_numpy(float)
+    # The curves have logarithmic axes.
+    rows = rows[np.isfinite(rows).all(axis=1) & (rows[:, 0] >= 1) & (rows[:, 1] > 0)]
+    if not len(rows):
         return ()
-    kept = np.unique(np.geomspace(1, len(finite), MOST_MILESTONES).round().astype(int)) - 1
-    return tuple(finite.iloc[kept, :3].itertuples(index=False, name=None))
+    lowest = np.minimum.accumulate(rows[:, 2])
+    kept = np.unique(np.geomspace(1, len(rows), MOST_MILESTONES).round().astype(int)) - 1
+    return tuple((int(rows[at, 0]), float(rows[at, 1]), float(lowest[at])) for at in kept)
 
 
 @cache

@@ -21,23 +21,32 @@ from evofuzzy.report import figures
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page
 from evofuzzy.report.reading import GAP
-from evofuzzy.report.tables import ResultTable, rounded
+from evofuzzy.report.tables import Best, ResultTable, rounded
 
 MOST_MODELS = 20
+_IN_PRINT = {
+    "test_error": "Test error",
+    "train_error": "Training error",
+    "complexity": "Complexity",
+    "rules": "Rules",
+}
 
 
-def write_report(results: Results) -> Path:
+def write_report(results: Results) -> dict[str, pd.DataFrame]:
+    """Returns the numbers of each table, by the name of its file."""
     folder = results.store.folder
-    write_text(folder / "fronts.csv", to_csv(results.fronts()))
+    tables = {"fronts": results.fronts()}
+    write_text(folder / "fronts.csv", to_csv(tables["fronts"]))
     sections = list(_sections(results))
     for section in sections:
         for table in section.tables:
             table.write(folder / "tables")
+            tables[table.name] = table.numbers
     if results.failures.empty:
         for stale in (folder / "tables").glob("failures.*"):
             stale.unlink()
     write_page(folder / "report.html", f"Experiment: {folder.resolve().name}", sections)
-    return folder / "report.html"
+    return tables
 
 
 def is_up_to_date(folder: Path) -> bool:
@@ -57,9 +66,20 @@ def summary_table(results: Results, pick: str) -> ResultTable:
     )
     summary = results.summary(pick)
     summary = summary if summary["failed"].any() else summary.drop(columns="failed")
-    return ResultTable(
-        pick, "Chosen models" if pick == "chosen" else pick.upper(), caption, summary
+    title = "Chosen models" if pick == "chosen" else pick.upper()
+    in_print = tuple(
+        ResultTable(
+            pick,
+            title,
+            f"{title}: {label.lower()}. {caption}",
+            _across(results.by_set(summary, quantity)),
+            verbatim_header=True,
+            spreads=_across(results.by_set(summary, f"{quantity}_sd")),
+            best="lowest",
+        )
+        for quantity, label in _IN_PRINT.items()
     )
+    return ResultTable(pick, title, caption, summary, in_print=in_print)
 
 
 def _sections(results: Results) -> Iterator[Section]:
@@ -77,7 +97,7 @@ def _sections(results: Results) -> Iterator[Section]:
     table = _by_set("test-error", "Test error", "The mean over the chosen models.", errors)
     yield _comparison(results, table, np.log(errors + _floors(results)))
     volumes = results.by_set(hypervolumes(results.complete_models), "hypervolume")
-    table = _by_set("hypervolume", "Test hypervolume", SCALING, volumes)
+    table = _by_set("hypervolume", "Test hypervolume", SCALING, volumes, "highest")
     yield _comparison(results, table, -volumes)
     gaps = results.by_set(results.picked("chosen"), "conclusion_gap").dropna(axis=1, how="all")
     if not gaps.empty:
@@ -97,9 +117,14 @@ def _floors(results: Results) -> Any:
     )
 
 
-def _by_set(name: str, title: str, caption: str, means: pd.DataFrame) -> ResultTable:
-    numbers = means.rename_axis(index="dataset", columns=None).reset_index()
-    return ResultTable(name, title, caption, numbers, verbatim_header=True)
+def _by_set(
+    name: str, title: str, caption: str, means: pd.DataFrame, best: Best = "lowest"
+) -> ResultTable:
+    return ResultTable(name, title, caption, _across(means), verbatim_header=True, best=best)
+
+
+def _across(by_set: pd.DataFrame) -> pd.DataFrame:
+    return by_set.rename_axis(index="dataset", columns=None).reset_index()
 
 
 def _comparison(results: Results, means: ResultTable, losses: pd.DataFrame) -> Section:

@@ -4,26 +4,15 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
 from evofuzzy.files import write_text
 from evofuzzy.formats.spreadsheet import to_csv
+from evofuzzy.report import latex
 
-_LATEX = {
-    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "±": r"$\pm$",
-    "–": "--",  # noqa: RUF001
-}
+Best = Literal["lowest", "highest"]
 _BLANK = "–"  # noqa: RUF001
 
 
@@ -35,6 +24,13 @@ class ResultTable:
     numbers: pd.DataFrame
     """At full precision. A column `x_sd` is shown as the spread of `x`."""
     verbatim_header: bool = False
+    """The columns have users' names, so none is a spread."""
+    spreads: pd.DataFrame | None = None
+    """For such a table, in the shape of `numbers`."""
+    best: Best | None = None
+    """Which numbers of a row are bold in LaTeX."""
+    in_print: tuple["ResultTable", ...] = ()
+    """Tables that take its place in LaTeX."""
 
     @property
     def header(self) -> list[str]:
@@ -46,12 +42,16 @@ class ResultTable:
 
     @property
     def rows(self) -> list[list[str]]:
+        spreads = self.spreads
+        if spreads is None:
+            own = [] if self.verbatim_header else [c for c in self.numbers if c.endswith("_sd")]
+            spreads = self.numbers[own].rename(columns=lambda name: name.removesuffix("_sd"))
+        spreads = spreads.reindex(columns=self._shown)
         return [
-            [
-                _cell(row[c], None if self.verbatim_header else row.get(f"{c}_sd"))
-                for c in self._shown
-            ]
-            for row in self.numbers.to_dict("records")
+            [_cell(row[c], spread[c]) for c in self._shown]
+            for row, spread in zip(
+                self.numbers.to_dict("records"), spreads.to_dict("records"), strict=True
+            )
         ]
 
     def write(self, folder: Path) -> None:
@@ -67,12 +67,19 @@ class ResultTable:
 
     def to_latex(self) -> str:
         """It needs the booktabs package."""
-        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [self.header, *self.rows])
-        columns = "".join("r" if numeric else "l" for numeric in self.numeric)
-        body = [r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-        tabular = [rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}"]
-        caption = rf"\caption{{{_latex(self.caption)}}}"
-        return "\n".join([r"\begin{table}", r"\centering", caption, *tabular, r"\end{table}", ""])
+        return latex.joined([each for table in self.in_print or [self] for each in table._floats()])
+
+    def _floats(self) -> list[str]:
+        caption, bold = self.caption, set()
+        if self.best:
+            caption += f" The {self.best} of each set is in bold."
+            values = self.numbers[self._shown].loc[:, self.numeric]
+            best = values.min(axis=1) if self.best == "lowest" else values.max(axis=1)
+            rows, columns = values.eq(best, axis=0).to_numpy(bool).nonzero()
+            places = [self._shown.index(name) for name in values.columns[columns]]
+            bold = set(zip(rows + 1, places, strict=True))
+        header = [" ".join(name.split()) for name in self.header]
+        return latex.to_latex(caption, [header, *self.rows], self.numeric, bold)
 
     @property
     def _shown(self) -> list[str]:
@@ -86,19 +93,15 @@ def rounded(value: float, digits: int = 4) -> str:
     return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
 
 
-def _cell(value: Any, spread: float | None) -> str:
+def _cell(value: Any, spread: float) -> str:
     if not isinstance(value, float):
         return " ".join(str(value).split())
     if math.isnan(value):
         return _BLANK
-    if spread is None or not spread > 0:
+    if not spread > 0:
         return f"{value:,.0f}" if value.is_integer() and value < 1e7 else rounded(value, 3)
     return f"{rounded(value, 3)} ± {rounded(spread, 2)}"
 
 
 def _markdown(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|&$~#])", r"\\\1", text)
-
-
-def _latex(text: str) -> str:
-    return text.translate(str.maketrans(_LATEX))

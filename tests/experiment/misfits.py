@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 from sklearn.dummy import DummyRegressor
 
@@ -22,3 +23,9 @@ class Slow(DummyRegressor):
     def fit(self, X, y):
         time.sleep(0.25)
         return super().fit(X, y)
+
+
+class Stuck(DummyRegressor):
+    def fit(self, X, y):
+        Path(f"worker-{os.getpid()}").touch()
+        time.sleep(300)

@@ -1,14 +1,17 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from sklearn.linear_model import LinearRegression
 
@@ -131,6 +134,41 @@ def test_a_rerun_computes_only_what_is_missing_or_damaged(experiment):
     assert not Path("out/earlier-1").exists()
 
 
+def test_a_damaged_model_inside_a_cell_is_computed_again(experiment, run):
+    experiment("--methods", "wang-mendel")
+    before, path = fronts(), Path("out/cells", f"{Results('out').store.cells()[0].key}.zip")
+    with zipfile.ZipFile(path) as archive:
+        start = archive.getinfo("model.json").header_offset + 60
+    content = path.read_bytes()
+    path.write_bytes(content[:start] + bytes(20) + content[start + 20 :])
+    assert "damaged: run the experiment again" in run("report", "out").err
+    assert "of which 1 to run" in experiment("--methods", "wang-mendel").err
+    assert fronts().equals(before)
+
+
+def test_a_run_keeps_others_out_of_its_folder_and_its_workers_end_with_it(experiment, run):
+    options = *define(stuck="MISFITS.Stuck"), "--jobs", "2", "--out", "out"
+    command = [sys.executable, "-m", "evofuzzy", "experiment", "wear.dat", *options]
+    with subprocess.Popen(command) as process:
+        try:
+            wait_until(lambda: len(list(Path().glob("worker-*"))) == 2)
+            workers = [psutil.Process(int(path.name[7:])) for path in Path().glob("worker-*")]
+            refused = experiment("--methods", "linear"), run("report", "out")
+        finally:
+            process.kill()
+    for done in refused:
+        assert (done.status, "in use by another run" in done.err) == (2, True)
+
+    def has_ended(worker):
+        try:
+            return worker.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    wait_until(lambda: all(map(has_ended, workers)))
+    assert experiment("--methods", "linear").status == 0
+
+
 def test_a_different_run_reuses_and_overwrites_nothing(experiment, run):
     experiment("--methods", "tree")
     before = fronts()
@@ -182,7 +220,8 @@ def test_it_resumes_after_a_kill(experiment):
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_results(experiment, tmp_path):
-    options = *define(slow="MISFITS.Slow"), "--methods", "slow,ha-paes", "--seeds", "2", *BRIEF
+    shutil.copy(ROOT / "tests/experiment/misfits.py", "mine.py")  # which no worker can find
+    options = *define(slow="mine.Slow"), "--methods", "slow,ha-paes", "--seeds", "2", *BRIEF
     experiment(*options, "--out", "local")
     (elsewhere := tmp_path / "workers").mkdir()
     loopback = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"

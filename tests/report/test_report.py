@@ -61,10 +61,12 @@ def test_the_page_works_offline_and_users_names_stay_text(study, program, tmp_pa
 def test_names_stay_text_in_latex_and_markdown():
     numbers = pd.DataFrame({"set": [NAME], "error": [1234.5], "error_sd": [0.0123]})
     result = ResultTable("t", "T", "Caption", numbers)
-    latex = (
+    lines = [line.split(" & ") for line in result.to_latex().splitlines() if " & " in line][1:]
+    assert " ".join(name for name, _ in lines) == (
         r"=1+1 \textless{}img src=x onerror=alert(1)\textgreater{} \$\textbackslash{}bad\$ 50\% "
+        r"a\_b\textbar{}c"
     )
-    assert latex + r"a\_b\textbar{}c & 1,234 $\pm$ 0.012 \\" in result.to_latex()
+    assert lines[0][1] == r"1,234 $\pm$ 0.012 \\"
     assert (
         r"\<img src=x onerror=alert(1)\> \$\\bad\$ 50% a\_b\|c | 1,234 ± 0.012 |"
         in result.to_markdown()

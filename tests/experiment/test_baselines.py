@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import evofuzzy as ef
+from evofuzzy.experiment.methods import BASELINES, Method
+from evofuzzy.experiment.trials import try_method
+
+METHODS = BASELINES | {"own": Method("sklearn.linear_model.Ridge", {"alpha": 1e-3})}
+BRIEF = {
+    "ebm": {"outer_bags": 1, "interactions": 0, "max_rounds": 1500},
+    "forest": {"n_estimators": 10},
+}
+
+
+def share_explained(name, X, y):
+    data = ef.Dataset("shops", X, y)
+    method = METHODS[name].for_data(data, name).with_settings(BRIEF.get(name, {}))
+    trial, _ = try_method(method, 0, *next(data.folds()))
+    return 1 - trial.selected.test_error / trial.constant_error
+
+
+@pytest.fixture(scope="module")
+def shops():
+    """The target is a number of each of 300 shops."""
+    random = np.random.default_rng(0)
+    shop = random.integers(300, size=3600)
+    X = pd.DataFrame({"shop": pd.Categorical(shop.astype(str)), "x": random.random(len(shop))})
+    return X, pd.Series(random.normal(size=300)[shop], name="sales")
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_every_level_of_an_input_counts(name, shops):
+    assert share_explained(name, *shops) > (0.99 if name in ("linear", "own") else 0.9)
+
+
+@pytest.mark.parametrize("name", ["linear", "tree", "ebm"])
+def test_every_level_counts_for_classes(name, shops):
+    X, y = shops
+    assert share_explained(name, X, pd.cut(y, [-9, -0.5, 0.5, 9], labels=list("abc"))) > 0.9
+
+
+def test_levels_that_say_nothing_do_not_mislead_trees(shops):
+    X, _ = shops
+    noise = np.random.default_rng(1).normal(size=600)
+    X = X[:600]
+    assert share_explained("tree", X, (3.5 * X["x"] + noise).rename("sales")) > 0.35
