@@ -67,7 +67,8 @@ def all_sets(results, labels):
         "complexity": means(results, "chosen", "complexity").median().round(),
         "hypervolume": volumes(results).mean(),
     }
-    ours, theirs = errors.drop(columns=list(BASELINES)), errors[list(BASELINES)]
+    is_baseline = errors.columns.isin(BASELINES)
+    ours, theirs = errors.loc[:, ~is_baseline], errors.loc[:, is_baseline]
     winners = {
         "our best": ours.idxmin(axis=1),
         "best baseline": theirs.idxmin(axis=1),

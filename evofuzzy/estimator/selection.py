@@ -21,10 +21,10 @@ RUN_SHARE = 1 / 6
 NEIGHBOURHOOD, CLIFF = 1.6, 1.15
 """A run's model at one complexity is a lucky or an unlucky draw. So an estimate is the mean over
 the complexities within the first factor, but for simpler ones that are worse by the second."""
-ROWS_A_CONDITION, LEAST_SHARE = 0.25, 1e-4
-"""To be worth reading, a condition must save the error of this many rows, and this share of all."""
+PRICE = 4e-4
+"""To be worth reading, a condition must save this share of the error."""
 ROWS_FOR_ANY = 3.0
-"""To beat the constant takes this many more: some input fits noise a little in every fold."""
+"""A model must beat the constant by the error of this many rows, which chance alone often gives."""
 _ROUNDING = 1e-10
 """A share of the constant's error."""
 
@@ -63,10 +63,9 @@ class HeldOut:
     def choose(self, complexities: ArrayLike) -> int:
         """The best, at a small price for each condition: so of about equal ones, the smallest."""
         errors = self.errors(complexities) + _ROUNDING * self.errors([0])
-        price = max(ROWS_A_CONDITION / self.n_rows, LEAST_SHARE)
         sizes = np.asarray(complexities)
         return int(
-            np.argmin(errors * (1 + price * sizes + ROWS_FOR_ANY / self.n_rows * (sizes > 0)))
+            np.argmin(errors * (1 + PRICE * sizes + ROWS_FOR_ANY / self.n_rows * (sizes > 0)))
         )
 
 
