@@ -8,7 +8,9 @@ from evofuzzy.hedge.sample import Sample, least_rows
 from evofuzzy.jit import compiled, inlined
 from evofuzzy.lanes import highest, load, maximum, spread, total
 
-LARGE = 0.25
+BARE_SLOPE_ROWS = 1.1
+"""A slope with no premise rests on all rows, however skewed, unless one wild value is about all."""
+LARGE = 0.1
 """A rule's part in the predictions is large if it has this share of the target's spread."""
 LEFT_OVER = 0.8
 """Two large parts cancel if their sum has under this share of the spread of each."""
@@ -18,7 +20,7 @@ LEFT_OVER = 0.8
 def rests_on_enough_rows(column: Column, sample: Sample) -> bool:
     """No row may make up over one part in `least_rows` of the column's variance.
 
-    That also refuses a rule that holds on all but a few rows, and a slope on one wild value.
+    That also refuses a rule that holds on all but a few rows.
     """
     sums = rows = squares = greatest = spread(np.float32(0))
     for block in range(len(sample.is_real)):
@@ -28,7 +30,9 @@ def rests_on_enough_rows(column: Column, sample: Sample) -> bool:
     for block in range(len(sample.is_real)):
         offset = (values(column, sample, block) - mean) * load(sample.is_real[block])
         squares, greatest = squares + offset * offset, maximum(greatest, offset * offset)
-    return bool(total(squares) > max(least_rows(total(rows)) * highest(greatest), 1e-9))
+    premise = column.table.rules[0]
+    least = least_rows(total(rows)) if premise.stop > premise.first else BARE_SLOPE_ROWS
+    return bool(total(squares) > max(least * highest(greatest), 1e-9))
 
 
 @compiled

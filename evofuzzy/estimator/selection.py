@@ -87,13 +87,10 @@ def cross_validated(
     runs = []
     for held in held_rows(len(data.distinct[0]), N_RUNS, seed):
         kept, unseen = data.take(~held[data.copy_of]), data.take(held[data.copy_of])
-        found = [
-            each.system for each in _non_dominated_on(kept, search(kept)) if each.system.complexity
-        ]
-        errors = [unseen.error_of_constant(data), *map(unseen.error_of, found)]
-        runs.append(
-            FoldErrors([0, *(each.complexity for each in found)], errors, unseen.total_weight)
-        )
+        found = [each.system for each in _non_dominated_on(kept, search(kept))]
+        errors = {0: unseen.error_of_constant(data)}  # or the search's own empty model
+        errors |= {system.complexity: unseen.error_of(system) for system in found}
+        runs.append(FoldErrors(list(errors), list(errors.values()), unseen.total_weight))
     return HeldOut(runs, data.n_independent)
 
 

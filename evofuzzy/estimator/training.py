@@ -98,9 +98,9 @@ class TrainingSet:
 
     @cached_property
     def copy_of(self) -> pd.Series:
-        """Where the inputs' values allow fewer combinations than there are rows, as in a designed
-        experiment, rows must repeat. Each is then evidence of its own, and none is a copy."""
-        combinations = accumulate((len(pd.unique(column)) for column in self.X.T), mul)
-        if all(count < len(self.X) for count in combinations):
-            return pd.Series(range(len(self.X)))
-        return pd.Series(pd.factorize(self.hashes)[0])
+        """Where the rows fill most of the grid of their inputs' values, as in a designed experiment
+        or a price list, they must repeat. Each is then evidence of its own, and none is a copy."""
+        groups, distinct = pd.factorize(self.hashes)
+        cells = accumulate((len(pd.unique(column)) for column in self.X.T), mul)
+        must_repeat = all(count < min(len(groups), 2 * len(distinct)) for count in cells)
+        return pd.Series(range(len(groups)) if must_repeat else groups)

@@ -17,7 +17,7 @@ MOST_RANGE, OFF_CENTRE = 0.7, 0.16
 """The robust scale blends a value's rank with its place in the range. It takes up to this much of
 the range, or as much as moves the median this far from the axis's centre."""
 
-_FAR = 1e15
+_WILD, _FAR = 1e9, 1e15
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def axis_of(
         knots = np.linspace(variable.low, variable.high, n_knots)
         origin = float(knots[n_knots // 2]) if origin is None else origin
         return Axis(_distinct_in_float32(knots, origin), origin, float(np.ptp(knots)))
-    distinct, counts = np.unique(values, return_counts=True)
+    distinct, counts = np.unique(_within_reach(values), return_counts=True)
     at_most = np.cumsum(counts)
     middle = at_most.searchsorted(np.multiply(MIDDLE, len(values)))
     # A value that many rows share gets the middle of their ranks.
@@ -72,6 +72,13 @@ def axis_of(
     return Axis(
         _distinct_in_float32(knots, origin), origin, float(bulk or 1), tuple(places[middle])
     )
+
+
+def _within_reach(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A fill value such as 1e36 must not squeeze all others into one float32."""
+    low, high = np.quantile(np.unique(values), [0.25, 0.75], method="nearest")
+    reach = _WILD * (high - low) or np.inf
+    return np.asarray(np.clip(values, low - reach, high + reach))
 
 
 def _to_unit(rising: NDArray[np.float64]) -> NDArray[np.float64]:

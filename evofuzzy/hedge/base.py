@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 
@@ -23,6 +24,15 @@ from evofuzzy.hedge.seeding import seed_systems, translated
 from evofuzzy.hedge.starts import carried_over
 
 MAX_RULES = 1_000
+_BESIDE_THE_PROBLEM = {
+    "max_evaluations",
+    "max_time",
+    "n_jobs",
+    "random_state",
+    "seed_models",
+    "verbose",
+    "warm_start",
+}
 
 
 class EvolvedRegressor(FrontRegressor):
@@ -96,8 +106,8 @@ class AlgebraRegressor(EvolvedRegressor):
     max_word_length: int
     seed_models: Any
     warm_start: bool
-    _evidence: tuple[int, HeldOut] | None = None
-    """The last fit's held-out errors, with a hash of its rows."""
+    _evidence: tuple[str, HeldOut] | None = None
+    """The last fit's held-out errors, with a hash of its rows and settings."""
 
     def _word_limits(self) -> Limits:
         return self._limits(settings.whole("max_word_length", self.max_word_length, 1, LONGEST))
@@ -113,9 +123,12 @@ class AlgebraRegressor(EvolvedRegressor):
 
     def _best_evidence(self, held_out: HeldOut | None, problem: Problem) -> HeldOut | None:
         """Fold runs cannot start warm, since the last front has seen their held-out rows. So on
-        the same rows, the last fit's runs stand unless these did better."""
-        rows = int(problem.data.hashes.sum())
-        if held_out and self.warm_start and self._evidence and self._evidence[0] == rows:
+        the same problem, the last fit's runs stand unless these did better."""
+        bearing = {
+            k: v for k, v in self.get_params(deep=False).items() if k not in _BESIDE_THE_PROBLEM
+        }
+        key = joblib.hash([problem.data.hashes, problem.data.weight, bearing])
+        if held_out and self.warm_start and self._evidence and self._evidence[0] == key:
             held_out = min(held_out, self._evidence[1], key=HeldOut.lowest_error)
-        self._evidence = (rows, held_out) if held_out else None
+        self._evidence = (key, held_out) if held_out else None
         return held_out

@@ -51,6 +51,7 @@ class Chain:
     def set_out(self, start: Chromosome, course: Course, donors: NDArray[Any] = NO_DONORS) -> None:
         self._load(start)
         steering, plainness = self._family.temper.steering, PLAINNESS / self._scene.sample.n_rows
+        plainness = min(plainness, self._family.temper.most_plainness / course.shed_to)
         self._course = Course(*map(float, course._replace(steering=steering, plainness=plainness)))
         self._price[0] = _FIRST_WORTH / course.complexity
         self._scene = self._scene._replace(donors=donors)

@@ -1,5 +1,6 @@
 """What the annealing plan needs from a family of rules."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -31,6 +32,8 @@ class Temper(NamedTuple):
     fold_rows: int
     round_rows: int
     """The most that a chain learns from, in each stage."""
+    most_plainness: float = math.inf
+    """Over the complexity. A large model has none to spare for plain words."""
 
 
 class Family(ABC):

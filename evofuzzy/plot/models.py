@@ -28,6 +28,8 @@ def sets(system: RuleSystem, variable: str | None = None, *, ax: Axes | None = N
     """A variable's sets, by default the last that has any. Those that no rule uses are grey."""
     worded = {each.name: (each, used) for each, used in system.worded()}
     name = variable or next(reversed(worded), "")
+    if not worded:
+        raise InputError("the rules use no sets of any variable")
     if name not in worded:
         raise InputError(f"the rules use no sets of {name!r}; they do of: {', '.join(worded)}")
     return _draw_sets(*worded[name], styled(ax))

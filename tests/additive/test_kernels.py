@@ -106,5 +106,5 @@ def test_the_inverse_follows_as_columns_are_exchanged(size):
 def test_nudges_move_a_word_onto_the_true_bend():
     X = pd.DataFrame({"x": np.linspace(0, 100, 500)})
     family, elite = annealed(X, np.maximum(X["x"] - 81.5, 0), None, 1, 5_000)
-    (condition,) = (system := family.system(elite.within(1))).rules[0].conditions
-    assert system.inputs[0].set_of(condition.word).left == pytest.approx(81.5, abs=0.5)
+    bend = family.system(elite.within(1)).inputs[0].set_of("high").core
+    assert bend == pytest.approx(81.5, abs=0.5)  # it starts at 75

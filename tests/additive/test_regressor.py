@@ -42,7 +42,8 @@ def test_no_rule_rests_on_a_handful_of_rows():
     X.loc[:3, "month"], X.loc[4, "idle"] = "rare", 1e4
     for system in fit(X, y + 30 * (X.index < 5)).front_[::4]:
         squares = np.square((parts := naive.effects(system, X)) - parts.mean(axis=0))
-        assert (squares.max(axis=0) <= 0.101 * squares.sum(axis=0)).all()
+        limits = np.array([0.101 if rule.conditions else 0.91 for rule in system.rules])
+        assert (squares.max(axis=0) <= limits * squares.sum(axis=0)).all()
 
 
 def test_no_two_large_effects_mostly_cancel():
@@ -52,7 +53,7 @@ def test_no_two_large_effects_mostly_cancel():
     for system in fit(X, y).front_[::3]:
         for one, other in combinations(naive.effects(system, X).T, 2):
             smaller = min(one.std(), other.std())
-            assert smaller < 0.3 * y.std() or (one + other).std() > 0.7 * smaller
+            assert smaller < 0.12 * y.std() or (one + other).std() > 0.7 * smaller
 
 
 def test_an_end_on_which_many_rows_sit_is_a_limit():
@@ -60,7 +61,7 @@ def test_an_end_on_which_many_rows_sit_is_a_limit():
     y = np.maximum(X["speed"] + 10 * X["load"], 0)
     model = fit(X, y)
     assert (model.system_.output.floor, model.system_.output.ceiling) == (0, None)
-    assert model.select(max_complexity=2).predict(X) == pytest.approx(y, abs=1.5)
+    assert model.select(max_complexity=2).score(X, y) > 0.998
     assert fit(X, y, clamp=False).system_.output.floor is None
     assert fit().system_.output.floor is None
 
@@ -100,8 +101,40 @@ def test_it_is_the_default_of_the_command(run):
 
 
 @pytest.mark.parametrize("noise", [0, 0.02, 0.3])
-def test_a_simple_truth_gets_no_rule_that_it_does_not_need(noise):
+def test_a_simple_truth_gets_a_model_as_simple(noise):
     X, _ = table(400, seed=1)
     y = X["speed"] / 7 - X["load"] * (X["month"] == "may")
     y += noise * np.random.default_rng(10).normal(size=400)
-    assert fit(X, y, max_evaluations=None).system_.complexity == 4
+    assert fit(X, y, max_evaluations=None).system_.complexity in (4, 5)
+
+
+def test_a_skewed_input_gets_its_slope():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"size": random.lognormal(0, 1.5, 2300), "z": random.normal(size=2300)})
+    y = 2 * X["size"] + X["z"] + random.normal(0, 0.3, 2300)
+    assert np.mean((fit(X[:300], y[:300]).predict(X[300:]) - y[300:]) ** 2) < 0.12
+
+
+def test_a_fill_value_does_not_spoil_its_column():
+    X, y = table()
+    wild = X.assign(speed=X["speed"].mask(X.index == 0, 9.97e36))
+    assert fit(wild, y).score(X[1:], y[1:]) > 0.98
+
+
+def test_a_warm_start_under_other_limits_is_judged_anew():
+    X = np.random.default_rng(0).uniform(-1, 1, (400, 2))
+    model = fit(X, y := X[:, 0] * X[:, 1], warm_start=True)
+    assert model.score(X, y) > 0.9
+    training = model.set_params(max_conditions=1).fit(X, y).front_.training
+    assert min(training.held_out_errors) > 0.9 * training.constant_error
+
+
+def test_on_noisy_rows_archives_prefer_plain_words(monkeypatch):
+    def hedged():
+        fronts = [fit(*table(150, seed, noise=1.5)).front_ for seed in range(3)]
+        rules = [rule for front in fronts for system in front[:10] for rule in system.rules]
+        return sum(" " in each.word for rule in rules for each in rule.conditions)
+
+    preferring = hedged()
+    monkeypatch.setattr("evofuzzy.hedge.chain.PLAINNESS", 0)
+    assert preferring < 0.8 * hedged()

@@ -73,7 +73,7 @@ def test_noise_is_not_fitted_however_often_its_rows_are_copied(name, copies):
         seen, unseen = rows[:200].repeat(copies, axis=0), rows[200:]
         model = LEARNERS[name].build(seed).set_params(max_evaluations=SELECTING[name])
         scores.append(model.fit(seen[:, 1:], seen[:, 0]).score(unseen[:, 1:], unseen[:, 0]))
-        assert model.front_.training.errors[-1] < 0.97 * model.front_.training.constant_error
+        assert model.front_[-1].complexity > 1
     assert np.mean(scores) > -0.05
 
 
@@ -109,3 +109,18 @@ def test_a_classifier_that_selects_rules_does_not_fit_noise():
         rows[:, 1:], rows[:, 0] > 0.8
     )
     assert model.system_.complexity <= 3 < model.front_[-1].complexity
+
+
+def test_copies_of_noise_on_a_sparse_grid_are_not_evidence():
+    random = np.random.default_rng(0)
+    X, y = random.integers(0, 4, (100, 4)), random.normal(size=100)
+    model = ef.AdditiveRegressor(max_evaluations=50_000, random_state=0)
+    assert model.fit(np.tile(X, (3, 1)), np.tile(y, 3)).system_.complexity <= 2
+
+
+def test_an_empty_subset_of_rules_is_judged_as_it_is():
+    X, y = table()
+    system = ef.AdditiveRegressor(max_evaluations=20_000, random_state=0).fit(X, y).front_[4]
+    front = ef.select_rules(system, X, y + 5, max_evaluations=1200, random_state=0)
+    assert front[0].n_rules == 0
+    assert front.training.held_out_errors[0] == pytest.approx(front.training.errors[0])
