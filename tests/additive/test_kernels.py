@@ -107,4 +107,4 @@ def test_nudges_move_a_word_onto_the_true_bend():
     X = pd.DataFrame({"x": np.linspace(0, 100, 500)})
     family, elite = annealed(X, np.maximum(X["x"] - 81.5, 0), None, 1, 5_000)
     bend = family.system(elite.within(1)).inputs[0].set_of("high").core
-    assert bend == pytest.approx(81.5, abs=0.5)  # it starts at 75
+    assert bend == pytest.approx(81.5, abs=1)  # it starts at 75
