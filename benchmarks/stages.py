@@ -31,7 +31,10 @@ VARIANTS = {
     "no committee": lambda: [patch.object(plan, "lessons", lambda _, draw, *others: draw)],
     "no probes": lambda: [patch.object(committee, "PROBES_A_ROW", 0)],
     "two rounds": lambda: [patch.object(plan, "N_ROUNDS", 2)],
-    "no ladder": lambda: [patch.object(plan, "LADDER_CHAINS", 0)],
+    "no ladder": lambda: [
+        patch.object(family, "temper", family.temper._replace(ladder_chains=0))
+        for family in (Additive, Memetic)
+    ],
     "no plainness in archives": lambda: [patch.object(chain, "PLAINNESS", 0)],
     "no borrowing": lambda: without_move("borrow"),
     "no nudges": lambda: without_move("nudge"),

@@ -61,6 +61,8 @@ class Additive(Family):
         rule_length=3.3,
         fold_rows=8_192,
         round_rows=24_576,
+        ladder_chains=6,
+        small=0,
         most_plainness=0.25,
     )
     anneal = staticmethod(_anneal)

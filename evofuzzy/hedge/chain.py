@@ -12,7 +12,7 @@ from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chromosome import RULE, Chromosome, empty_population
 from evofuzzy.hedge.elite import empty_elite
 from evofuzzy.hedge.family import Family
-from evofuzzy.hedge.moves import MOVES, Scene
+from evofuzzy.hedge.moves import MOVES, NUDGE, Scene
 from evofuzzy.hedge.sample import Sample
 
 NO_DONORS = np.zeros(0, RULE)
@@ -28,7 +28,7 @@ class Chain:
     """Its archive keeps the best model that it meets at each complexity."""
 
     def __init__(self, family: Family, sample: Sample, seed: np.random.Generator) -> None:
-        space, temper = family.problem.space, family.temper
+        space = family.problem.space
         self.elite = empty_elite(space, family.archive_size)
         cells = space.max_rules * (sample.n_rows + 100 * space.max_rules) + 100 * len(space.knots)
         self.longest_slice = max(2, int(_CELLS_A_SLICE / cells))
@@ -44,17 +44,23 @@ class Chain:
             space,
             firing,
             residuals,
-            np.repeat(np.arange(len(MOVES)), [temper.move_weights[name] for name in MOVES]),
+            np.arange(len(MOVES)),
             new_random(seed),
         )
 
     def set_out(self, start: Chromosome, course: Course, donors: NDArray[Any] = NO_DONORS) -> None:
+        temper, n_rows = self._family.temper, self._scene.sample.n_rows
+        plainness = min(PLAINNESS / n_rows, temper.most_plainness / course.shed_to)
+        course = course._replace(steering=temper.steering, plainness=plainness)
+        weights = np.array([temper.move_weights[name] for name in MOVES])
+        if course.complexity < temper.small:
+            weights[NUDGE] *= temper.small / course.complexity
+            course = course._replace(first_heat=min(course.first_heat, 1.0))
         self._load(start)
-        steering, plainness = self._family.temper.steering, PLAINNESS / self._scene.sample.n_rows
-        plainness = min(plainness, self._family.temper.most_plainness / course.shed_to)
-        self._course = Course(*map(float, course._replace(steering=steering, plainness=plainness)))
-        self._price[0] = _FIRST_WORTH / course.complexity
-        self._scene = self._scene._replace(donors=donors)
+        self._course, self._price[0] = Course(*map(float, course)), _FIRST_WORTH / course.complexity
+        self._scene = self._scene._replace(
+            donors=donors, moves=np.arange(len(MOVES)).repeat(weights)
+        )
 
     def enter(self, chromosomes: Iterable[Chromosome]) -> None:
         """Give each model its conclusions on this chain's rows, and offer it to the archive."""

@@ -1,6 +1,5 @@
 """What the annealing plan needs from a family of rules."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -32,7 +31,11 @@ class Temper(NamedTuple):
     fold_rows: int
     round_rows: int
     """The most that a chain learns from, in each stage."""
-    most_plainness: float = math.inf
+    ladder_chains: int
+    """In a round. The others work at the complexity that is likely to be selected."""
+    small: float
+    """Under this complexity, where words lie matters most: a chain nudges more, and is cooler."""
+    most_plainness: float
     """Over the complexity. A large model has none to spare for plain words."""
 
 

@@ -34,8 +34,6 @@ HEADROOM = 1.6
 """Most chains work this far above the fold runs' best complexity, and shed down toward it."""
 N_ROUNDS, LEAST_ROUND_MOVES = 8, 1_000
 """A small budget gets fewer rounds, so that a chain has this many moves in each."""
-LADDER_CHAINS = 6
-"""In a round. The others work at the complexity that is likely to be selected."""
 FOLD_LAST_HEAT, ROUND_LAST_HEAT = 0.3, 0.1
 """Fold runs stay warm: a committee gains from members that differ."""
 ROUND_HEAT, ROUND_COOLING, ROUND_SHED = 0.2, 0.7, 0.75
@@ -127,12 +125,13 @@ class Annealing(Searcher):
         folds = [run.elite for run in self._fold_runs]
         affordable = (1 - FOLD_SHARE) * budget.expected_evaluations() / WIDTH / LEAST_ROUND_MOVES
         n_rounds = int(np.clip(affordable, 2, N_ROUNDS))
-        ladder = np.geomspace(_top(family), 1, n_rounds * LADDER_CHAINS)
+        on_ladder = self._temper.ladder_chains
+        ladder = np.geomspace(_top(family), 1, n_rounds * on_ladder)
         sources, heats = folds.copy(), (ROUND_HEAT * family.temper.first_heat, ROUND_LAST_HEAT)
         if self._given:
             sources[::2] = [self._given] * (WIDTH // 2)
         for number in range(n_rounds):
-            goals = [*ladder[number::n_rounds], *[focus] * (WIDTH - LADDER_CHAINS)]
+            goals = [*ladder[number::n_rounds], *[focus] * (WIDTH - on_ladder)]
             donating = [*folds, *(chain.elite for chain in self._chains)]
             donors = np.concatenate([elite.rules_within(focus) for elite in donating])
             for chain, source, goal in zip(self._chains, sources, goals, strict=True):

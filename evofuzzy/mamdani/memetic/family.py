@@ -57,6 +57,9 @@ class Memetic(Family):
         rule_length=2.7,
         fold_rows=4_096,
         round_rows=8_192,
+        ladder_chains=10,
+        small=40,
+        most_plainness=0,
     )
     anneal = staticmethod(_anneal)
 
