@@ -10,9 +10,8 @@ from sklearn.ensemble import RandomForestRegressor
 
 import evofuzzy as ef
 from benchmarks.accuracy import BASELINES, geometric_mean
-from evofuzzy.fuzzy.measures import half_mse
 
-BRIEF = 30_000
+BRIEF = 16_000
 
 
 def seconds(model, rows, clock=time.process_time, repeats=3):
@@ -32,7 +31,12 @@ def measured(name):
     for seed in range(3):
         for rows, test in ef.load_dataset(f"keel:{name}").folds():
             model = ef.AdditiveRegressor(max_evaluations=BRIEF, random_state=seed)
-            brief.append((seconds(model, rows, repeats=1), half_mse(test.y, model.predict(test.X))))
+            brief.append(
+                (
+                    seconds(model, rows, repeats=1),
+                    model.front_.errors(test.X, test.y)[model.front_.selected_index],
+                )
+            )
     brief_seconds, brief_error = np.median(brief, axis=0)[0], np.mean(brief, axis=0)[1]
     return {
         "forest s": seconds(RandomForestRegressor(random_state=0), train),

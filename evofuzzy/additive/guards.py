@@ -42,8 +42,11 @@ def cancellation(gram: Array, effects: Array, size: int, variance: float) -> flo
     for a in range(2, size):
         own = _covariance(gram, effects, a, a)
         for b in range(1, a if own > large else 0):
+            cross = 2 * _covariance(gram, effects, a, b)
+            if cross > -own:  # as for nearly every pair
+                continue
             other = _covariance(gram, effects, b, b)
-            together = own + other + 2 * _covariance(gram, effects, a, b)
+            together = own + other + cross
             worst = max(worst, min(own, other) - max(large, together / LEFT_OVER**2))
     return worst
 

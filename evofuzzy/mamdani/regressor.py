@@ -31,7 +31,7 @@ class _Defaults(NamedTuple):
 
 
 _SEARCHES = {
-    "memetic": _Defaults(3_000_000, Vocabulary("robust", True, AT_MOST), 1e-2, ARCHIVE_SIZE),
+    "memetic": _Defaults(1_900_000, Vocabulary("robust", True, AT_MOST), 1e-2, ARCHIVE_SIZE),
     "paes": _Defaults(),
     "nsga2": _Defaults(),
     "spea2": _Defaults(),
