@@ -44,7 +44,7 @@ VARIANTS = {
 def errors(model, train, test):
     seconds, front = timed(lambda: model.fit(train.X, train.y).front_, time.process_time)
     found, sizes = front.errors(test.X, test.y), [system.complexity for system in front]
-    within = [found[max(np.searchsorted(sizes, most, "right") - 1, 0)] for most in (15, 8)]
+    within = [np.append(np.nan, found)[np.searchsorted(sizes, most, "right")] for most in (15, 8)]
     return found[front.selected_index], *within, seconds
 
 
