@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +12,6 @@ from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.fuzzy.system import RuleSystem
-
-Item = TypeVar("Item")
 
 N_RUNS = 5
 RUN_SHARE = 1 / 6
@@ -87,7 +85,7 @@ def cross_validated(
     runs = []
     for held in held_rows(len(data.distinct[0]), N_RUNS, seed):
         kept, unseen = data.take(~held[data.copy_of]), data.take(held[data.copy_of])
-        found = [each.system for each in _non_dominated_on(kept, search(kept))]
+        found = [each.system for each in _non_dominated(kept, search(kept))]
         errors = {0: unseen.error_of_constant(data)}  # or the search's own empty model
         errors |= {system.complexity: unseen.error_of(system) for system in found}
         runs.append(FoldErrors(list(errors), list(errors.values()), unseen.total_weight))
@@ -111,7 +109,7 @@ def front_of(
 
     The cost is by default the complexity. `constant` joins them only if it is the one to select.
     """
-    kept = _non_dominated_on(data, systems, costs)
+    kept = _non_dominated(data, systems, costs)
     kept.sort(key=attrgetter("system.complexity"))
     sizes = [each.system.complexity for each in kept]
     if constant and (not kept or (held_out and sizes[0] and not held_out.choose([0, *sizes]))):
@@ -137,27 +135,20 @@ def searched_front(
     return front_of(systems, data, held_out, constant)
 
 
-def front_as_given(systems: Sequence[RuleSystem], data: TrainingSet, selected: int = 0) -> Front:
-    """For a learner that has made its own choice."""
-    return Front(
-        tuple(systems), selected, Training(tuple(map(data.error_of, systems)), data.constant_error)
-    )
+def front_of_one(system: RuleSystem, data: TrainingSet) -> Front:
+    """For a learner that has no choice to make."""
+    return Front((system,), 0, Training((data.error_of(system),), data.constant_error))
 
 
-def non_dominated(items: Iterable[Item], scores: Callable[[Item], Any]) -> list[Item]:
-    """By a cost and an error each, cheapest first."""
-    kept: list[Item] = []
-    for item in sorted(items, key=scores):
-        if not kept or scores(item)[1] < scores(kept[-1])[1]:
-            kept.append(item)
-    return kept
-
-
-def _non_dominated_on(
+def _non_dominated(
     data: TrainingSet, systems: Iterable[RuleSystem], costs: Iterable[float] | None = None
 ) -> list[_Candidate]:
-    """Scored in float64, on all rows."""
+    """Cheapest first. Errors are in float64, on all rows."""
     systems = list(systems)
     costs = costs or (system.complexity for system in systems)
     candidates = map(_Candidate, systems, costs, map(data.error_of, systems))
-    return non_dominated(candidates, attrgetter("cost", "error"))
+    kept: list[_Candidate] = []
+    for each in sorted(candidates, key=attrgetter("cost", "error")):
+        if not kept or each.error < kept[-1].error:
+            kept.append(each)
+    return kept

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.grid import grid_premises
 from evofuzzy.falcon.network import SIGMA, FalconNetwork, linked, spans_of
@@ -80,7 +80,7 @@ class Learner:
         """The latest rows are held only until they have given its training error."""
         rows, self.latest = self.latest, None
         assert rows is not None
-        return front_as_given([self.network().system(self.first)], rows)
+        return front_of_one(self.network().system(self.first), rows)
 
     def network(self) -> FalconNetwork:
         inputs, outputs, rules, _ = self.state

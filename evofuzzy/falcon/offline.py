@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, MOST_ROWS, FalconBase
 from evofuzzy.falcon.grid import grid_premises
@@ -58,7 +58,7 @@ class FalconRegressor(FalconBase):
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         data = self._training_set(X, y, sample_weight)
         network = self._organised(data, Batch.of(data).head(MOST_ROWS))
-        self.front_ = front_as_given([self._finished(network, data).system(data)], data)
+        self.front_ = front_of_one(self._finished(network, data).system(data), data)
         return self
 
     def _organised(self, data: TrainingSet, batch: Batch) -> FalconNetwork:

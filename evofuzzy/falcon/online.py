@@ -6,7 +6,7 @@ from typing import Any, Self
 from sklearn.utils.validation import check_is_fitted
 
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.streaming import StreamingRegressor
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, FalconBase
@@ -95,7 +95,7 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     def _finish(self, data: TrainingSet) -> Self:
         first = self._first
         network = self._finished(self._learner.network(), replace(data, outputs=first.outputs))
-        self.front_ = front_as_given([network.system(first)], data)
+        self.front_ = front_of_one(network.system(first), data)
         self._learner.latest = None
         return self
 

@@ -12,7 +12,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.progress import progress_bar
-from evofuzzy.estimator.selection import HeldOut, front_as_given, front_of
+from evofuzzy.estimator.selection import HeldOut, front_of, front_of_one
 from evofuzzy.evolution.budget import Budget, Milestone
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import LONGEST
@@ -50,7 +50,7 @@ class EvolvedRegressor(FrontRegressor):
         """Set the fitted attributes. Ctrl-C sets them from what was found, and is raised again."""
         if not problem.has_pattern:
             self._chromosomes: list[Chromosome] = []
-            self.front_ = front_as_given([constant], problem.data)
+            self.front_ = front_of_one(constant, problem.data)
             self.history_ = pd.DataFrame(columns=Milestone._fields)
             return
         search = begin()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import N_WORDS
@@ -39,7 +39,7 @@ class WangMendelRegressor(FrontRegressor):
         # A row fires its own cell's rule with as little as 1/2 for each input.
         else_weight = max(PAPER_ELSE_WEIGHT * 0.5 ** len(used), 1e-300)
         system = RuleSystem(inputs, rules, WordOutput(output, data.mean, else_weight))
-        self.front_ = front_as_given([system], data)
+        self.front_ = front_of_one(system, data)
         return self
 
 

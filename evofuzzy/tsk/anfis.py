@@ -13,7 +13,7 @@ from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.progress import progress_bar
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.premises import Premises
@@ -113,7 +113,7 @@ class ANFISRegressor(FrontRegressor):
             best = regression.fit(best.premises)
         columns = ["train_half_mse", "checking_half_mse"][: 2 if held else 1]
         self.learning_curve_ = pd.DataFrame(curve, columns=columns).rename_axis("epoch")
-        self.front_ = front_as_given([regression.system(best)], data)
+        self.front_ = front_of_one(regression.system(best), data)
         return self
 
     def _start(self, regression: Regression) -> Premises:

@@ -6,7 +6,7 @@ import numpy as np
 
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.streaming import StreamingRegressor
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
@@ -55,7 +55,7 @@ class SubtractiveRegressor(StreamingRegressor):
         premises, rows = cluster_rules(cube, batch, radius, min(most, regression.most_rules))
         network, _, self._normal = regression.regress(premises, batch)
         self.centres_ = np.column_stack([batch.columns[:, rows].T, batch.y[rows]])
-        self.front_ = front_as_given([regression.system(network)], data)
+        self.front_ = front_of_one(regression.system(network), data)
         self._totals = np.array([1, 0, 2 * data.constant_error]) * data.total_weight
         self._regression, self._network = regression.without_rows(), network
 

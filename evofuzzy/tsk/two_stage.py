@@ -9,7 +9,7 @@ from scipy.optimize import Bounds, minimize
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.selection import front_as_given
+from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.tuning import Freedom
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows
@@ -78,7 +78,7 @@ class TwoStageRegressor(FrontRegressor):
         # On noisy rows the nearly free conclusions of tuning do worse than the ridge's.
         if regression.validate(tuned.premises, ridges=np.array([TUNING_RIDGE]))[1] < error:
             network = tuned
-        self.front_ = front_as_given([regression.system(network)], data)
+        self.front_ = front_of_one(regression.system(network), data)
         return self
 
     def _cluster(self, regression: Regression, radius: float, most: int) -> Premises:

@@ -14,7 +14,7 @@ from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.encoding import targets_of, training_set
-from evofuzzy.estimator.selection import front_as_given, searched_front
+from evofuzzy.estimator.selection import front_of_one, searched_front
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows, numbers
@@ -110,7 +110,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
             self.front_ = searched_front(select, data, seed)
         else:
             system = self._tuned(self._first_system(data, most), data, tune, epochs, seed)
-            self.front_ = front_as_given([system], data)
+            self.front_ = front_of_one(system, data)
         self.classes_ = np.asarray(data.classes)
         return self
 
