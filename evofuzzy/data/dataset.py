@@ -100,7 +100,7 @@ class Dataset:
 
     @property
     def measure(self) -> str:
-        return "error_rate" if self.is_classification else "half_mse"
+        return "log_loss" if self.is_classification else "half_mse"
 
     def with_classes(self) -> Self:
         """The same data, with each value of its target as a class."""

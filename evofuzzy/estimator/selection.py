@@ -67,11 +67,17 @@ class HeldOut:
         )
 
 
-def held_rows(n_rows: int, n_runs: int, seed: np.random.Generator) -> Iterator[NDArray[np.bool_]]:
-    """For each run, the rows that it must not see. With fewer rows than runs, they come again."""
-    n_folds = min(n_runs, n_rows)
-    folds = seed.permutation(n_rows) % n_folds
-    return (folds == run % n_folds for run in range(n_runs))
+def held_rows(
+    n_rows: int, n_runs: int, seed: np.random.Generator, classes: ArrayLike | None = None
+) -> Iterator[NDArray[np.bool_]]:
+    """For each run, the rows that it must not see. With fewer rows than runs, they come again.
+
+    Given each row's class, the rows are dealt class by class, so each fold has its share of each.
+    """
+    n_folds, turns = min(n_runs, n_rows), seed.permutation(n_rows)
+    if classes is not None:
+        turns = np.lexsort((turns, np.asarray(classes))).argsort()
+    return (turns % n_folds == run % n_folds for run in range(n_runs))
 
 
 def cross_validated(
@@ -80,10 +86,10 @@ def cross_validated(
     seed: np.random.Generator,
 ) -> HeldOut | None:
     """Run a search without each fold in turn. Copies of a row stay on one side."""
-    if len(data.distinct[0]) < 2:
+    if len(distinct := data.distinct[0]) < 2:
         return None
-    runs = []
-    for held in held_rows(len(data.distinct[0]), N_RUNS, seed):
+    runs, classes = [], None if data.codes is None else data.codes[distinct]
+    for held in held_rows(len(distinct), N_RUNS, seed, classes):
         kept, unseen = data.take(~held[data.copy_of]), data.take(held[data.copy_of])
         found = [each.system for each in _non_dominated(kept, search(kept))]
         errors = {0: unseen.error_of_constant(data)}  # or the search's own empty model

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.fuzzy import measures
-from evofuzzy.fuzzy.arrays import Matrix
+from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, Variable
 
@@ -43,8 +43,19 @@ class TrainingSet:
         return self.means[0]
 
     @cached_property
+    def codes(self) -> Indices | None:
+        """For classes, `y` as whole numbers."""
+        return None if self.classes is None else self.y.astype(np.intp)
+
+    @cached_property
+    def shares(self) -> Array:
+        """Each class's part of the weight."""
+        assert self.classes is not None
+        return np.bincount(self.y.astype(np.intp), self.weight, len(self.classes)).astype(float)
+
+    @property
     def majority(self) -> int:
-        return int(np.bincount(self.y.astype(int), self.weight).round(12).argmax())
+        return int(self.shares.round(12).argmax())
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:
@@ -68,9 +79,9 @@ class TrainingSet:
         return self.error_of_constant(self)
 
     def error_of_constant(self, learnt: Self) -> float:
-        """That of predicting the mean, or the commonest class, of other rows."""
+        """That of predicting the mean, or the shares of the classes, of other rows."""
         if self.classes is not None:
-            return float(self.weight @ (self.y != learnt.majority))
+            return self.error(learnt.shares)
         return self.error(np.broadcast_to(np.squeeze(learnt.means), self.y.shape))
 
     def take(self, rows: NDArray[np.bool_]) -> Self:
@@ -86,15 +97,17 @@ class TrainingSet:
         return replace(self, X=self.X[:0].copy(), y=self.y[:0].copy(), weight=np.zeros(0))
 
     def losses(self, predictions: NDArray[Any]) -> NDArray[np.float64]:
-        if self.classes is None:
+        """Half the squared errors; or for classes, the log losses of probabilities."""
+        if self.codes is None:
             return measures.losses("half_mse", self.y, predictions)
-        return measures.losses("error_rate", self.classes[self.y.astype(int)], predictions)
+        return measures.log_losses(self.codes, predictions)
 
     def error(self, predictions: NDArray[Any]) -> float:
         return float(self.weight @ self.losses(predictions))
 
     def error_of(self, system: RuleSystem) -> float:
-        return self.error(system.predict_encoded(self.X))
+        predict = system.predict_encoded if self.classes is None else system.predict_proba_encoded
+        return self.error(predict(self.X))
 
     @cached_property
     def copy_of(self) -> pd.Series:

@@ -57,8 +57,11 @@ def warm_up(method: Method) -> None:
 
 def _trial(method: Method, seed: int, train: Dataset, test: Dataset) -> tuple[Trial, Front | None]:
     """A learner of rules gets the table as it is, and any other gets numbers."""
-    constant = train.y.mode()[0] if train.is_classification else train.y.mean()
-    constant_error = error(train.measure, test.y, [constant] * len(test))
+    if train.is_classification:
+        shares = train.y.value_counts(normalize=True)
+        constant_error = error("log_loss", test.y, shares, list(shares.index))
+    else:
+        constant_error = error("half_mse", test.y, [train.y.mean()] * len(test))
     if not _is_known_to_give_fronts(method, train):
         # Some refuse a single class.
         model = DummyClassifier() if _has_one_class(train) else method.build(seed)
@@ -136,6 +139,8 @@ def _outside_scores(
     seen, unseen = encode(train.X), encode(test.X)
 
     def error_on(member: Any, X: pd.DataFrame, y: pd.Series) -> float:
+        if train.is_classification:
+            return error("log_loss", y, _probabilities(member, X), list(member.classes_))
         predicted = np.ravel(member.predict(X))
         return error(train.measure, y, predicted * unit if unit else predicted)
 
@@ -144,6 +149,13 @@ def _outside_scores(
         for one, size, rules, selected in members(model)
     ]
     return scores, seconds
+
+
+def _probabilities(model: Any, X: pd.DataFrame) -> Any:
+    """A classifier that gives none is sure of each answer."""
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(X)
+    return (np.ravel(model.predict(X))[:, None] == model.classes_).astype(float)
 
 
 def _timed_fit(model: Any, X: Any, y: Any) -> float:

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -40,7 +40,7 @@ def load(path: PathLike) -> Front:
         return Front((read_fis(Path(path)),))
     stored = _FORMAT.read(Path(path))
     if stored.version < 2:
-        return stored.front.with_spelling(spelling_beside(Path(path), "model.json"))
+        return _upgraded(stored).with_spelling(spelling_beside(Path(path), "model.json"))
     return stored.front
 
 
@@ -58,7 +58,14 @@ def to_json(front: Front) -> str:
 
 
 def from_json(text: str | bytes) -> Front:
-    return _FORMAT.parse(text).front
+    return _upgraded(_FORMAT.parse(text))
+
+
+def _upgraded(stored: _ModelFile) -> Front:
+    front = stored.front
+    if stored.version < 2 and front.training and front.selected.output.labels:
+        return replace(front, training=replace(front.training, measure="error_rate"))
+    return front
 
 
 def _file(model: Any) -> _ModelFile:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self, overload
+from typing import Any, Literal, Self, overload
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,8 @@ class Training:
     constant_error: float
     held_out_errors: tuple[float, ...] | None = None
     """Each system's estimated error on rows that its search did not see."""
+    measure: Literal["error_rate"] | None = None
+    """Where it is not that of the systems' kind: format version 1 held error rates for classes."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,7 +63,7 @@ class Front(Sequence[RuleSystem]):
 
     @property
     def measure(self) -> str:
-        return self.systems[0].output.measure
+        return (self.training and self.training.measure) or self.systems[0].output.measure
 
     def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
         """The same front with another model selected.
@@ -81,14 +83,22 @@ class Front(Sequence[RuleSystem]):
             return self
         return replace(self, systems=tuple(system.with_spelling(spelling) for system in self))
 
-    def errors(self, X: Rows, y: ArrayLike) -> NDArray[np.float64]:
+    def errors(
+        self, X: Rows, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> NDArray[np.float64]:
         """Each system's error on the given rows."""
         first = self.systems[0]
         inputs = first.inputs
         used = {variable.name for system in self for variable in system.used_inputs}
         needed = [index for index, variable in enumerate(inputs) if variable.name in used]
         rows = encode(as_frame(X, inputs, first.output.names), inputs, needed, first.spelling)
-        return np.array([error(self.measure, y, system.predict_encoded(rows)) for system in self])
+
+        def error_of(system: RuleSystem) -> float:
+            by_chances = self.measure == "log_loss"
+            predict = system.predict_proba_encoded if by_chances else system.predict_encoded
+            return error(self.measure, y, predict(rows), system.output.labels, sample_weight)
+
+        return np.array([*map(error_of, self)])
 
     def to_frame(self) -> pd.DataFrame:
         held_out = self.known_errors.get("held-out")

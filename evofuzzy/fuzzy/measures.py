@@ -1,34 +1,68 @@
 """How wrong predictions are."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from evofuzzy.fuzzy.arrays import Array, Indices
+from evofuzzy.fuzzy.columns import UNSEEN, level_codes
 from evofuzzy.levels import level_name
 
-MEASURES = {"half_mse": "half MSE", "error_rate": "error rate"}
+MEASURES = {"half_mse": "half MSE", "log_loss": "log loss", "error_rate": "error rate"}
+"""Fronts and experiments of format version 1 hold error rates for classes."""
+LEAST_PROBABILITY = 1e-6
+"""So that one sure and wrong answer does not make the log loss infinite."""
 
 
-def losses(measure: str, actual: ArrayLike, predicted: ArrayLike) -> NDArray[np.float64]:
-    """Each row's part. The field's error is the squared error halved, averaged over outputs."""
+def losses(
+    measure: str, actual: ArrayLike, predicted: ArrayLike, labels: Sequence[Any] = ()
+) -> Array:
+    """Each row's part. The field's error is the squared error halved, averaged over outputs.
+
+    For the log loss, `predicted` holds probabilities, with a column for each of `labels`.
+    """
+    if measure == "log_loss":
+        return log_losses(class_places(actual, labels), np.asarray(predicted))
     if measure == "error_rate":
-        return np.asarray(_spelled(actual) != _spelled(predicted), float)
+        return np.asarray(spelled(actual) != spelled(predicted), float)
     truth, guess = np.asarray(actual, float), np.asarray(predicted, float)
     squares = np.square(truth - (guess.reshape(truth.shape) if guess.size == truth.size else guess))
     return np.asarray(squares / 2 if squares.ndim == 1 else squares.mean(axis=1) / 2)
 
 
-def error(measure: str, actual: ArrayLike, predicted: ArrayLike) -> float:
-    return float(losses(measure, actual, predicted).mean())
+def error(
+    measure: str,
+    actual: ArrayLike,
+    predicted: ArrayLike,
+    labels: Sequence[Any] = (),
+    weight: ArrayLike | None = None,
+) -> float:
+    weights = None if weight is None else np.asarray(weight, float)
+    return float(np.average(losses(measure, actual, predicted, labels), weights=weights))
 
 
 def half_mse(actual: ArrayLike, predicted: ArrayLike) -> float:
     return error("half_mse", actual, predicted)
 
 
-def _spelled(labels: ArrayLike) -> NDArray[Any]:
+def log_losses(places: Indices, probabilities: Array) -> Array:
+    """`probabilities` is `[row, class]`, or one row for all. A place of -1 is an unknown class."""
+    table = np.broadcast_to(probabilities, (len(places), probabilities.shape[-1]))
+    given = np.where(places < 0, 0.0, table[np.arange(len(places)), places])
+    return np.asarray(0.0 - np.log(np.maximum(given, LEAST_PROBABILITY)))
+
+
+def class_places(actual: ArrayLike, labels: Sequence[Any]) -> Indices:
+    """The place of each row's class among `labels`, or -1."""
+    cells = actual if isinstance(actual, pd.Series) else pd.Series(np.ravel(actual))
+    codes = level_codes(cells, [level_name(label) for label in labels])
+    return np.where(np.isnan(codes) | (codes == UNSEEN), -1, codes).astype(np.intp)
+
+
+def spelled(labels: ArrayLike) -> NDArray[Any]:
     """A class is the same whether a file gave it as 2, 2.0 or "2"."""
     codes, distinct = pd.factorize(np.asarray(labels).ravel(), use_na_sentinel=False)
     return np.array([level_name(label) for label in distinct], object).take(np.asarray(codes))

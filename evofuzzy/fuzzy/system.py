@@ -86,6 +86,10 @@ class RuleSystem:
             self._heed(X, rows)
         return results
 
+    def predict_proba(self, X: Rows) -> Matrix:
+        """A column for each class, in the order of `output.labels`."""
+        return self.predict_proba_encoded(self.checked(X))
+
     def checked(self, X: Rows) -> Matrix:
         """`encode` for a user's prediction: it warns of doubtful rows, once for each system, and
         refuses a needed column in which nothing is usable."""
@@ -105,6 +109,10 @@ class RuleSystem:
     def predict_encoded(self) -> Predictor:
         """Predict from the result of `encode`, to encode once for many systems."""
         return self._predictors.rows
+
+    @cached_property
+    def predict_proba_encoded(self) -> Predictor:
+        return self.output.probabilities(self.base)
 
     def firing(self, X: Rows) -> Matrix:
         """How strongly each rule fires, its weight included, as `[row, rule]`."""

@@ -108,7 +108,7 @@ def accuracy_table(front: Front, holdout: Holdout | None) -> ResultTable:
         "accuracy",
         "Errors",
         caption,
-        table.assign(**(measures if front.measure == "half_mse" else {"error_rate": error})),
+        table.assign(**(measures if front.measure == "half_mse" else {front.measure: error})),
     )
 
 

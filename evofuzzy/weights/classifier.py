@@ -5,19 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
-import pandas as pd
-from sklearn.base import ClassifierMixin
-from sklearn.utils.multiclass import type_of_target
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.encoding import targets_of, training_set
+from evofuzzy.estimator.classifier import ClassWeight, FrontClassifier
 from evofuzzy.estimator.selection import front_of_one, searched_front
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.columns import Rows, numbers
+from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.hedge import N_WORDS
 from evofuzzy.fuzzy.outputs import ClassOutput
@@ -25,10 +20,11 @@ from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.sets import FuzzySet
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import with_even_sets
-from evofuzzy.levels import MAX_LEVELS, level_name
+from evofuzzy.levels import level_name
 from evofuzzy.weights.candidates import grow_rules
 from evofuzzy.weights.criteria import CRITERIA
 from evofuzzy.weights.rule_text import parse_rules
+from evofuzzy.weights.smoothing import smoothed
 from evofuzzy.weights.starts import carried_over, over_the_bulk, with_given_sets
 from evofuzzy.weights.training import OPTIMISERS, TUNED, Objective, optimise
 from evofuzzy.weights.tuner import POPULATION, batch_for, evolved_weights, subsets, with_weights
@@ -39,7 +35,7 @@ CONJUNCTIONS: tuple[Conjunction, ...] = "product", "min"
 AGGREGATIONS: tuple[Literal["sum", "max"], ...] = "sum", "max"
 
 
-class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
+class WeightedRuleClassifier(FrontClassifier):
     """Rules of an expert or from the data, with tuned weights and sets.
 
     Parameters
@@ -54,6 +50,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
     tune : "both", "weights", "sets" or "none".
     optimizer : "quasi-newton", "gradient" or "genetic".
     max_epochs : Iterations or generations.
+    class_weight : None, "balanced", or a dict from classes to factors on their rows' weights.
     """
 
     def __init__(
@@ -71,6 +68,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         tune: str = "both",
         optimizer: str = "quasi-newton",
         max_epochs: int = 100,
+        class_weight: ClassWeight = None,
         random_state: Any = None,
     ) -> None:
         self.rules = rules
@@ -85,6 +83,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         self.tune = tune
         self.optimizer = optimizer
         self.max_epochs = max_epochs
+        self.class_weight = class_weight
         self.random_state = random_state
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
@@ -95,8 +94,7 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         seed = settings.generator(self.random_state)
         settings.one_of("criterion", self.criterion, CRITERIA)
         settings.one_of("optimizer", self.optimizer, OPTIMISERS)
-        frame, targets = self._frame(X), targets_of(y)
-        data = training_set(frame, targets, sample_weight, classes=_classes(targets.iloc[:, 0]))
+        data = self._training_set(X, y, sample_weight)
 
         def select(rows: TrainingSet, share: float) -> list[RuleSystem]:
             system = self._first_system(rows, most * CANDIDATES_A_RULE)
@@ -104,25 +102,15 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
             if tune in ("sets", "both"):
                 system = self._tuned(system, rows, "sets", math.ceil(epochs * share), seed)
             batch = batch_for(system, rows, TUNING_ROWS)
-            return subsets(system, batch, math.ceil(epochs * POPULATION * share), seed, most)
+            found = subsets(system, batch, math.ceil(epochs * POPULATION * share), seed, most)
+            return [smoothed(each, rows) for each in found]
 
         if binary:
             self.front_ = searched_front(select, data, seed)
         else:
             system = self._tuned(self._first_system(data, most), data, tune, epochs, seed)
-            self.front_ = front_of_one(system, data)
-        self.classes_ = np.asarray(data.classes)
+            self.front_ = front_of_one(smoothed(system, data), data)
         return self
-
-    def predict(self, X: Rows) -> Any:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def predict_proba(self, X: Rows) -> Array:
-        """The classes' degrees, scaled to sum to 1."""
-        system = self.system_
-        probabilities = system.output.probabilities(system.base)
-        return probabilities(system.checked(self._later_rows(X, system.inputs)))
 
     def _tuned(
         self,
@@ -161,18 +149,3 @@ class WeightedRuleClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[m
         inputs = with_given_sets(spread, sets)
         rules = grow_rules(inputs, output, batch, conjunction, count, longest)
         return RuleSystem(inputs, tuple(rules), output, conjunction)
-
-
-def _classes(labels: pd.Series) -> Any:
-    """A categorical target, as from a file's header, may name classes that no row has."""
-    if isinstance(labels.dtype, pd.CategoricalDtype):
-        labels = labels.cat.categories.to_series()
-    labels = labels.infer_objects()
-    values = numbers(labels) if labels.dtype.kind == "f" else np.asarray(labels)
-    if (kind := type_of_target(values, input_name="y")) not in ("binary", "multiclass"):
-        raise InputError(f"Unknown label type: the target is {kind}, and this method needs classes")
-    if len(classes := np.unique(values)) > MAX_LEVELS:
-        raise InputError(
-            f"the target has {len(classes):,} classes, and the limit is {MAX_LEVELS:,}"
-        )
-    return classes

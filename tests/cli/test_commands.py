@@ -182,7 +182,7 @@ def test_an_experiment_on_classes(run):
         == 0
     )
     models = pd.read_csv("out/fronts.csv").query("selected")
-    assert models.groupby("method")["test_error_rate"].mean().between(0.01, 0.1).all()
+    assert models.groupby("method")["test_log_loss"].mean().between(0.01, 1).all()
     assert "holds classes" in run("experiment", "example:iris", "--methods", "anfis").err
 
 

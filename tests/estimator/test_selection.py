@@ -54,6 +54,14 @@ def test_each_row_is_held_out_equally_often(n_rows, times):
     assert np.ptp(held.sum(axis=1)) <= 1
 
 
+def test_every_fold_has_its_share_of_a_rare_class():
+    classes = np.random.default_rng(1).permutation(np.repeat([0, 1, 2], [560, 21, 19]))
+    held = np.array(list(held_rows(600, 16, np.random.default_rng(0), classes)))
+    assert (held.sum(axis=0) == 1).all()
+    assert np.ptp(held.sum(axis=1)) <= 1
+    assert all(np.ptp(held[:, classes == each].sum(axis=1)) <= 1 for each in range(3))
+
+
 def test_no_run_sees_a_held_out_row_or_its_copy():
     X, y = table(50)
     data, seen = training_set(pd.concat([X] * 3), targets_of(pd.concat([y] * 3)), None), []

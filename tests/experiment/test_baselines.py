@@ -37,7 +37,7 @@ def test_every_level_of_an_input_counts(name, shops):
 @pytest.mark.parametrize("name", ["linear", "tree", "ebm"])
 def test_every_level_counts_for_classes(name, shops):
     X, y = shops
-    assert share_explained(name, X, pd.cut(y, [-9, -0.5, 0.5, 9], labels=list("abc"))) > 0.9
+    assert share_explained(name, X, pd.cut(y, [-9, -0.5, 0.5, 9], labels=list("abc"))) > 0.5
 
 
 def test_levels_that_say_nothing_do_not_mislead_trees(shops):

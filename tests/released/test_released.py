@@ -21,7 +21,12 @@ def test_a_model_file(method, tmp_path):
     assert same(front.selected.predict(rows), list(pd.read_csv(STORED / "predictions.csv")[method]))
     stored = json.loads((STORED / f"{method}.json").read_text())["front"]
     assert [each.n_rules for each in front] == [len(each["rules"]) for each in stored["systems"]]
-    if not front.selected.output.labels:
+    if front.selected.output.labels:
+        assert front.measure == "error_rate"
+        assert front.to_frame()["train_error_rate"].tolist() == stored["training"]["errors"]
+        said = front.selected.predict(rows)
+        assert front.errors(rows, ["mid"] * len(rows)) == pytest.approx([(said != "mid").mean()])
+    else:
         assert front.errors(rows, rows["cost"]) == pytest.approx(stored["training"]["errors"])
     ef.save(front, tmp_path / "again.json")
     assert json.loads((tmp_path / "again.json").read_text())["version"] == 2

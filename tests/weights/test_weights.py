@@ -176,9 +176,7 @@ def test_binary_weights_give_a_front():
     model = ef.WeightedRuleClassifier(binary=True, max_rules=6, max_epochs=20, random_state=0).fit(
         *rows("classes")
     )
-    points = list(
-        model.front_.to_frame()[["complexity", "train_error_rate"]].itertuples(index=False)
-    )
+    points = list(model.front_.to_frame()[["complexity", "train_log_loss"]].itertuples(index=False))
     assert points == naive.non_dominated(points)
     assert len(points) > 2
     assert {rule.weight for system in model.front_ for rule in system.rules} == {1}

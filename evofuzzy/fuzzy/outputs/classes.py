@@ -26,17 +26,21 @@ class ClassOutput(Competing):
     The ELSE rule always fires, for `else_class`. A tie goes to the class that is listed first.
     """
 
-    measure: ClassVar[str] = "error_rate"
+    measure: ClassVar[str] = "log_loss"
     name: str
     classes: tuple[Label, ...]
     else_class: str
     else_weight: float
     aggregation: Literal["max", "sum"] = "max"
     kind: Literal["classes"] = "classes"
+    smoothing: float = 0.0
+    """The part of the probability that is spread evenly over the classes."""
 
     def __post_init__(self) -> None:
         if not self.else_weight >= 0:
             raise InputError(f"else_weight cannot be {self.else_weight}")
+        if not 0 <= self.smoothing < 1:
+            raise InputError(f"smoothing must be from 0 to under 1, not {self.smoothing}")
 
     @classmethod
     def of(cls, output: Kind) -> Self:
@@ -72,12 +76,13 @@ class ClassOutput(Competing):
         return np.array([join.reduce(strengths[concluded == c], initial=0.0) for c in classes])
 
     def probabilities(self, base: RuleBase) -> Predictor:
-        """The degrees, scaled to sum to 1."""
+        """The degrees, scaled to sum to 1, and smoothed."""
         concluded = self.concluded(base.rules)
 
         def scaled(columns: Array, log_firing: Array) -> Array:
             degrees = self.degrees(concluded, relative_firing(log_firing, self.else_weight)[0])
-            return np.asarray((degrees / degrees.sum(axis=0)).T)
+            shares = (degrees / degrees.sum(axis=0)).T
+            return np.asarray((1 - self.smoothing) * shares + self.smoothing / len(degrees))
 
         return base.by_tiles(scaled)
 
@@ -86,7 +91,12 @@ class ClassOutput(Competing):
         return Predictors(lambda rows: labels[probabilities(rows).argmax(axis=1)])
 
     def vocabulary(self, base: RuleBase) -> list[str]:
-        return [f"{self.name}: the class with the largest {self.aggregation} of its rules wins"]
+        lines = [f"{self.name}: the class with the largest {self.aggregation} of its rules wins"]
+        if self.smoothing:
+            even = f"{self.smoothing:g} / {len(self.classes)}"
+            share = f"its share of all classes' {self.aggregation}"
+            lines.append(f"  a class's probability is {1 - self.smoothing:g} × {share} + {even}")
+        return lines
 
     def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
         """A rule's gap is the share of its rows that are of another class."""
