@@ -8,7 +8,7 @@ from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.outputs import AdditiveOutput
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.base import AlgebraRegressor
-from evofuzzy.hedge.chromosome import AT_MOST, SLOPE
+from evofuzzy.hedge.chromosome import GENE_BOUNDS
 from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
 from evofuzzy.hedge.problem import Vocabulary, pose
 
@@ -24,7 +24,10 @@ class AdditiveRegressor(AlgebraRegressor):
     ----------
     min_rules, max_rules : The size of a model.
     max_conditions : The length of a rule. A slope counts as one.
-    max_word_length : 1, 2 or 3, for at most 5, 9 or 17 words an input.
+    max_word_length : 1 to 4, for at most 5, 9, 17 or 33 words an input.
+    layered : Whether a short word stays broad beside longer ones. If not, the words partition.
+    one_sided : Whether a condition may say *at least* or *at most*.
+    theta_bounds, alpha_bounds : The least and the greatest value of each gene.
     slopes : Whether an effect may be so much for each unit of an input.
     clamp : Whether predictions stop at an end of the target's range on which many rows sit.
     archive_size : The most models on the front.
@@ -49,6 +52,10 @@ class AdditiveRegressor(AlgebraRegressor):
         max_rules: int = 30,
         max_conditions: int = 5,
         max_word_length: int = 3,
+        layered: bool = True,
+        one_sided: bool = True,
+        theta_bounds: tuple[float, float] = GENE_BOUNDS,
+        alpha_bounds: tuple[float, float] = GENE_BOUNDS,
         slopes: bool = True,
         clamp: bool = True,
         archive_size: int | None = None,
@@ -64,6 +71,10 @@ class AdditiveRegressor(AlgebraRegressor):
         self.max_rules = max_rules
         self.max_conditions = max_conditions
         self.max_word_length = max_word_length
+        self.layered = layered
+        self.one_sided = one_sided
+        self.theta_bounds = theta_bounds
+        self.alpha_bounds = alpha_bounds
         self.slopes = slopes
         self.clamp = clamp
         self.archive_size = archive_size
@@ -79,9 +90,10 @@ class AdditiveRegressor(AlgebraRegressor):
         limits, seed = self._word_limits(), settings.generator(self.random_state)
         budget = self._budget(MOVES, settings.threads(self.n_jobs))
         size, clamp = self._archive_size(ARCHIVE_SIZE), settings.flag("clamp", self.clamp)
-        last_relation = SLOPE if settings.flag("slopes", self.slopes) else AT_MOST
+        slopes = settings.flag("slopes", self.slopes)
+        vocabulary = self._vocabulary(Vocabulary("robust", True, True, slopes))
         data = self._training_set(X, y, sample_weight)
-        problem = pose(data, limits, Vocabulary("robust", True, last_relation), seed, MOST_ROWS)
+        problem = pose(data, limits, vocabulary, seed, MOST_ROWS)
 
         def begin() -> Annealing:
             starts = self._starts(problem, X, y, sample_weight, seed)

@@ -27,6 +27,15 @@ def number(name: str, value: Any, lowest: float, highest: float) -> float:
     return float(value)
 
 
+def bounds(name: str, value: Any, lowest: float, highest: float) -> tuple[float, float]:
+    pair = list(value) if isinstance(value, tuple | list | np.ndarray) else []
+    is_pair = len(pair) == 2 and all(map(_is_real, pair))
+    if not is_pair or not lowest <= pair[0] <= pair[1] <= highest:
+        span = f"from {lowest:g} to {highest:g}"
+        raise InputError(f"{name} must be [least, greatest], both {span}, not {value!r}")
+    return float(pair[0]), float(pair[1])
+
+
 def positive(name: str, value: Any) -> float:
     if not _is_real(value) or not 0 < value < math.inf:
         raise InputError(f"{name} must be a number above 0, not {value!r}")

@@ -14,7 +14,7 @@ from evofuzzy.falcon.grid import grid_premises
 from evofuzzy.falcon.network import SIGMA, FalconNetwork, linked
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows
-from evofuzzy.fuzzy.hedge import N_WORDS
+from evofuzzy.fuzzy.hedge import NAMES
 from evofuzzy.fuzzy.variables import Nominal, Variable
 from evofuzzy.jit import kernel
 
@@ -62,9 +62,9 @@ class FalconRegressor(FalconBase):
         return self
 
     def _organised(self, data: TrainingSet, batch: Batch) -> FalconNetwork:
-        n_terms = settings.whole("n_terms", self.n_terms, 2, N_WORDS)
+        n_terms = settings.whole("n_terms", self.n_terms, 2, len(NAMES))
         most = settings.whole("max_rules", self.max_rules, 1, MAX_RULES)
-        n_output_terms = settings.whole("n_output_terms", self.n_output_terms, 2, N_WORDS)
+        n_output_terms = settings.whole("n_output_terms", self.n_output_terms, 2, len(NAMES))
         overlap = settings.number("overlap", self.overlap, 0.1, 10)
         order = settings.generator(self.random_state).choice(
             batch.n_rows, KOHONEN_STEPS, p=batch.weight

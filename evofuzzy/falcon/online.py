@@ -13,7 +13,7 @@ from evofuzzy.falcon.base import MAX_RULES, FalconBase
 from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, IN_ORDER, Learner
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.hedge import N_WORDS
+from evofuzzy.fuzzy.hedge import NAMES
 
 
 class OnlineFalconRegressor(StreamingRegressor, FalconBase):
@@ -102,7 +102,7 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     def _start(self, data: TrainingSet, order: Any = IN_ORDER) -> None:
         self._learner = Learner(
             data,
-            settings.whole("n_terms", self.n_terms, 2, N_WORDS),
+            settings.whole("n_terms", self.n_terms, 2, len(NAMES)),
             settings.whole("max_output_terms", self.max_output_terms, FIRST_OUTPUT_TERMS, 100),
             settings.whole("max_rules", self.max_rules, 1, MAX_RULES),
             settings.number("learning_rate", self.learning_rate, 0, 1),

@@ -1,4 +1,4 @@
-"""The hedge algebra: 17 ordered words whose values follow from two parameters.
+"""The hedge algebra: 33 ordered words whose values follow from two parameters.
 
 The words form a binary search tree with "medium" at the root, "low" and "high" below it, and a
 hedge (very or little) added at each further level. A word is stored as its rank in that order.
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.jit import inlined, kernel
 
-WORDS = (
+NAMES = (
     "minimal",
     "extremely low",
     "very low",
@@ -28,9 +28,17 @@ WORDS = (
     "extremely high",
     "maximal",
 )
+"""The words of length 3 at most. They also name sets that no algebra places."""
+_AROUND = "just under {}", "{}", "just over {}"
+WORDS = tuple(
+    said
+    for rank, name in enumerate(NAMES)
+    for said in ([each.format(name) for each in _AROUND] if rank % 2 else [name])
+)
+"""English has no fourth hedge, so a word of length 4 is called after the side that it lies on."""
 N_WORDS = len(WORDS)
-MINIMAL, MEDIUM, MAXIMAL = 0, 8, 16
-LONGEST = 3
+MINIMAL, MEDIUM, MAXIMAL = 0, 16, 32
+LONGEST = 4
 
 
 @inlined
@@ -47,6 +55,12 @@ def own_step(word: int) -> int:
 
 
 @inlined
+def n_hedges(word: int) -> int:
+    step = own_step(word)
+    return (step < 8) + (step < 4) + (step < 2)
+
+
+@inlined
 def shorten(word: int, k: int) -> int:
     """Strip a word's outer hedges until its length is at most `k`: its ancestor in the tree."""
     step = word_step(k)
@@ -58,12 +72,15 @@ def place_words(theta: float, alpha: float, values: NDArray[np.floating]) -> Non
     """Write each word's value in [0, 1], given theta = fm(low) and alpha = mu(little)."""
     values[MINIMAL], values[MEDIUM], values[MAXIMAL] = 0.0, theta, 1.0
     for sign in (-1, 1):
-        generator = MEDIUM + 4 * sign
+        generator = MEDIUM + 8 * sign
         measure = theta if sign < 0 else 1 - theta
         values[generator] = theta + sign * alpha * measure
-        _place_hedged(values, generator, 2, sign, measure, alpha)
-        _place_hedged(values, generator + 2 * sign, 1, sign, (1 - alpha) * measure, alpha)
-        _place_hedged(values, generator - 2 * sign, 1, -sign, alpha * measure, alpha)
+        _place_hedged(values, generator, 4, sign, measure, alpha)
+        for turn in (sign, -sign):  # very, and little
+            word, own = generator + 4 * turn, (1 - alpha if turn == sign else alpha) * measure
+            _place_hedged(values, word, 2, turn, own, alpha)
+            _place_hedged(values, word + 2 * turn, 1, turn, (1 - alpha) * own, alpha)
+            _place_hedged(values, word - 2 * turn, 1, -turn, alpha * own, alpha)
 
 
 @inlined
@@ -77,7 +94,8 @@ def _place_hedged(
 
 def words_for(count: int) -> list[str]:
     """Names for this many ordered sets, where no algebra places them."""
-    if count > N_WORDS:
+    if count > len(NAMES):
         return [f"level {place + 1} of {count}" for place in range(count)]
-    reach = MEDIUM if count > 3 else 4 * (count > 1)
-    return [WORDS[MEDIUM + round(offset)] for offset in np.linspace(-reach, reach, count)]
+    medium = NAMES.index("medium")
+    reach = medium if count > 3 else 4 * (count > 1)
+    return [NAMES[medium + round(offset)] for offset in np.linspace(-reach, reach, count)]

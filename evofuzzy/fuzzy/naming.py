@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from evofuzzy.fuzzy.hedge import MAXIMAL, N_WORDS, WORDS
+from evofuzzy.fuzzy.hedge import NAMES
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.rules import Condition
 from evofuzzy.fuzzy.sets import Bell, FuzzySet, Gaussian, Trapezoid, Triangle
@@ -18,12 +18,12 @@ def with_named_sets(variable: Numeric, sets: Sequence[FuzzySet]) -> tuple[Numeri
     """Name each set for where it lies in the range. Returns the names too, in the order given."""
     order = np.argsort([each.core for each in sets], kind="stable")
     shares = [(sets[i].core - variable.low) / ((variable.high - variable.low) or 1) for i in order]
-    ranks = np.clip(shares, 0, 1) * MAXIMAL
-    if len(sets) <= N_WORDS:
-        taken = linear_sum_assignment(np.square(ranks[:, None] - np.arange(N_WORDS)))[1]
-        words = [WORDS[rank] for rank in sorted(taken)]
+    ranks = np.clip(shares, 0, 1) * (len(NAMES) - 1)
+    if len(sets) <= len(NAMES):
+        taken = linear_sum_assignment(np.square(ranks[:, None] - np.arange(len(NAMES))))[1]
+        words = [NAMES[rank] for rank in sorted(taken)]
     else:
-        words = [f"{WORDS[round(rank)]} #{place}" for place, rank in enumerate(ranks, 1)]
+        words = [f"{NAMES[round(rank)]} #{place}" for place, rank in enumerate(ranks, 1)]
     named = tuple(replace(sets[i], word=word) for i, word in zip(order, words, strict=True))
     return replace(variable, sets=named), [words[place] for place in order.argsort()]
 

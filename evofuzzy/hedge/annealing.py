@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from evofuzzy.evolution.chance import below, uniform
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.hedge.chromosome import complexity
+from evofuzzy.hedge.chromosome import complexity, copy_chromosome
 from evofuzzy.hedge.elite import Elite, offer
-from evofuzzy.hedge.moves import INVENT, Scene, model_cost
+from evofuzzy.hedge.genes import random_input, step_length
+from evofuzzy.hedge.moves import INVENT, REGRAIN, Scene, model_cost
+from evofuzzy.hedge.repair import repair
 from evofuzzy.jit import compiled, inlined
 
 DEAREST = 20.0
@@ -61,6 +63,20 @@ def annealing_loop(
     """
 
     @compiled
+    def try_regrain(error: float, bar: Bar, scene: Scene, totals: Any) -> float:
+        """Give one input a finer or coarser partition. The draft keeps the model to go back to."""
+        model, space, cost = scene.model, scene.space, model_cost(scene)
+        copy_chromosome(model, scene.draft)
+        step_length(model.partitions[random_input(space, scene.random)], space, scene.random)
+        repair(model, space)
+        tried = evaluate(scene, totals)
+        enough = model.n_rules[0] >= space.min_rules
+        if enough and tried - error <= allowance(bar, error, model_cost(scene) - cost):
+            return tried
+        copy_chromosome(scene.draft, model)
+        return evaluate(scene, totals)
+
+    @compiled
     def anneal(
         moves: int,
         start: float,
@@ -73,10 +89,11 @@ def annealing_loop(
     ) -> None:
         model, random, least_rules = scene.model, scene.random, scene.space.min_rules
         error, size, wanted, heat = evaluate(scene, totals), 0, 0.0, 0.0
+        standing = error
         for made in range(moves + 1):
             enough = model.n_rules[0] >= least_rules
             if error != REJECTED:
-                size = complexity(model)
+                size, standing = complexity(model), error
                 rank = error * math.exp(course.plainness * (model_cost(scene) - size))
                 offer(elite, model, float(size), rank if enough else math.inf, random)
             if made == moves:
@@ -87,7 +104,11 @@ def annealing_loop(
             price[0] = max(min(steered, DEAREST), course.least_price)
             slack = -heat * min(price[0], HOTTEST_PRICE) * math.log(1 - uniform(random))
             move = scene.moves[below(random, len(scene.moves))] if enough else INVENT
-            error = try_move(move, Bar(price[0] if enough else -DEAREST, slack), scene, totals)
+            bar = Bar(price[0] if enough else -DEAREST, slack)
+            if move == REGRAIN:
+                error = try_regrain(standing, bar, scene, totals)
+            else:
+                error = try_move(move, bar, scene, totals)
 
     return anneal
 

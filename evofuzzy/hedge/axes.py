@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evofuzzy.fuzzy.variables import Nominal, Variable
-from evofuzzy.hedge.chromosome import GREATEST_GENE, LEAST_GENE
 
 SCALES = {"range": 33, "robust": 129}
 """Each with its number of knots."""
@@ -30,7 +29,7 @@ class Axis:
     knots: NDArray[np.float64]
     origin: float
     unit: float
-    middle: tuple[float, ...] = (LEAST_GENE, np.nan, GREATEST_GENE)
+    middle: tuple[float, ...] = (0.0, np.nan, 1.0)
     """Where the quantiles of `MIDDLE` lie in [0, 1], if words are to keep to them."""
 
     def at(self, shares: ArrayLike) -> NDArray[np.float64]:

@@ -18,12 +18,14 @@ from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import LONGEST
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import MAX_CONDITIONS, Chromosome
-from evofuzzy.hedge.problem import Limits, Problem
+from evofuzzy.hedge.problem import Limits, Problem, Vocabulary
 from evofuzzy.hedge.searcher import Searcher
 from evofuzzy.hedge.seeding import seed_systems, translated
 from evofuzzy.hedge.starts import carried_over
 
 MAX_RULES = 1_000
+WIDEST_BOUNDS = 0.1, 0.9
+"""Of theta and alpha. Beyond them, float32 cannot tell the longest words apart."""
 _BESIDE_THE_PROBLEM = {
     "max_evaluations",
     "max_time",
@@ -104,6 +106,10 @@ class AlgebraRegressor(EvolvedRegressor):
     """Its words are the hedge algebra's, so it can start from other models or its last fit."""
 
     max_word_length: int
+    layered: bool | None
+    one_sided: bool | None
+    theta_bounds: tuple[float, float]
+    alpha_bounds: tuple[float, float]
     seed_models: Any
     warm_start: bool
     _evidence: tuple[str, HeldOut] | None = None
@@ -111,6 +117,16 @@ class AlgebraRegressor(EvolvedRegressor):
 
     def _word_limits(self) -> Limits:
         return self._limits(settings.whole("max_word_length", self.max_word_length, 1, LONGEST))
+
+    def _vocabulary(self, default: Vocabulary) -> Vocabulary:
+        layered = default.layered if self.layered is None else self.layered
+        one_sided = default.one_sided if self.one_sided is None else self.one_sided
+        return default._replace(
+            layered=settings.flag("layered", layered),
+            one_sided=settings.flag("one_sided", one_sided),
+            theta_bounds=settings.bounds("theta_bounds", self.theta_bounds, *WIDEST_BOUNDS),
+            alpha_bounds=settings.bounds("alpha_bounds", self.alpha_bounds, *WIDEST_BOUNDS),
+        )
 
     def _starts(
         self, problem: Problem, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator

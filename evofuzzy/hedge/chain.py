@@ -12,7 +12,7 @@ from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chromosome import RULE, Chromosome, empty_population
 from evofuzzy.hedge.elite import empty_elite
 from evofuzzy.hedge.family import Family
-from evofuzzy.hedge.moves import MOVES, NUDGE, Scene
+from evofuzzy.hedge.moves import MOVES, NUDGE, REGRAIN, Scene
 from evofuzzy.hedge.sample import Sample
 
 NO_DONORS = np.zeros(0, RULE)
@@ -58,9 +58,10 @@ class Chain:
             course = course._replace(first_heat=min(course.first_heat, 1.0))
         self._load(start)
         self._course, self._price[0] = Course(*map(float, course)), _FIRST_WORTH / course.complexity
-        self._scene = self._scene._replace(
-            donors=donors, moves=np.arange(len(MOVES)).repeat(weights)
-        )
+        moves = np.arange(len(MOVES)).repeat(weights)
+        if not self._scene.space.layered:
+            moves = np.append(moves, REGRAIN)
+        self._scene = self._scene._replace(donors=donors, moves=moves)
 
     def enter(self, chromosomes: Iterable[Chromosome]) -> None:
         """Give each model its conclusions on this chain's rows, and offer it to the archive."""

@@ -9,7 +9,8 @@ from evofuzzy.fuzzy.hedge import MAXIMAL, N_WORDS, place_words, word_step
 from evofuzzy.jit import Record, compiled, inlined, kernel
 
 MAX_CONDITIONS = 15
-LEAST_GENE, GREATEST_GENE = 0.2, 0.8
+GENE_BOUNDS = 0.2, 0.8
+"""Of theta and of alpha, by default."""
 _CLEARLY = 0.02
 
 PARTITION = np.dtype(
@@ -53,7 +54,10 @@ class Space(NamedTuple):
     max_k: int
     layered: bool
     """A set reaches the next words of its own length or shorter, and not simply the next words."""
-    n_relations: int
+    relations: NDArray[np.int64]
+    """Those that a condition may have, in order."""
+    theta_bounds: tuple[float, float]
+    alpha_bounds: tuple[float, float]
 
 
 class Chromosome(NamedTuple):
@@ -130,17 +134,17 @@ def reshape(
 ) -> None:
     """Take the nearest genes that keep *medium* near the median, *low* under and *high* over."""
     least, median, greatest = space.middles[variable]
-    theta = _within_bounds(min(max(theta, least), greatest))
+    theta = within(min(max(theta, least), greatest), space.theta_bounds)
     if not np.isnan(median):
         alpha = max(alpha, _CLEARLY + max(1 - median / theta, (median - theta) / (1 - theta)))
     partition = partitions[variable]
-    partition.theta, partition.alpha = theta, _within_bounds(alpha)
+    partition.theta, partition.alpha = theta, within(alpha, space.alpha_bounds)
     place_cores(partition, space.knots[variable])
 
 
 @inlined
-def _within_bounds(gene: float) -> float:
-    return min(max(gene, LEAST_GENE), GREATEST_GENE)
+def within(gene: float, bounds: tuple[float, float]) -> float:
+    return min(max(gene, bounds[0]), bounds[1])
 
 
 @inlined

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.evolution.chance import Random, below, between, chance, either_way, uniform
-from evofuzzy.fuzzy.hedge import MAXIMAL, MINIMAL, own_step, word_step
+from evofuzzy.fuzzy.hedge import MAXIMAL, MINIMAL, n_hedges, word_step
 from evofuzzy.hedge.chromosome import (
     IS,
     SLOPE,
@@ -26,6 +26,7 @@ from evofuzzy.hedge.genes import (
     slope_place,
     word_for,
 )
+from evofuzzy.hedge.repair import shorten_words
 from evofuzzy.hedge.sample import Sample, cell
 from evofuzzy.jit import Record, inlined
 from evofuzzy.lanes import LANES, Blocks
@@ -33,6 +34,8 @@ from evofuzzy.lanes import LANES, Blocks
 MOVES = "invent", "borrow", "shift", "relate", "extend", "swap", "trim", "drop", "nudge"
 INVENT, BORROW, SHIFT, RELATE, EXTEND, SWAP, TRIM, DROP, NUDGE = range(len(MOVES))
 """A family carries out the last two itself."""
+REGRAIN = len(MOVES)
+"""A step of k, which matters only in partitions. The annealing loop carries it out."""
 
 HEDGE_COST, BARE_SLOPE_COST = 0.3, 0.5
 """In conditions. They steer a search, and are no part of a model's complexity."""
@@ -85,7 +88,7 @@ def rule_cost(rule: Record, scene: Scene) -> float:
     hedges = 0
     for place in range(rule.length):
         if not scene.space.n_levels[rule.variable[place]] and rule.relation[place] != SLOPE:
-            hedges += 2 - own_step(rule.word[place]) // 2
+            hedges += n_hedges(rule.word[place])
     return float(rule.length + HEDGE_COST * hedges)
 
 
@@ -123,6 +126,7 @@ def _invent_rule(rule: Record, scene: Scene) -> bool:
 def _borrow_rule(scene: Scene) -> bool:
     if len(scene.donors):
         scene.draft.rules[0] = scene.donors[below(scene.random, len(scene.donors))]
+        shorten_words(scene.draft.rules[0], scene.model.partitions, scene.space)
     return len(scene.donors) > 0
 
 
@@ -147,8 +151,9 @@ def _relate(rule: Record, place: int, scene: Scene) -> bool:
     if scene.space.n_levels[rule.variable[place]]:
         return False
     rule.relation[place] = IS
-    choices = scene.space.n_relations if slope_place(rule) == ABSENT else SLOPE
-    rule.relation[place] = relation_for(rule.word[place], below(scene.random, choices))
+    relations = scene.space.relations
+    choices = len(relations) - (slope_place(rule) != ABSENT)
+    rule.relation[place] = relation_for(rule.word[place], relations[below(scene.random, choices)])
     return True
 
 

@@ -166,5 +166,7 @@ def blank(family: Family) -> Chromosome:
     model = empty_population(space, 1).copy_of(0)
     model.partitions["theta"] = model.partitions["alpha"] = 0.5
     model.partitions["k"] = space.max_k
+    if not space.layered:
+        model.partitions["k"][:-1] = 1  # a fine partition has no broad word to begin with
     reshape_all(model.partitions, space)
     return model

@@ -15,7 +15,7 @@ from evofuzzy.fuzzy.rules import RELATIONS, Condition
 from evofuzzy.fuzzy.sets import Triangle
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 from evofuzzy.hedge.axes import Axis, axis_of
-from evofuzzy.hedge.chromosome import IS, SLOPE, Chromosome, Space
+from evofuzzy.hedge.chromosome import AT_LEAST, AT_MOST, GENE_BOUNDS, IS, SLOPE, Chromosome, Space
 from evofuzzy.hedge.sample import Draw, Sample, lay_out
 
 Lexicon: TypeAlias = Callable[[int], dict[int, Triangle]]
@@ -37,7 +37,15 @@ class Limits(NamedTuple):
 class Vocabulary(NamedTuple):
     scale: str
     layered: bool = False
-    last_relation: int = IS
+    one_sided: bool = False
+    """Whether a condition may say *at least* or *at most*."""
+    slopes: bool = False
+    theta_bounds: tuple[float, float] = GENE_BOUNDS
+    alpha_bounds: tuple[float, float] = GENE_BOUNDS
+
+    @property
+    def relations(self) -> list[int]:
+        return [IS, *[AT_LEAST, AT_MOST] * self.one_sided, *[SLOPE] * self.slopes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +140,9 @@ def pose(
         np.array([axis.middle for axis in axes], np.float32),
         *limits._replace(max_conditions=min(limits.max_conditions, len(usable))),
         vocabulary.layered,
-        vocabulary.last_relation + 1,
+        np.array(vocabulary.relations),
+        vocabulary.theta_bounds,
+        vocabulary.alpha_bounds,
     )
     scaled = np.array([a.scaled(c).astype(np.float32) for a, c in zip(axes, columns, strict=True)])
     return Problem(

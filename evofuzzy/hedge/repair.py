@@ -16,7 +16,7 @@ def repair(chromosome: Chromosome, space: Space) -> bool:
     rules, kept = chromosome.rules, 0
     for index in range(chromosome.n_rules[0]):
         rule = rules[index]
-        _shorten_words(rule, chromosome.partitions, space)
+        shorten_words(rule, chromosome.partitions, space)
         if rule.length > 0 and index_of(rule, rules[:kept]) == ABSENT:
             rules[kept] = rule
             kept += 1
@@ -25,7 +25,7 @@ def repair(chromosome: Chromosome, space: Space) -> bool:
 
 
 @inlined
-def _shorten_words(rule: Record, partitions: NDArray[Any], space: Space) -> None:
+def shorten_words(rule: Record, partitions: NDArray[Any], space: Space) -> None:
     if not space.n_levels[-1]:
         rule.output = shorten(rule.output, partitions[-1].k)
     for place in range(rule.length):

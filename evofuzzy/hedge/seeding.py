@@ -19,11 +19,10 @@ from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Variable, matched
 from evofuzzy.hedge.axes import Axis
 from evofuzzy.hedge.chromosome import (
-    GREATEST_GENE,
     IS,
-    LEAST_GENE,
     SLOPE,
     Chromosome,
+    Space,
     empty_population,
 )
 from evofuzzy.hedge.genes import relation_for
@@ -77,11 +76,11 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
         cores = [each.core for each in sets.values()]
         lengths = np.array([_word_length(each, axis, space.max_k) for each in sets.values()], int)
         k = space.max_k if space.layered else int(np.median(lengths if sets else 1))
-        genes, nearest = _fitted(axis, cores, lengths if space.layered else k)
+        genes, nearest = _fitted(axis, cores, lengths if space.layered else k, space)
         draft.partitions[column] = (*genes, k, 0, 0)
         for index, word in zip(sets, cores if space.n_levels[column] else nearest, strict=True):
             words[index][column] = int(word)
-    genes, outputs = _fitted(problem.axes[-1], _values(system, inputs, rules), space.max_k)
+    genes, outputs = _fitted(problem.axes[-1], _values(system, inputs, rules), space.max_k, space)
     draft.partitions[-1], draft.n_rules[0] = (*genes, space.max_k, 0, 0), len(rules)
     found = []
     for length in range(1, space.max_conditions + 1):
@@ -99,7 +98,7 @@ def _parts(rule: Rule, inputs: Sequence[Variable], problem: Problem) -> dict[int
     """By input: all that the problem's vocabulary can say of a rule."""
     space, parts = problem.space, {}
     usable = {inputs[column].name: int(column) for column in space.usable}
-    for slope in rule.slopes if len(rule.slopes) == 1 and space.n_relations > SLOPE else ():
+    for slope in rule.slopes if len(rule.slopes) == 1 and SLOPE in space.relations else ():
         if slope.variable in usable and slope.level is None:
             point = Triangle("", np.nextafter(slope.origin, -np.inf), slope.origin, None)
             parts[usable[slope.variable]] = _Part(point, SLOPE, 0.0)
@@ -107,9 +106,7 @@ def _parts(rule: Rule, inputs: Sequence[Variable], problem: Problem) -> dict[int
         if (column := usable.get(each.variable)) is not None and each.word in inputs[column].words:
             fuzzy_set, relation = inputs[column].set_of(each.word), RELATIONS.index(each.relation)
             cover = fuzzy_set.membership(problem.data.X[problem.rows[:2000], column]).mean()
-            parts[column] = _Part(
-                fuzzy_set, relation if relation < space.n_relations else IS, cover
-            )
+            parts[column] = _Part(fuzzy_set, relation if relation in space.relations else IS, cover)
     return parts
 
 
@@ -125,9 +122,9 @@ def _word_length(fuzzy_set: FuzzySet, axis: Axis, max_k: int) -> int:
     return int(np.clip(round(-np.log2(np.diff(shares).max() + 1e-9)) - 1, 1, max_k))
 
 
-def _fitted(axis: Axis, cores: Any, lengths: Any) -> tuple[Array, list[int]]:
+def _fitted(axis: Axis, cores: Any, lengths: Any, space: Space) -> tuple[Array, list[int]]:
     """The theta and alpha whose words of those lengths lie nearest to the cores, and the words."""
-    genes, values = _algebras()
+    genes, values = _algebras(space.theta_bounds, space.alpha_bounds)
     steps = np.array([word_step(k) for k in np.ravel(lengths)], int)
     too_long = np.arange(N_WORDS) % steps[:, None, None] > 0
     misses = np.where(too_long, np.inf, np.abs(axis.share_of(cores)[:, None, None] - values))
@@ -137,8 +134,8 @@ def _fitted(axis: Axis, cores: Any, lengths: Any) -> tuple[Array, list[int]]:
 
 
 @cache
-def _algebras() -> tuple[Array, Array]:
-    genes = np.array(list(product(np.linspace(LEAST_GENE, GREATEST_GENE, 13), repeat=2)))
+def _algebras(*bounds: tuple[float, float]) -> tuple[Array, Array]:
+    genes = np.array(list(product(*(np.linspace(*each, 13) for each in bounds))))
     values = np.empty((len(genes), N_WORDS))
     for (theta, alpha), row in zip(genes, values, strict=True):
         place_words(theta, alpha, row)

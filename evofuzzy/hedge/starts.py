@@ -27,7 +27,7 @@ def fit_into(given: Chromosome, space: Space) -> Chromosome | None:
     allowed = [
         rule["length"] <= space.max_conditions
         and np.isin(rule["variable"][: rule["length"]], space.usable).all()
-        and (rule["relation"][: rule["length"]] < space.n_relations).all()
+        and np.isin(rule["relation"][: rule["length"]], space.relations).all()
         for rule in rules
     ]
     rules = rules[np.array(allowed, bool)][: space.max_rules]

@@ -1,16 +1,16 @@
 """Random genes, for the published searches."""
 
-from evofuzzy.evolution.chance import Random, below, between, either_way, uniform
+from evofuzzy.evolution.chance import Random, below, between, uniform
 from evofuzzy.fuzzy.hedge import MAXIMAL, word_step
-from evofuzzy.hedge.chromosome import GREATEST_GENE, IS, LEAST_GENE, Space
-from evofuzzy.hedge.genes import ABSENT, add_condition, place_of, random_input
+from evofuzzy.hedge.chromosome import IS, Space
+from evofuzzy.hedge.genes import ABSENT, add_condition, place_of, random_input, relation_for
 from evofuzzy.jit import Record, inlined
 
 
 @inlined
-def random_gene(random: Random) -> float:
+def random_gene(bounds: tuple[float, float], random: Random) -> float:
     """A value for theta or alpha."""
-    return LEAST_GENE + (GREATEST_GENE - LEAST_GENE) * uniform(random)
+    return bounds[0] + (bounds[1] - bounds[0]) * uniform(random)
 
 
 @inlined
@@ -26,12 +26,11 @@ def random_word(partition: Record, n_levels: int, random: Random) -> int:
 
 
 @inlined
-def step_length(partition: Record, space: Space, random: Random) -> None:
-    """Move k by one. At a limit it turns back."""
-    step = either_way(random)
-    if not 1 <= partition.k + step <= space.max_k:
-        step = -step
-    partition.k = min(max(partition.k + step, 1), space.max_k)
+def random_relation(variable: int, word: int, space: Space, random: Random) -> int:
+    """Where there is no choice, no random number is drawn."""
+    if len(space.relations) == 1 or space.n_levels[variable]:
+        return IS
+    return relation_for(word, space.relations[below(random, len(space.relations))])
 
 
 @inlined

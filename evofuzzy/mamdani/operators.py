@@ -8,7 +8,7 @@ from evofuzzy.hedge.genes import word_for
 from evofuzzy.hedge.repair import repair
 from evofuzzy.hedge.sample import cell
 from evofuzzy.jit import compiled, inlined
-from evofuzzy.mamdani.genes import choose_inputs, random_gene, random_variable
+from evofuzzy.mamdani.genes import choose_inputs, random_gene, random_relation, random_variable
 from evofuzzy.mamdani.scoring import Scorer
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure, swap
 
@@ -26,7 +26,8 @@ def randomise(chromosome: Chromosome, context: Context) -> None:
     space, random = context.scorer.space, context.random
     for variable in range(len(chromosome.partitions)):
         partition = chromosome.partitions[variable]
-        partition.theta, partition.alpha = random_gene(random), random_gene(random)
+        partition.theta = random_gene(space.theta_bounds, random)
+        partition.alpha = random_gene(space.alpha_bounds, random)
         partition.k = between(random, 1, space.max_k)
         place_cores(partition, space.knots[variable])
     chromosome.n_rules[0] = 0
@@ -67,6 +68,7 @@ def _add_rules(child: Chromosome, count: int, context: Context) -> None:
             variable = rule.variable[place]
             value, partition = cell(sample, variable, row), child.partitions[variable]
             rule.word[place] = word_for(value, partition, space.n_levels[variable], partition.k)
+            rule.relation[place] = random_relation(variable, rule.word[place], space, random)
         output = child.partitions[-1]
         rule.output = nearest_word(output, cell(sample, -1, row), output.k)
     child.n_rules[0] += count
@@ -92,7 +94,7 @@ def _cross_shapes(a: Chromosome, b: Chromosome, space: Space, random: Random) ->
 def _redraw_shape(child: Chromosome, variable: int, space: Space, random: Random) -> None:
     partition = child.partitions[variable]
     if chance(random, 0.5):
-        partition.theta = random_gene(random)
+        partition.theta = random_gene(space.theta_bounds, random)
     else:
-        partition.alpha = random_gene(random)
+        partition.alpha = random_gene(space.alpha_bounds, random)
     place_cores(partition, space.knots[variable])

@@ -8,7 +8,7 @@ from evofuzzy.estimator import settings
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.hedge.axes import SCALES
 from evofuzzy.hedge.base import AlgebraRegressor
-from evofuzzy.hedge.chromosome import AT_MOST, Chromosome
+from evofuzzy.hedge.chromosome import GENE_BOUNDS, Chromosome
 from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
 from evofuzzy.hedge.problem import Vocabulary, pose
 from evofuzzy.hedge.searcher import Searcher
@@ -31,7 +31,7 @@ class _Defaults(NamedTuple):
 
 
 _SEARCHES = {
-    "memetic": _Defaults(1_900_000, Vocabulary("robust", True, AT_MOST), 1e-2, ARCHIVE_SIZE),
+    "memetic": _Defaults(1_900_000, Vocabulary("robust", True, True), 1e-2, ARCHIVE_SIZE),
     "paes": _Defaults(),
     "nsga2": _Defaults(),
     "spea2": _Defaults(),
@@ -46,7 +46,10 @@ class HedgeRegressor(AlgebraRegressor):
     search : "memetic"; "paes" for HA-(2+2)M-PAES; or "nsga2" or "spea2" with its operators.
         Settings that are left at None take the default of this search.
     min_rules, max_rules, max_conditions : The size of a rule base, and the length of a rule.
-    max_word_length : 1, 2 or 3, for at most 5, 9 or 17 words a variable.
+    max_word_length : 1 to 4, for at most 5, 9, 17 or 33 words a variable.
+    layered : Whether a short word stays broad beside longer ones. If not, the words partition.
+    one_sided : Whether a condition may say *at least* or *at most*.
+    theta_bounds, alpha_bounds : The least and the greatest value of each gene.
     scale : "range" spreads words over a column's range; "robust" places them by rank.
     else_weight : How strongly the ELSE rule, which concludes the training mean, always fires.
     archive_size : The most models on the front.
@@ -72,6 +75,10 @@ class HedgeRegressor(AlgebraRegressor):
         max_rules: int = 30,
         max_conditions: int = 5,
         max_word_length: int = 3,
+        layered: bool | None = None,
+        one_sided: bool | None = None,
+        theta_bounds: tuple[float, float] = GENE_BOUNDS,
+        alpha_bounds: tuple[float, float] = GENE_BOUNDS,
         scale: str | None = None,
         else_weight: float | None = None,
         archive_size: int | None = None,
@@ -88,6 +95,10 @@ class HedgeRegressor(AlgebraRegressor):
         self.max_rules = max_rules
         self.max_conditions = max_conditions
         self.max_word_length = max_word_length
+        self.layered = layered
+        self.one_sided = one_sided
+        self.theta_bounds = theta_bounds
+        self.alpha_bounds = alpha_bounds
         self.scale = scale
         self.else_weight = else_weight
         self.archive_size = archive_size
@@ -121,9 +132,9 @@ class HedgeRegressor(AlgebraRegressor):
         defaults, limits = self._defaults(), self._word_limits()
         scale = settings.one_of("scale", self.scale or defaults.vocabulary.scale, SCALES)
         else_weight = checked_else_weight(self.else_weight, defaults.else_weight)
+        vocabulary = self._vocabulary(defaults.vocabulary._replace(scale=scale))
         data = self._training_set(X, y, sample_weight)
-        problem = pose(data, limits, defaults.vocabulary._replace(scale=scale), seed)
-        return WordProblem.of(problem, else_weight)
+        return WordProblem.of(pose(data, limits, vocabulary, seed), else_weight)
 
     def _begin(
         self, problem: WordProblem, size: int, starts: list[Chromosome], seed: np.random.Generator

@@ -3,10 +3,17 @@
 from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random, below, between, chance
-from evofuzzy.hedge.chromosome import IS, Chromosome, Space
-from evofuzzy.hedge.genes import ABSENT, add_condition, drop_condition, place_of, random_input
+from evofuzzy.hedge.chromosome import Chromosome, Space
+from evofuzzy.hedge.genes import (
+    ABSENT,
+    add_condition,
+    drop_condition,
+    place_of,
+    random_input,
+    step_length,
+)
 from evofuzzy.jit import Record, compiled, inlined
-from evofuzzy.mamdani.genes import random_variable, random_word, step_length
+from evofuzzy.mamdani.genes import random_relation, random_variable, random_word
 
 MOST_CHANGES = 5
 ADD_RULES = 0.25
@@ -88,11 +95,11 @@ def _change_gene(child: Chromosome, space: Space, random: Random) -> None:
         return
     variable = rule.variable[gene] if gene < rule.length else random_input(space, random)
     word = random_word(child.partitions[variable], space.n_levels[variable], random)
-    place = place_of(rule, variable)
+    place, relation = place_of(rule, variable), random_relation(variable, word, space, random)
     if place == ABSENT:
         if rule.length < space.max_conditions:
-            add_condition(rule, variable, word, IS)
+            add_condition(rule, variable, word, relation)
     elif chance(random, 0.5):
         drop_condition(rule, place)
     else:
-        rule.word[place] = word
+        rule.word[place], rule.relation[place] = word, relation

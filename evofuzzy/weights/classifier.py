@@ -14,7 +14,7 @@ from evofuzzy.estimator.selection import front_of_one, searched_front
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front, front_of_model
-from evofuzzy.fuzzy.hedge import N_WORDS
+from evofuzzy.fuzzy.hedge import NAMES
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.sets import FuzzySet
@@ -131,7 +131,7 @@ class WeightedRuleClassifier(FrontClassifier):
     def _first_system(self, data: TrainingSet, count: int) -> RuleSystem:
         conjunction = settings.one_of("conjunction", self.conjunction, CONJUNCTIONS)
         aggregation = settings.one_of("aggregation", self.aggregation, AGGREGATIONS)
-        n_terms = settings.whole("n_terms", self.n_terms, 2, N_WORDS)
+        n_terms = settings.whole("n_terms", self.n_terms, 2, len(NAMES))
         longest = settings.whole("max_conditions", self.max_conditions, 1)
         labels, sets = tuple(np.asarray(data.classes).tolist()), self.sets or {}
         majority = level_name(labels[data.majority])

@@ -9,7 +9,6 @@ from evofuzzy.additive.family import Additive
 from evofuzzy.estimator.encoding import targets_of, training_set
 from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chain import Chain
-from evofuzzy.hedge.chromosome import SLOPE
 from evofuzzy.hedge.plan import blank
 from evofuzzy.hedge.problem import Limits, Vocabulary, pose
 from evofuzzy.jit import kernel
@@ -36,7 +35,9 @@ def nearly_noiseless(n_rows):
 
 def annealed(X, y, weight, max_rules, moves=60_000):
     random, data = np.random.default_rng(0), training_set(X, targets_of(y), weight)
-    problem = pose(data, Limits(max_rules=max_rules), Vocabulary("robust", True, SLOPE), random)
+    problem = pose(
+        data, Limits(max_rules=max_rules), Vocabulary("robust", True, True, True), random
+    )
     family = Additive(problem, 256, clamp=True)
     chain = Chain(family, family.all_rows, random)
     chain.set_out(blank(family), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5))

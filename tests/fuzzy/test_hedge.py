@@ -7,11 +7,11 @@ from evofuzzy.fuzzy.hedge import WORDS, place_words, shorten, word_step, words_f
 from evofuzzy.fuzzy.sets import partition
 from tests import naive
 
-genes, lengths = st.floats(0.2, 0.8), st.integers(1, 3)
+genes, lengths = st.floats(0.2, 0.8), st.integers(1, 4)
 
 
 def values(theta, alpha, k):
-    all_words = np.empty(17)
+    all_words = np.empty(33)
     place_words(theta, alpha, all_words)
     return all_words[:: word_step(k)]
 
@@ -35,6 +35,8 @@ def test_memberships_sum_to_one(theta, alpha, k, x):
 @pytest.mark.parametrize(
     ("word", "k", "shorter"),
     [
+        ("just under extremely low", 3, "extremely low"),
+        ("just over barely high", 2, "slightly high"),
         ("extremely low", 2, "very low"),
         ("quite low", 2, "very low"),
         ("barely low", 2, "slightly low"),

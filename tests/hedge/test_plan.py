@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import evofuzzy as ef
-from evofuzzy.fuzzy.hedge import WORDS
+from evofuzzy.fuzzy.hedge import NAMES
 from evofuzzy.hedge import committee, plan
 from evofuzzy.hedge.chain import Chain
 from tests.samples import table
@@ -44,7 +44,7 @@ def test_limits_hold(model):
     assert {system.n_rules for system in model.front_} == {2, 3, 4, 5}
     assert max(len(rule.conditions) + len(rule.slopes) for rule in rules) <= 2
     said = {c.word for rule in rules for c in rule.conditions if c.variable != "month"}
-    assert said <= set(WORDS[::4])
+    assert said <= set(NAMES[::4])
 
 
 def test_threads_do_not_change_the_result(model):
@@ -140,8 +140,8 @@ def test_words_mean_what_people_think(model):
     frame, seen = X.assign(y=y), set()
     for variable, _ in (each for system in model.fit(X, y).front_ for each in system.worded()):
         cells, cores = frame[variable.name], [each.core for each in variable.sets]
-        assert cells.quantile(0.295) - 1e-6 <= cores[WORDS.index("medium")] <= cells.quantile(0.705)
-        assert cores[WORDS.index("low")] < cells.median() < cores[WORDS.index("high")]
+        assert cells.quantile(0.295) - 1e-6 <= cores[NAMES.index("medium")] <= cells.quantile(0.705)
+        assert cores[NAMES.index("low")] < cells.median() < cores[NAMES.index("high")]
         seen.add(variable.name)
     assert seen >= set(X)
 

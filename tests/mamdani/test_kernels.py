@@ -39,7 +39,7 @@ def assert_valid(chromosome, space):
         assert 0.1999 < min(theta, alpha) <= max(theta, alpha) < 0.8001
         assert 1 <= k <= space.max_k
         expected = np.interp(
-            naive.word_values(theta, alpha, 3), np.linspace(0, 1, len(knots)), knots
+            naive.word_values(theta, alpha, 4), np.linspace(0, 1, len(knots)), knots
         )
         assert cores == pytest.approx(expected, abs=1e-5)
     premises = set()
@@ -50,15 +50,17 @@ def assert_valid(chromosome, space):
         assert list(variables[:length]) == sorted(set(variables[:length]))
         for variable, word in [*premise, (-1, output)]:
             assert word in (
-                range(space.n_levels[variable]) or range(0, 17, 8 >> partitions["k"][variable])
+                range(space.n_levels[variable]) or range(0, 33, 16 >> partitions["k"][variable])
             )
     assert len(premises) == len(rules)
 
 
 @pytest.mark.parametrize("n_rows", [17, 64, 700, 4200])
-@pytest.mark.parametrize("search", ["paes", "memetic"])
-def test_the_evaluator_matches_its_twin(n_rows, search):
-    problem, error = hedges(n_rows, search=search, else_weight=1e-2)
+@pytest.mark.parametrize(
+    "settings", [{"search": "paes"}, {}, {"layered": False, "max_word_length": 4}]
+)
+def test_the_evaluator_matches_its_twin(n_rows, settings):
+    problem, error = hedges(n_rows, else_weight=1e-2, **settings)
     genomes = sample(problem, 2 if n_rows > 1000 else 8)
     expected = [(error(system), system.complexity) for system in problem.systems(genomes)]
     assert problem.objectives(genomes) == pytest.approx(np.array(expected), rel=1e-4)
@@ -115,9 +117,10 @@ def test_a_new_rule_states_a_training_row_in_its_best_words():
 
 
 @pytest.mark.parametrize("n_rows", [90, 4200])
-def test_incremental_moves_keep_the_true_error_and_a_valid_model(n_rows, monkeypatch):
+@pytest.mark.parametrize("layered", [True, False])
+def test_incremental_moves_keep_the_true_error_and_a_valid_model(n_rows, layered, monkeypatch):
     monkeypatch.setattr("evofuzzy.hedge.chain.PLAINNESS", 0)  # so that the archive holds errors
-    problem, error = hedges(n_rows, max_rules=8, min_rules=2)
+    problem, error = hedges(n_rows, max_rules=8, min_rules=2, layered=layered)
     posed, (start,) = problem.problem, problem.chromosomes(sample(problem, 1))
     chain = Chain(Memetic(posed, 64), posed.sample, np.random.default_rng(0))
     chain.set_out(start, Course(16, 2, 0.5, 1, 0.1, 1e-3))
