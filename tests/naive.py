@@ -81,12 +81,27 @@ def class_degrees(system, row):
     return [join([0, *(g for said, g in votes if said == str(label))]) for label in output.classes]
 
 
+def probabilities(system, row):
+    output = system.output
+    if output.kind == "classes":
+        degrees = class_degrees(system, row)
+        degrees = degrees if any(degrees) else [c == output.else_class for c in output.classes]
+    else:
+        totals = dict(zip(map(str, output.classes), output.bases, strict=True))
+        for rule, strength in zip(system.rules, firing(system, row), strict=True):
+            totals[rule.conclusion.label] += strength * line(system, rule.conclusion, row)
+        degrees = [math.exp(total - max(totals.values())) for total in totals.values()]
+    return [each / sum(degrees) for each in degrees]
+
+
 def predict_row(system, row):
     output, strengths = system.output, firing(system, row)
     said = [rule.conclusion for rule in system.rules]
-    if output.kind == "classes":
-        degrees = class_degrees(system, row)
-        return output.classes[np.argmax(degrees)] if any(degrees) else output.else_class
+    if output.labels:
+        return output.classes[np.argmax(probabilities(system, row))]
+    if output.kind == "multiplying":
+        factors = (math.exp(line(system, conclusion, row)) for conclusion in said)
+        return math.exp(output.base) * math.prod(map(pow, factors, strengths))
     if output.kind == "terms":
         values = []
         for place, variable in enumerate(output.variables):
@@ -175,6 +190,21 @@ def predict_from_text(lines, row):
             if slope := re.search(r"for each unit of (\w+), counted from (\S+)", effect):
                 times *= row[slope[1]] - float(slope[2])
             value += times * float(amount) * _holds(effect.partition(" where ")[2], row)
+    return value
+
+
+def multiply_from_text(lines, row):
+    """What a reader makes of the printed lines of a model whose effects multiply."""
+    value = float(lines[0].split(" from ")[1])
+    for text in lines[1:]:
+        text, _, weight = text.partition(" WITH weight ")
+        premise, _, effects = text.removeprefix("IF ").rpartition(" THEN ")
+        holds = math.prod(_holds(each, row) for each in premise.split(" AND ") if each)
+        for effect in effects.split(", and "):
+            power = float(weight or 1) * holds * _holds(effect.partition(" where ")[2], row)
+            if slope := re.search(r"for each (\S+ )?units? of (\w+), counted from (\S+)", effect):
+                power *= (row[slope[2]] - float(slope[3])) / float(slope[1] or 1)
+            value *= float(re.search(r"(?:×|multiplied by) (\S+)", effect)[1]) ** power
     return value
 
 

@@ -1,11 +1,21 @@
 """Small tables and systems that several tests share."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from evofuzzy.fuzzy.hedge import words_for
-from evofuzzy.fuzzy.outputs import AdditiveOutput, ClassOutput, LinearOutput, TermOutput, WordOutput
+from evofuzzy.fuzzy.outputs import (
+    AdditiveOutput,
+    ClassOutput,
+    EvidenceOutput,
+    LinearOutput,
+    MultiplyingOutput,
+    TermOutput,
+    WordOutput,
+)
 from evofuzzy.fuzzy.rules import RELATIONS, Condition, Line, Rule, Slope
 from evofuzzy.fuzzy.sets import Bell, Gaussian, Trapezoid, partition
 from evofuzzy.fuzzy.system import RuleSystem
@@ -63,13 +73,13 @@ def concrete(floor=0.0, ceiling=None):
     )
 
 
-KINDS = ("additive", "words", "linear", "classes", "terms")
+KINDS = ("additive", "multiplying", "evidence", "odds", "words", "linear", "classes", "terms")
 
 
 def random_system(seed, kind="words", n_rules=12, with_relations=True):
     """Over the columns of `table`, with sets of every shape that the kind takes."""
     random, relating = np.random.default_rng(seed), np.random.default_rng(seed + 1)
-    is_compiled = kind == "words" or (kind == "additive" and seed % 4 != 3)
+    is_compiled = kind == "words" or (kind in KINDS[:4] and seed % 4 != 3)
 
     def numeric(name, low, high, shapes=(0,) if is_compiled else (0, 1, 2, 3)):
         cores = np.sort(random.uniform(low, high, random.integers(2, 9))).tolist()
@@ -103,11 +113,18 @@ def random_system(seed, kind="words", n_rules=12, with_relations=True):
         general = Line(random.normal(), (slope, Slope("month", random.normal(), "may")))
         return (Line(random.normal()), Line(0.0, (slope,)), general)[random.integers(3)]
 
+    def evidence(classes):
+        return replace(effect(), label=str(random.choice(classes)))
+
+    states = "good", "worn", "broken"
     month = Nominal("month", ("aug", "jan", "may"), "jan")
     inputs = numeric("speed", 0, 100), numeric("load", -9, -1), month, numeric("idle", 0, 1)
     wear, heat = numeric("wear", -1, 9, (2 * (kind == "terms"),)), numeric("heat", 0, 50, (2,))
     output, conclude = {
         "additive": (AdditiveOutput(wear, 3.0, *[(2.5, 3.5), (), (None, 3.2)][seed % 3]), effect),
+        "multiplying": (MultiplyingOutput(wear, 1.0), effect),
+        "evidence": (EvidenceOutput("state", states, (0.1, 0.0, -0.2)), lambda: evidence(states)),
+        "odds": (EvidenceOutput("state", states[:2], (0.1, 0.3)), lambda: evidence(states[:2])),
         "words": (WordOutput(wear, 3.0, 1e-3), lambda: word(wear)),
         "linear": (
             LinearOutput(wear, 3.0),
@@ -119,7 +136,7 @@ def random_system(seed, kind="words", n_rules=12, with_relations=True):
         "classes": (
             ClassOutput(
                 "state",
-                ("good", "worn", "broken"),
+                states,
                 "worn",
                 0.02 * (seed % 3),
                 ("max", "sum")[seed % 2],

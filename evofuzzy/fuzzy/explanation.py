@@ -18,8 +18,8 @@ from evofuzzy.fuzzy.variables import Nominal, Variable
 class Vote:
     """A rule that fired. For a number, contributions add up to the prediction, and shares to 1.
 
-    Effects that add up have no shares, and their base and any limit are votes too. For classes
-    there are the votes of the winner and then of its rival, and no contributions.
+    Effects that add up have no shares, and their base and any limit are votes too. Where rules
+    conclude classes there are the votes of the winner and of its rival, and no contributions.
     """
 
     target: str
@@ -27,6 +27,10 @@ class Vote:
     firing: float
     share: float | None
     contribution: float | None
+
+
+class Factor(Vote):
+    """Such contributions multiply to the prediction, or to the odds."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,9 @@ def _vote_lines(target: str, votes: list[Vote], *, is_first: bool) -> list[str]:
     if votes[0].contribution is None:
         heading = f"{'Winner' if is_first else 'Rival'}: {target}"
         return [heading, *(f"{vote.share:7.1%}  {vote.rule}" for vote in votes)]
+    if isinstance(votes[0], Factor):
+        lines = [f"{vote.firing:7.1%} {vote.contribution:12.6g}  {vote.rule}" for vote in votes]
+        return [f"{'holds':>7} {'multiplies':>12}  {target}", *lines]
     if votes[0].share is None:
         lines = [f"{vote.firing:7.1%} {vote.contribution:+12.6g}  {vote.rule}" for vote in votes]
         return [f"{'holds':>7} {'adds':>12}  to {target}", *lines]

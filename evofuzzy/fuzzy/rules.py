@@ -40,6 +40,8 @@ class Slope:
 class Line:
     intercept: float
     slopes: tuple[Slope, ...] = ()
+    label: str | None = None
+    """The class that it is evidence for, as rules spell it."""
 
 
 Conclusion: TypeAlias = str | Line | tuple[str, ...]

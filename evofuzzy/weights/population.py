@@ -1,4 +1,4 @@
-"""Scoring many weightings of one rule base in one compiled call, on firing strengths found once."""
+"""Scoring many weightings of one rule base in one call, on firing strengths found once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.fuzzy.arrays import Array, Indices
+from evofuzzy.fuzzy.outputs.evidence import softmax
 from evofuzzy.fuzzy.outputs.kind import Scorer
 from evofuzzy.fuzzy.outputs.terms import Terms
 from evofuzzy.fuzzy.rulebase import relative_firing
@@ -65,6 +66,26 @@ class _Scorers(NamedTuple):
         # The base fires with 1, which no rule exceeds, so that these strengths are not scaled.
         y = to_blocks(self.batch.y, np.float64)
         return _scorer(_score_sums, self._rows(1.0), _by_block(values), y, floor, ceiling)
+
+    def factors(self, logs: Array, farthest: float) -> Scorer:
+        logs[:-1] *= np.exp(self.log_firing)
+
+        def half_mse(weights: Array) -> float:
+            misses = np.exp(np.clip(weights @ logs, -farthest, farthest)) - self.batch.y
+            return float(self.batch.weight @ np.square(misses)) / 2
+
+        return lambda genomes: np.array(list(map(half_mse, genomes)))
+
+    def evidence(self, values: Array, link: Indices, bases: Array) -> Scorer:
+        """The probabilities stand in for the degrees."""
+        effects = values[:-1] * np.exp(self.log_firing)
+        is_for = np.arange(len(bases))[:, None] == link
+
+        def criterion(weights: Array) -> float:
+            probabilities = softmax(bases[:, None] + (is_for * weights[:-1]) @ effects)
+            return self.criterion.value(probabilities, self.batch.y, self.batch.weight)[0]
+
+        return lambda genomes: np.array(list(map(criterion, genomes)))
 
     def terms(self, outputs: Sequence[tuple[Array, Array, Indices]]) -> Scorer:
         rows, y = self._rows(0.0), self.batch.y

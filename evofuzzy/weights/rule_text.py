@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.outputs import ClassOutput
-from evofuzzy.fuzzy.rules import RELATIONS, Condition, Rule
+from evofuzzy.fuzzy.premise_text import parse_premise, take
+from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.variables import Variable
 
 _RULE = re.compile(r"IF (?P<premise>.*) THEN (?P<conclusion>.*)", re.IGNORECASE)
@@ -19,7 +20,7 @@ def parse_rules(
     text: str, inputs: Sequence[Variable], output: ClassOutput
 ) -> tuple[tuple[Rule, ...], ClassOutput]:
     """One rule a line. `#` starts a comment line, and a printed vocabulary is skipped."""
-    rules, vocabulary = [], {variable.name: variable for variable in inputs}
+    rules = []
     for number, raw in enumerate(text.splitlines(), 1):
         line = _NEAR.sub("", " ".join(raw.split())).removeprefix("\ufeff")
         if line == "Vocabulary":
@@ -30,7 +31,7 @@ def parse_rules(
             weight, line = _weight(line), _WEIGHT.sub("", line)
             if found := _RULE.fullmatch(line):
                 conclusion = _class(found["conclusion"], output)
-                premise = _premise(found["premise"], vocabulary)
+                premise = parse_premise(found["premise"], inputs)
                 rules.append(Rule(premise, conclusion, 1.0 if weight is None else weight))
             elif found := _ELSE.fullmatch(line):
                 output = replace(
@@ -55,44 +56,8 @@ def _weight(line: str) -> float | None:
     return float(found[1])
 
 
-def _premise(text: str, vocabulary: dict[str, Variable]) -> tuple[Condition, ...]:
-    """Names and levels may contain "and" or "is", so the longest that is known is taken."""
-    conditions, rest = [], "" if text.lower() == "anything" else text
-    while rest:
-        name, rest = _take(rest, list(vocabulary), r" is ", "input", "the inputs")
-        condition, rest = _condition(rest, vocabulary[name])
-        conditions.append(condition)
-    return tuple(conditions)
-
-
-def _condition(text: str, variable: Variable) -> tuple[Condition, str]:
-    """A word or a level that itself begins with "at least" is taken as it stands."""
-    among = variable.words, r" AND (?=.)|$", "word", f"the words for {variable.name}"
-    try:
-        word, rest = _take(text, *among)
-        return Condition(variable.name, word), rest
-    except InputError:
-        relation = next((r for r in RELATIONS[1:] if text.lower().startswith(f"{r} ")), None)
-        if relation is None:
-            raise
-    word, rest = _take(text[len(relation) + 1 :], *among)
-    variable.meaning(word, relation)  # a nominal input refuses it
-    return Condition(variable.name, word, relation), rest
-
-
-def _take(text: str, known: Sequence[str], ending: str, kind: str, allowed: str) -> tuple[str, str]:
-    for option in sorted(known, key=len, reverse=True):
-        spelled = " ".join(option.split())
-        if text.startswith(spelled) and (
-            end := re.match(ending, text[len(spelled) :], re.IGNORECASE)
-        ):
-            return option, text[len(spelled) + end.end() :]
-    unknown = re.split(ending, text, maxsplit=1, flags=re.IGNORECASE)[0]
-    raise InputError(f"unknown {kind} {unknown!r}; {allowed} are: {', '.join(known)}")
-
-
 def _class(text: str, output: ClassOutput) -> str:
     """The target's name is not checked, since `y` may have none."""
     said = text.removeprefix(f"{output.name} is ")
     said = text.partition(" is ")[2] or text if said == text else said
-    return _take(said, output.words, "$", "class", "the classes")[0]
+    return take(said, output.words, "$", "class", "the classes")[0]

@@ -132,7 +132,8 @@ def test_c_and_python_match_on_every_kind(program, tmp_path, kind, seed, n_rules
     text = "\n".join(" ".join(map(repr, row)) for row in codes(system, X).tolist())
     found = np.loadtxt(io.StringIO(output_of(tmp_path / "model", text=text)))
     assert same(
-        np.array(system.output.classes)[found.astype(int)] if kind == "classes" else found, expected
+        np.array(system.output.classes)[found.astype(int)] if system.output.labels else found,
+        expected,
     )
 
 

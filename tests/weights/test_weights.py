@@ -30,14 +30,16 @@ def rows(kind, n_rows=150):
         .astype(str)
         .rename("state")
     )
-    return X, {"classes": states, "terms": pd.DataFrame({"wear": y, "heat": 5 * y})}.get(kind, y)
+    classes = {"classes": states, "evidence": states, "odds": states.replace("broken", "worn")}
+    return X, {**classes, "terms": pd.DataFrame({"wear": y, "heat": 5 * y})}.get(kind, y)
 
 
 def criterion_of(system, X, y, name="error"):
-    if system.output.kind != "classes":
+    if not system.output.labels:
         return np.mean(np.square(naive.predict(system, X) - np.asarray(y))) / 2
     wrong = naive.predict(system, X) != np.asarray(y)
-    degrees = np.array([naive.class_degrees(system, row) for row in X.to_dict("records")])
+    degrees_of = naive.class_degrees if system.output.kind == "classes" else naive.probabilities
+    degrees = np.array([degrees_of(system, row) for row in X.to_dict("records")])
     distance = np.square(degrees - (np.asarray(y)[:, None] == np.array(system.output.classes))).sum(
         axis=1
     )
@@ -49,7 +51,12 @@ def criterion_of(system, X, y, name="error"):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(
     ("kind", "name"),
-    [*((kind, "error") for kind in KINDS), ("classes", "distance"), ("classes", "penalised")],
+    [
+        *((kind, "error") for kind in KINDS),
+        ("classes", "distance"),
+        ("classes", "penalised"),
+        ("evidence", "penalised"),
+    ],
 )
 def test_a_population_is_scored_as_its_models_would_be(seed, kind, name):
     system, (X, y) = random_system(seed, kind), rows(kind, 70)

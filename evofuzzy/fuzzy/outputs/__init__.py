@@ -6,12 +6,32 @@ from pydantic import Discriminator
 
 from evofuzzy.fuzzy.outputs.additive import AdditiveOutput
 from evofuzzy.fuzzy.outputs.classes import ClassOutput
+from evofuzzy.fuzzy.outputs.evidence import EvidenceOutput
 from evofuzzy.fuzzy.outputs.linear import LinearOutput
+from evofuzzy.fuzzy.outputs.multiplying import MultiplyingOutput
+from evofuzzy.fuzzy.outputs.summing import Fitting
 from evofuzzy.fuzzy.outputs.terms import TermOutput
 from evofuzzy.fuzzy.outputs.words import WordOutput
 
 Output: TypeAlias = Annotated[
-    AdditiveOutput | WordOutput | LinearOutput | ClassOutput | TermOutput, Discriminator("kind")
+    AdditiveOutput
+    | MultiplyingOutput
+    | EvidenceOutput
+    | WordOutput
+    | LinearOutput
+    | ClassOutput
+    | TermOutput,
+    Discriminator("kind"),
 ]
 
-__all__ = ["AdditiveOutput", "ClassOutput", "LinearOutput", "Output", "TermOutput", "WordOutput"]
+__all__ = [
+    "AdditiveOutput",
+    "ClassOutput",
+    "EvidenceOutput",
+    "Fitting",
+    "LinearOutput",
+    "MultiplyingOutput",
+    "Output",
+    "TermOutput",
+    "WordOutput",
+]

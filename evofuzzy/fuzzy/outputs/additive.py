@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -11,31 +11,24 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.explanation import Vote
-from evofuzzy.fuzzy.formulas import Formula, Step, call, firing_formulas
-from evofuzzy.fuzzy.inference import compiled_predictors
-from evofuzzy.fuzzy.numerals import numeral
-from evofuzzy.fuzzy.outputs.kind import Appraisal, Kind, Scorer, Scorers, gaps_between
+from evofuzzy.fuzzy.formulas import Formula, Step, call
+from evofuzzy.fuzzy.outputs.kind import Appraisal, Scorer, Scorers, gaps_between
+from evofuzzy.fuzzy.outputs.summing import Fitting, Summing, slope_key, sum_of
+from evofuzzy.fuzzy.outputs.wording import Amounts, Wording
 from evofuzzy.fuzzy.rulebase import Predictors, RuleBase
-from evofuzzy.fuzzy.rules import Line, Rule, Slope
 from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.variables import Numeric
 
-_PRECISION = 1e-3
-"""Rounding a printed effect moves a prediction by under this share of the target's range."""
-
 
 @dataclass(frozen=True, slots=True)
-class AdditiveOutput(Kind):
-    """The prediction is `base` plus each rule's firing × its effect, held within any limits.
-
-    Nothing is divided, so a rule does what it says whatever the others do. An effect is a line.
-    Prediction is compiled if the sets are triangles and AND is the product.
-    """
+class AdditiveOutput(Summing):
+    """The prediction is `base` plus each rule's firing × its effect, held within any limits."""
 
     variable: Numeric
     base: float
     floor: float | None = None
     ceiling: float | None = None
+    fitting: Fitting = field(default_factory=Fitting)
     kind: Literal["additive"] = "additive"
 
     def __post_init__(self) -> None:
@@ -47,60 +40,24 @@ class AdditiveOutput(Kind):
         return (self.variable.name,)
 
     def sugeno(self, base: RuleBase) -> Sugeno:
-        lines = [rule.concluding(Line) for rule in base.rules]
-        return Sugeno(self.variable, lines, self.base, 1.0, False, *self._limits)
+        return self._all_lines(base)
 
     def predictors(self, base: RuleBase) -> Predictors:
-        if found := compiled_predictors(base, sugeno := self.sugeno(base)):
-            return found
-        values = sugeno.values(base)
-
-        def add_up(columns: Array, log_firing: Array) -> Array:
-            effects = np.einsum("rn,rn->n", np.exp(log_firing), values(columns)[:-1])
-            return np.asarray(np.clip(self.base + effects, *self._limits))
-
-        return base.predictors(add_up)
-
-    def rule_text(self, base: RuleBase, rule: Rule) -> str:
-        line = rule.concluding(Line)
-        changes = [self._change(line.intercept)] if line.intercept or not line.slopes else []
-        changes += (self._slope_text(base, slope) for slope in line.slopes)
-        effect = f"{self.variable.name} {', and '.join(changes)}{rule.weight_text}"
-        premise = " AND ".join(base.phrase(each, in_full=True) for each in rule.conditions)
-        return f"IF {premise} THEN {effect}" if premise else effect
+        return self.sums(base)[0].predictors(base)
 
     def lines(self, rule_texts: list[str]) -> list[str]:
-        start = f"{self.variable.name} starts from {numeral(self.base, self._step(self.base))}"
-        return [start, *rule_texts, *(text for _, _, text in self._clamps())]
+        return [*Summing.lines(self, rule_texts), *(text for _, _, text in self._clamps())]
 
     def vocabulary(self, base: RuleBase) -> list[str]:
-        lines = [
-            self.variable.name,
-            "  to the start, add each rule's effect times how far its IF holds, from 0 to 1",
-        ]
-        if any(rule.slopes for rule in base.rules):
-            lines.append("  units below where a slope is counted from are negative")
-        return lines
+        how = "  to the start, add each rule's effect times how far its IF holds, from 0 to 1"
+        return [self.variable.name, how, *slope_key(base)]
 
     def votes(self, base: RuleBase, columns: Array, log_firing: Array) -> Iterator[Vote]:
-        name, firing = self.variable.name, np.exp(log_firing[:, 0])
-        effects = firing * self.sugeno(base).values(base)(columns)[:-1, 0]
-        yield Vote(name, self.lines([])[0], 1.0, None, self.base)
-        for index in np.argsort(-abs(effects), kind="stable"):
-            if firing[index] > 0:
-                text = self.rule_text(base, base.rules[index])
-                yield Vote(name, text, float(firing[index]), None, float(effects[index]))
-        total = self.base + float(effects.sum())
+        yield from (votes := list(Summing.votes(self, base, columns, log_firing)))
+        total = sum(vote.contribution or 0.0 for vote in votes)
         for operation, limit, text in self._clamps():
             if total < limit if operation == "max" else total > limit:
-                yield Vote(name, text, 1.0, None, limit - total)
-
-    def notes(self, base: RuleBase, columns: Array, log_firing: Array) -> Iterator[str]:
-        fired = (rule for rule, log in zip(base.rules, log_firing, strict=True) if log > -np.inf)
-        for name in dict.fromkeys(slope.variable for rule in fired for slope in rule.slopes):
-            variable, cell = base.variable(name), columns[base.slot[name], 0]
-            if isinstance(variable, Numeric) and not variable.low <= cell <= variable.high:
-                yield f"the slope on {name} is extrapolated: no training row shows that it goes on"
+                yield Vote(self.variable.name, text, 1.0, None, limit - total)
 
     def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
         """An effect is set beside the one that fits its rows best, given the other rules."""
@@ -117,12 +74,7 @@ class AdditiveOutput(Kind):
         return Appraisal(table, gaps_between(concluded, wanted, target))
 
     def formulas(self, base: RuleBase) -> list[Formula]:
-        parts = zip(firing_formulas(base.premises), self.sugeno(base).formulas(base), strict=True)
-        effects = [
-            Step(f"rule_{number}", call("multiply", *part), self.rule_text(base, rule))
-            for number, (part, rule) in enumerate(zip(parts, base.rules, strict=True), 1)
-        ]
-        total = Step("total", call("add", Step("start", self.base, self.lines([])[0]), *effects))
+        (total,) = self._totals(base)
         for operation, limit, text in self._clamps():
             total = Step(f"after_{operation}", call(operation, total, limit), text)
         return [total]
@@ -148,19 +100,10 @@ class AdditiveOutput(Kind):
             if limit is not None
         ]
 
-    def _slope_text(self, base: RuleBase, slope: Slope) -> str:
-        variable, size = base.variable(slope.variable), abs(slope.coefficient)
-        if not isinstance(variable, Numeric):
-            return f"{self._change(slope.coefficient)} where {variable.name} is {slope.level}"
-        units = max(variable.high - slope.origin, slope.origin - variable.low) or 1.0
-        origin = numeral(slope.origin, self._step(size * units) / size if size else 0)
-        change = self._change(slope.coefficient, units)
-        return f"{change} for each unit of {variable.name}, counted from {origin}"
+    @property
+    def _empty_sums(self) -> list[Sugeno]:
+        return [sum_of(self.variable, self.base, *self._limits)]
 
-    def _change(self, amount: float, units: float = 1.0) -> str:
-        size = numeral(abs(amount), self._step(amount * units) / units)
-        return f"{'falls' if amount < 0 else 'rises'} by {size}"
-
-    def _step(self, amount: float) -> float:
-        """What an amount of the target is rounded to. It keeps at least three digits."""
-        return min((self.variable.high - self.variable.low) * _PRECISION, abs(amount) / 100)
+    @property
+    def _wording(self) -> Wording:
+        return Amounts(self.variable.high - self.variable.low)

@@ -1,0 +1,174 @@
+"""Rules that add evidence for a class."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, NoReturn
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
+from evofuzzy.fuzzy.columns import level_codes
+from evofuzzy.fuzzy.formulas import Formula, call
+from evofuzzy.fuzzy.outputs.kind import Appraisal, Label, Scorer, Scorers
+from evofuzzy.fuzzy.outputs.summing import Fitting, Summing, factor_key, slope_key, sum_of
+from evofuzzy.fuzzy.outputs.wording import Amounts, Factors, Wording, factor_of
+from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase
+from evofuzzy.fuzzy.rules import Line, Rule
+from evofuzzy.fuzzy.sugeno import Sugeno
+from evofuzzy.fuzzy.variables import Numeric
+from evofuzzy.levels import level_name
+
+_MOST_EVIDENCE = 1e300
+"""Two infinite sums would have no difference."""
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceOutput(Summing):
+    """The probabilities are the softmax of each class's base + Σ firing × effect.
+
+    A rule concludes a line with a `label`. Two classes have one sum, which people are shown as
+    the odds of the second. A tie goes to the class that is listed first.
+    """
+
+    measure: ClassVar[str] = "log_loss"
+    name: str
+    classes: tuple[Label, ...]
+    bases: tuple[float, ...]
+    fitting: Fitting = field(default_factory=Fitting)
+    kind: Literal["evidence"] = "evidence"
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.classes) == len(self.bases):
+            raise InputError(f"{self.name!r} needs one base for each class")
+        if len(self.fitting.class_weights) not in (0, len(self.classes)):
+            raise InputError(f"{self.name!r} needs one weight for each class, or none")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return self.classes
+
+    @property
+    def words(self) -> list[str]:
+        """The classes as rules spell them."""
+        return [level_name(label) for label in self.classes]
+
+    def probabilities(self, base: RuleBase) -> Predictor:
+        sums = [each.predictors(base).rows for each in self.sums(base)]
+        return lambda rows: self._softmax(np.array([total(rows) for total in sums])).T
+
+    def predictors(self, base: RuleBase) -> Predictors:
+        labels, probabilities = np.array(self.classes), self.probabilities(base)
+        return Predictors(lambda rows: labels[probabilities(rows).argmax(axis=1)])
+
+    def vocabulary(self, base: RuleBase) -> list[str]:
+        if self._has_odds:
+            rule = f"  the probability that it is {self.words[1]} is odds / (1 + odds)"
+            return [self.name, *factor_key(base), f"{rule}, and the likelier class wins"]
+        return [
+            self.name,
+            "  to each start, add each rule's effect times how far its IF holds, from 0 to 1",
+            *slope_key(base),
+            "  probabilities are in proportion to exp(evidence), and the likeliest class wins",
+        ]
+
+    def notes(self, base: RuleBase, columns: Array, log_firing: Array) -> Iterator[str]:
+        totals = [
+            each.sugeno.default + np.exp(log_firing[each.rules, 0]) @ each.values(base, columns)
+            for each in self.sums(base)
+        ]
+        shares = self._softmax(np.clip(totals, -_MOST_EVIDENCE, _MOST_EVIDENCE))[:, 0]
+        pairs = (f"{share:.1%} for {word}" for word, share in zip(self.words, shares, strict=True))
+        yield f"the probabilities are {', '.join(pairs)}"
+        yield from Summing.notes(self, base, columns, log_firing)
+
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+        """A rule's gap is between its class's share of its rows, and their mean probability."""
+        lines, places = self._all_lines(base), self._classes_of(base)
+        values, probabilities = lines.values(base), self.probabilities(base)
+        actual = level_codes(pd.Series(y.ravel()), self.words)
+
+        def quantities(tile: slice, columns: Array, firing: Array) -> list[NDArray[Any]]:
+            expected = probabilities(rows[tile]).T[places]
+            return [values(columns)[:-1], actual[tile] == places[:, None], expected]
+
+        said, share, expected = base.rule_means(rows, quantities)
+        effects = lines.concluded(said)
+        table = {
+            "class": np.array(self.classes)[places],
+            "concludes": np.array(list(map(factor_of, effects))) if self._has_odds else effects,
+            "share_in_class": share,
+            "mean_probability": expected,
+        }
+        return Appraisal(table, abs(share - expected))
+
+    def formulas(self, base: RuleBase) -> list[Formula]:
+        totals = [0.0, *self._totals(base)] if self._has_odds else self._totals(base)
+        return [call("argmax", *totals)]
+
+    def sugeno(self, base: RuleBase) -> NoReturn:
+        raise InputError("a Sugeno system has no classes")
+
+    def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
+        values = self._all_lines(base).values(base)(columns)
+        return scorers.evidence(values, self._classes_of(base), np.array(self.bases))
+
+    @property
+    def _has_odds(self) -> bool:
+        return len(self.classes) == 2
+
+    @property
+    def _empty_sums(self) -> list[Sugeno]:
+        if self._has_odds:
+            starts = {
+                f"the odds that {self.name} is {self.words[1]}": self.bases[1] - self.bases[0]
+            }
+        else:
+            pairs = zip(self.words, self.bases, strict=True)
+            starts = {f"the evidence that {self.name} is {word}": start for word, start in pairs}
+        return [
+            sum_of(Numeric(subject, 0.0, 1.0, 0.0), start, -_MOST_EVIDENCE, _MOST_EVIDENCE)
+            for subject, start in starts.items()
+        ]
+
+    @property
+    def _wording(self) -> Wording:
+        return Factors(times="are multiplied by") if self._has_odds else Amounts(10.0)
+
+    def _start_text(self, sugeno: Sugeno) -> str:
+        verb = "start" if self._has_odds else "starts"
+        return f"{sugeno.variable.name} {verb} from {self._wording.number(sugeno.default)}"
+
+    def _effect(self, rule: Rule) -> tuple[int, Line]:
+        line, words = rule.concluding(Line), self.words
+        if line.label not in words:
+            raise InputError(
+                f"{self.name!r} has no class {line.label!r}; it has: {', '.join(words)}"
+            )
+        if not self._has_odds:
+            return words.index(line.label), line
+        if line.label == words[1]:
+            return 0, line
+        slopes = tuple(replace(each, coefficient=-each.coefficient) for each in line.slopes)
+        return 0, Line(-line.intercept, slopes, words[1])
+
+    def _classes_of(self, base: RuleBase) -> Indices:
+        """The class that each rule's text speaks of."""
+        return np.array([self._effect(rule)[0] + self._has_odds for rule in base.rules], np.intp)
+
+    def _softmax(self, sums: Array) -> Array:
+        """From `[sum, row]` to `[class, row]`."""
+        return softmax(np.vstack([np.zeros_like(sums), sums]) if self._has_odds else sums)
+
+
+def softmax(evidence: Array) -> Array:
+    """Over the first axis."""
+    shares = np.exp(evidence - evidence.max(axis=0))
+    shares /= shares.sum(axis=0)
+    return np.asarray(shares)
