@@ -91,7 +91,8 @@ def probabilities(system, row):
         for rule, strength in zip(system.rules, firing(system, row), strict=True):
             totals[rule.conclusion.label] += strength * line(system, rule.conclusion, row)
         degrees = [math.exp(total - max(totals.values())) for total in totals.values()]
-    return [each / sum(degrees) for each in degrees]
+    even = getattr(output, "smoothing", 0)
+    return [(1 - even) * each / sum(degrees) + even / len(degrees) for each in degrees]
 
 
 def predict_row(system, row):

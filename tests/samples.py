@@ -140,6 +140,7 @@ def random_system(seed, kind="words", n_rules=12, with_relations=True):
                 "worn",
                 0.02 * (seed % 3),
                 ("max", "sum")[seed % 2],
+                smoothing=0.1 * (seed == 4),
             ),
             lambda: str(random.choice(["good", "worn", "broken"])),
         ),

@@ -66,8 +66,6 @@ def _in_c(operation: str, arguments: list[str]) -> str:
             return arguments[0]
         first, second = _in_c(operation, arguments[:half]), _in_c(operation, arguments[half:])
         return f"f{operation}({first}, {second})"
-    if operation == "argmax":
-        return f"argmax({len(arguments)}, (const double[]){{{', '.join(arguments)}}})"
     return _in_either(operation, arguments)
 
 

@@ -17,7 +17,7 @@ class Cell:
 
 @dataclass(frozen=True, eq=False)
 class Call:
-    """`add`, `multiply`, `min`, `max` and `argmax` take any number of arguments. The others are
+    """`add`, `multiply`, `min` and `max` take any number of arguments. The others are
     `subtract`, `divide`, `equals` (1 or 0), `exp`, `log`, `trapezoid`, `log_gaussian`, `log_bell`.
     """
 
@@ -64,6 +64,14 @@ def parts_of(formulas: Sequence[Formula]) -> list[Call | Step]:
 def weighted_mean(values: Sequence[Formula], weights: Sequence[Formula]) -> Formula:
     products = (call("multiply", *pair) for pair in zip(weights, values, strict=True))
     return call("divide", call("add", *products), call("add", *weights))
+
+
+def probability_formulas(degrees: Sequence[Formula], smoothing: float = 0.0) -> list[Formula]:
+    """In proportion to the degrees, but for a part that is spread evenly."""
+    steps = [Step(f"degree_{place}", degree) for place, degree in enumerate(degrees)]
+    whole, even = Step("all_degrees", call("add", *steps)), smoothing / len(steps)
+    shares = (call("divide", step, whole) for step in steps)
+    return [call("add", call("multiply", 1 - smoothing, share), even) for share in shares]
 
 
 def firing_formulas(premises: Premises, *, as_logs: bool = False) -> list[Formula]:

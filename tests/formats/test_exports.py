@@ -124,8 +124,9 @@ def test_c_and_python_match_on_every_kind(program, tmp_path, kind, seed, n_rules
     X.loc[::7, "load"], X.loc[::9, "month"] = np.nan, "unseen"
     expected, odd = system.predict(X), with_odd_names(system)
     ef.export(odd, tmp_path / "model.py")
-    predict = runpy.run_path(str(tmp_path / "model.py"))["predict"]
-    assert same([*map(predict, X.rename(columns=ODD).to_dict("records"))], expected)
+    module = runpy.run_path(str(tmp_path / "model.py"))
+    records = X.rename(columns=ODD).to_dict("records")
+    assert same([*map(module["predict"], records)], expected)
     ef.export(odd, tmp_path / "model.c")
     flags = "-std=c99 -Wall -Wextra -Werror -pedantic -DEVOFUZZY_MAIN -O1"
     output_of(program("gcc"), *flags.split(), tmp_path / "model.c", "-o", tmp_path / "model", "-lm")
@@ -135,6 +136,10 @@ def test_c_and_python_match_on_every_kind(program, tmp_path, kind, seed, n_rules
         np.array(system.output.classes)[found.astype(int)] if system.output.labels else found,
         expected,
     )
+    if system.output.labels:
+        printed = output_of(tmp_path / "model", "--proba", text=text)
+        assert same(np.loadtxt(io.StringIO(printed)), system.predict_proba(X))
+        assert same([*map(module["predict_proba"], records)], system.predict_proba(X))
 
 
 @pytest.mark.parametrize(
@@ -191,7 +196,13 @@ def test_half_a_smooth_set_is_refused(tmp_path):
 @pytest.mark.parametrize("suffix", [".fis", ".fll"])
 @pytest.mark.parametrize(
     ("kind", "why"),
-    [("classes", "no classes"), ("terms", "cannot cap"), ("linear", "level of 'month'")],
+    [
+        ("classes", "no classes"),
+        ("odds", "no classes"),
+        ("multiplying", "cannot multiply"),
+        ("terms", "cannot cap"),
+        ("linear", "level of 'month'"),
+    ],
 )
 def test_what_a_format_cannot_express_is_refused(tmp_path, suffix, kind, why):
     with pytest.raises(ef.InputError, match=why):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.columns import level_codes
-from evofuzzy.fuzzy.formulas import Formula, Step, call
+from evofuzzy.fuzzy.formulas import Formula, call, probability_formulas
 from evofuzzy.fuzzy.outputs.competing import Competing, Part
 from evofuzzy.fuzzy.outputs.kind import Appraisal, Kind, Label, Scorer, Scorers
 from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase, relative_firing
@@ -115,8 +115,7 @@ class ClassOutput(Competing):
         for place, strength in zip(self.concluded(base.rules), firing, strict=True):
             votes[place].append(strength)
         join = "max" if self.aggregation == "max" else "add"
-        degrees = (Step(f"degree_{place}", call(join, *own)) for place, own in enumerate(votes))
-        return [call("argmax", *degrees)]
+        return probability_formulas([call(join, *own) for own in votes], self.smoothing)
 
     def sugeno(self, base: RuleBase) -> NoReturn:
         raise InputError("a Sugeno system has no classes")

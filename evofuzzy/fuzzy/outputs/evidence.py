@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
 from evofuzzy.fuzzy.columns import level_codes
-from evofuzzy.fuzzy.formulas import Formula, call
+from evofuzzy.fuzzy.formulas import Formula, Step, call, probability_formulas
 from evofuzzy.fuzzy.outputs.kind import Appraisal, Label, Scorer, Scorers
 from evofuzzy.fuzzy.outputs.summing import Fitting, Summing, factor_key, slope_key, sum_of
 from evofuzzy.fuzzy.outputs.wording import Amounts, Factors, Wording, factor_of
@@ -110,7 +110,8 @@ class EvidenceOutput(Summing):
 
     def formulas(self, base: RuleBase) -> list[Formula]:
         totals = [0.0, *self._totals(base)] if self._has_odds else self._totals(base)
-        return [call("argmax", *totals)]
+        greatest = Step("greatest", call("max", *totals))
+        return probability_formulas([call("exp", call("subtract", t, greatest)) for t in totals])
 
     def sugeno(self, base: RuleBase) -> NoReturn:
         raise InputError("a Sugeno system has no classes")

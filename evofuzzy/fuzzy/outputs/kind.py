@@ -93,7 +93,7 @@ class Kind(ABC):
 
     @abstractmethod
     def formulas(self, base: RuleBase) -> list[Formula]:
-        """One for each target. That of a class gives its place among `labels`."""
+        """One for each target, or a probability for each label: the first greatest wins."""
 
     @abstractmethod
     def sugeno(self, base: RuleBase) -> Sugeno:
