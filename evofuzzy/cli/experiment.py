@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
-from evofuzzy.cli.options import Settings, Target, reads_tables
+from evofuzzy.cli.options import Settings, Target, Weight, reads_tables
 
 if TYPE_CHECKING:
     from evofuzzy.experiment.results import Results
@@ -22,6 +22,7 @@ def experiment(
         int | None, Option(metavar="N", help="Runs on each fold; by default 1.")
     ] = None,
     target: Target = None,
+    weight: Weight = None,
     split: Annotated[
         str | None, Option(metavar="HOW", help="shuffle, time, time:COL or group:COL.")
     ] = None,
@@ -42,8 +43,15 @@ def experiment(
     from evofuzzy.report.experiment import is_up_to_date
 
     names = [name.strip() for name in (methods or "").split(",") if name.strip()]
-    flags = {"data": data, "methods": names, "seeds": seeds, "target": target, "split": split}
-    plan = read_config(config, {**flags, **reading, "settings": parse_settings(settings)})
+    flags: dict[str, Any] = {
+        "data": data,
+        "methods": names,
+        "seeds": seeds,
+        "target": target,
+        "split": split,
+    }
+    flags |= {"weight": weight, "settings": parse_settings(settings), **reading}
+    plan = read_config(config, flags)
     with announcing_compilation(), completed(plan, out, jobs, scheduler, say) as results:
         _conclude(results, rewrite=not is_up_to_date(out))
 

@@ -5,7 +5,16 @@ from typing import Annotated, Any
 from typer import Option
 
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
-from evofuzzy.cli.options import Data, Out, Overwrite, Settings, Target, reads_tables, run_folder
+from evofuzzy.cli.options import (
+    Data,
+    Out,
+    Overwrite,
+    Settings,
+    Target,
+    Weight,
+    reads_tables,
+    run_folder,
+)
 
 MOST_PRINTED_RULES = 50
 
@@ -14,6 +23,7 @@ MOST_PRINTED_RULES = 50
 def fit(
     data: Data,
     target: Target = None,
+    weight: Weight = None,
     method: Annotated[
         str | None,
         Option(metavar="NAME", help="By default additive, or weighted-rules for classes."),
@@ -30,8 +40,10 @@ def fit(
     from evofuzzy.experiment.holdout import hold_out
     from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, LEARNERS, find
     from evofuzzy.report import fit as report
+    from evofuzzy.report.accuracy import accuracy_tables
     from evofuzzy.report.records import FIT, remove_interrupted, require_free
 
+    reading |= {"weight": weight} if weight else {}
     dataset = load_dataset(data, target=target, **reading)
     method = method or (DEFAULT_CLASSIFIERS if dataset.is_classification else DEFAULT_METHODS)[0]
     learner = find(method, LEARNERS).with_settings(parse_settings(settings)).for_a_terminal()
@@ -46,7 +58,7 @@ def fit(
     folder.mkdir(parents=True, exist_ok=True)
     with announcing_compilation():
         try:
-            model.fit(dataset.X, dataset.y)
+            model.fit(dataset.X, dataset.y, dataset.weight)
         except KeyboardInterrupt:
             say(report.keep_interrupted(folder, getattr(model, "front_", None), run))
             raise
@@ -56,5 +68,6 @@ def fit(
         held = hold_out(learner, seed, dataset) if holdout else None
         report.write_page_of(folder, model.front_, dataset, held)
     print(*model.system_.lines(MOST_PRINTED_RULES), "", sep="\n")
-    print_table(report.accuracy_table(model.front_, held))
+    for table in accuracy_tables(model.front_, dataset, held):
+        print_table(table)
     say(f"Saved in {folder}. Open {folder / 'report.html'} to read every model of the front.")

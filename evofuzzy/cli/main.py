@@ -21,7 +21,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in fit, use.predict, use.show, use.explain, use.export, forecast, experiment, report:
+_WITH_A_MODEL = use.predict, use.score, use.show, use.explain, use.export
+for command in fit, *_WITH_A_MODEL, forecast, experiment, report:
     app.command()(command)
 
 

@@ -21,6 +21,9 @@ Model = Annotated[
 Target = Annotated[
     str | None, Option(metavar="COL", help="The column to predict; by default the last.")
 ]
+Weight = Annotated[
+    str | None, Option(metavar="COL", help="The column that says how much each row counts.")
+]
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="An estimator's setting. Repeatable."),

@@ -13,6 +13,7 @@ from evofuzzy.cli.options import (
     MaxComplexity,
     Model,
     Overwrite,
+    Weight,
     reads_tables,
 )
 from evofuzzy.errors import InputError
@@ -35,12 +36,13 @@ def predict(
     max_complexity: MaxComplexity = None,
     **reading: Any,
 ) -> None:
-    """Print CSV with a line for each row: its prediction, and any reason to doubt that."""
+    """Print CSV with a line for each row: its prediction, any probabilities, and any doubt."""
     import pandas as pd
 
     from evofuzzy.data.load import load_table
     from evofuzzy.formats.spreadsheet import to_csv
     from evofuzzy.fuzzy.doubts import by_row, require_usable
+    from evofuzzy.levels import level_name
 
     system = _load(model, index, max_complexity).selected
     read = load_table(data, **_reading_for(system, reading), keep=keep or ())
@@ -52,6 +54,10 @@ def predict(
         predictions = system.predict_encoded(rows)
     columns = [f"prediction_{name}" for name in names] if len(names) > 1 else ["prediction"]
     results = pd.DataFrame(predictions, table.frame.index, columns)
+    if labels := system.output.labels:
+        columns = [f"probability_{level_name(label)}" for label in labels]
+        chances = pd.DataFrame(system.predict_proba_encoded(rows), results.index, columns)
+        results = pd.concat([results, chances], axis=1)
     results["doubt"] = by_row(doubts, len(rows))
     for name in kept.keys() & set(results):
         raise InputError(f"--keep {name} would clash with the output's own column: rename it")
@@ -64,6 +70,41 @@ def predict(
 
 
 @reads_tables
+def score(
+    model: Model,
+    data: Data,
+    weight: Weight = None,
+    index: Index = None,
+    max_complexity: MaxComplexity = None,
+    **reading: Any,
+) -> None:
+    """Print CSV of the errors on labelled rows, beside those of the best constant prediction."""
+    from evofuzzy.data.table import Reading, naming
+    from evofuzzy.formats.spreadsheet import to_csv
+    from evofuzzy.fuzzy.doubts import require_usable
+
+    system = _load(model, index, max_complexity).selected
+    table, names = _table_for(system, data, reading), system.output.names
+    with table.blamed():
+        X, y = table.labelled(names)
+    weights = table.weights(Reading(weight=weight, drop=reading.get("drop", ())), names)
+    with announcing_compilation(), table.blamed():
+        if X.empty:
+            raise InputError(f"the target {names[0]!r} is empty in every row")
+        require_usable(doubts := system.doubts_in(X, rows := system.encode(X)))
+        assessment = system.assess_encoded(rows, y, weights)
+    sys.stdout.write(to_csv(assessment.to_frame()))
+    if len(unlabelled := table.frame.index.difference(X.index)):
+        say(f"left out {naming(unlabelled, X.index.name or 'row')}: no target")
+    if new := assessment.classes[len(system.output.labels) :]:
+        say(f"the model knows no class {', '.join(map(repr, new[:5]))}: those rows count as wrong")
+    if weights is not None:
+        say(f"rows are weighted by {weights.name!r}")
+    if doubts:
+        say(f"Some rows are in doubt. {'; '.join(map(str, doubts))}")
+
+
+@reads_tables
 def show(
     model: Model,
     data: Annotated[
@@ -73,17 +114,18 @@ def show(
     max_complexity: MaxComplexity = None,
     **reading: Any,
 ) -> None:
-    """Print the front and the selected model; or, given rows, its rule table and readability."""
+    """Print the front and the selected model; or, given rows, its rules and inputs on those."""
     front = _load(model, index, max_complexity)
     if data is None:
         print(f"{front!r}\n\nModel {front.selected_index}\n{front.selected}")
         return
-    from evofuzzy.report.reading import reading_tables
+    from evofuzzy.report.reading import importance_table, reading_tables
 
     system = front.selected
     table = _table_for(system, data, reading)
     with announcing_compilation(), table.blamed():
-        tables = reading_tables(system, *table.labelled(system.output.names))
+        X, y = table.labelled(system.output.names)
+        tables = *reading_tables(system, X, y), importance_table(system, X)
     for each in tables:
         print_table(each)
 

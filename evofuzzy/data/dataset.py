@@ -35,6 +35,8 @@ class Dataset:
     spelling: Spelling = field(default_factory=Spelling)
     time_format: str | None = None
     """For a split by time, where the dates leave doubt."""
+    weight: pd.Series | None = field(default=None, repr=False)
+    """How much each row counts, in fitting and in every error."""
 
     def __post_init__(self) -> None:
         if self.spelling != PLAIN:
@@ -46,6 +48,10 @@ class Dataset:
         for column in *reading.drop, *reading.nominal, *reading.numeric:
             table.require(column)
         target = find_target(table, target, reading)
+        if (weight := table.weights(reading, [target])) is not None:
+            if weight.name == target:
+                raise InputError(f"{table.source}: {target!r} cannot be both target and weight")
+            frame = frame.drop(columns=weight.name)
         reasons = {c: why_useless(frame[c]) for c in frame}
         reasons |= dict.fromkeys([*reading.nominal, *reading.numeric])
         if reasons[target] and frame[target].dtype.kind not in "fiu" and not table.declares_types:
@@ -54,6 +60,7 @@ class Dataset:
                 "if these are classes, give --nominal"
             )
         reasons |= dict.fromkeys(reading.drop, "as asked")
+        reasons = {column: why for column, why in reasons.items() if column in frame}
         others = table.outputs if target in table.outputs else ()
         for column in frame:
             if column in others or (table.inputs and column not in table.inputs + table.outputs):
@@ -77,6 +84,12 @@ class Dataset:
             where = naming(unlabelled, frame.index.name or "row")
             notes.append(f"left out {where}: no target")
             frame = frame.drop(unlabelled)
+        if weight is not None:
+            notes.append(f"rows are weighted by {weight.name!r}")
+            if len(idle := frame.index[weight[frame.index] == 0]):
+                notes.append(f"left out {naming(idle, frame.index.name or 'row')}: weight 0")
+                frame = frame.drop(idle)
+            weight = weight[frame.index].reset_index(drop=True)
         if frame.empty:
             raise InputError(f"{table.source}: the target {target!r} is empty in every row")
         frame = frame.reset_index(drop=True)
@@ -91,6 +104,7 @@ class Dataset:
             frame.drop(columns=[*inputs, target]),
             spelling=table.spelling,
             time_format=reading.time_format,
+            weight=weight,
         )
         return data.with_classes() if has_classes or data.is_classification else data
 
@@ -143,12 +157,14 @@ class Dataset:
 
     def fingerprint(self) -> str:
         """A hash of the column names and of every cell, in order."""
-        frame = pd.concat([self.X, self.y], axis=1)
+        frame = pd.concat([self.X, self.y, self.weight], axis=1)
         cells = pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes()
         return hashlib.sha256(repr(list(frame.columns)).encode() + cells).hexdigest()
 
     def take(self, rows: NDArray[np.intp]) -> "Dataset":
-        return Dataset(self.name, self.X.iloc[rows], self.y.iloc[rows], spelling=self.spelling)
+        X, y = self.X.iloc[rows], self.y.iloc[rows]
+        weight = None if self.weight is None else self.weight.iloc[rows]
+        return Dataset(self.name, X, y, spelling=self.spelling, weight=weight)
 
     def __len__(self) -> int:
         return len(self.y)

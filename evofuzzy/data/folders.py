@@ -80,9 +80,9 @@ class KeelFiles:
             if not table.frame.columns.equals(everything.frame.columns):
                 raise InputError(f"{table.source}: its columns differ from those of the whole set")
             frame = table.frame.dropna(subset=whole.y.name).reset_index(drop=True)
-            return Dataset(
-                name, frame[whole.X.columns], frame[whole.y.name], spelling=whole.spelling
-            )
+            X, y = frame[whole.X.columns], frame[whole.y.name]
+            weight = None if whole.weight is None else frame[whole.weight.name].astype(float)
+            return Dataset(name, X, y, spelling=whole.spelling, weight=weight)
 
         folds = tuple((rows(train), rows(test)) for train, test in self.folds)
         n_tested = sum(len(test.frame) for _, test in self.folds)

@@ -20,7 +20,7 @@ def load_dataset(source: PathLike, *, target: str | None = None, **options: Any)
     """Read `keel:NAME`, `example:NAME`, a file, or a folder or zip of KEEL folds.
 
     The options are `sheet`, `header`, `delimiter`, `decimal`, `missing`, `nominal`, `numeric`,
-    `drop` and `time_format`.
+    `drop`, `time_format` and `weight`.
     """
     from evofuzzy.data.dataset import Dataset
 

@@ -26,7 +26,7 @@ def why_useless(cells: pd.Series) -> str | None:
     if pd.isna(cells.iloc[0]) and cells.isna().all():
         return "it is empty"
     if name == ROW_WEIGHT:
-        return "it holds the file's row weights, which are not applied"
+        return "it holds the file's row weights"
     if holds_times(cells) and not _names_a_few_days(cells):
         return "it holds dates or times"
     if _IDENTIFIER.fullmatch(name) or _COUNTER.fullmatch(name):
@@ -61,7 +61,8 @@ def find_target(table: Table, named: str | None, reading: Reading) -> str:
         name = table.outputs[0] if named is None else named
         is_position = name not in frame and name.isdecimal() and int(name) < frame.shape[1]
         return str(frame.columns[int(name)]) if is_position else table.require(name)
-    kept = [c for c in frame if c not in reading.drop and not _is_filler(frame[c])] or list(frame)
+    aside = (*reading.drop, reading.weight)
+    kept = [c for c in frame if c not in aside and not _is_filler(frame[c])] or list(frame)
     last = str(([column for column in kept if column not in table.inputs] or kept)[-1])
     why = "it has no name" if last.startswith("unnamed") else why_useless(frame[last])
     if why and last not in (*reading.nominal, *reading.numeric):

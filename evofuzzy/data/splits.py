@@ -4,8 +4,14 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
+from numpy.typing import ArrayLike, NDArray
+from sklearn.model_selection import (
+    GroupKFold,
+    KFold,
+    StratifiedGroupKFold,
+    StratifiedKFold,
+    TimeSeriesSplit,
+)
 
 from evofuzzy.data.times import read_times
 from evofuzzy.errors import InputError
@@ -22,25 +28,47 @@ def fold_rows(
         raise InputError(f"column {by.name!r} has empty cells, so rows cannot be split by it")
     if kind == "shuffle" and by is None:
         _require(len(y), N_FOLDS, "rows")
-        if y.dtype.kind not in "fiu" and y.value_counts().max() >= N_FOLDS:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # a rare class
-                return list(
-                    StratifiedKFold(N_FOLDS, shuffle=True, random_state=0).split(y, y.astype(str))
-                )
-        return list(KFold(N_FOLDS, shuffle=True, random_state=0).split(y))
+        return _shuffled(len(y), N_FOLDS, _class_codes(y))
     if kind == "group" and by is not None:
         _require(by.nunique(), N_FOLDS, "groups")
-        return list(GroupKFold(N_FOLDS).split(y, groups=pd.factorize(by)[0]))
+        return _grouped(pd.factorize(by)[0], _class_codes(y))
     if kind == "time":
         return _past_and_future(np.arange(len(y)) if by is None else _moments(by, time_format))
     raise InputError("the split must be shuffle, time, time:COLUMN or group:COLUMN")
 
 
-def validation_folds(X: pd.DataFrame, n_folds: int) -> Folds:
+def validation_folds(X: pd.DataFrame, y: ArrayLike, n_folds: int) -> Folds:
     """Shuffled folds in which rows with the same inputs stay on one side."""
     groups = pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
     _require(groups.max() + 1, n_folds, "different rows")
-    return list(GroupKFold(n_folds, shuffle=True, random_state=0).split(X, groups=groups))
+    if (classes := _class_codes(pd.Series(y))) is None:
+        return list(GroupKFold(n_folds, shuffle=True, random_state=0).split(X, groups=groups))
+    rarity = np.bincount(classes).argsort(kind="stable").argsort()[classes]
+    rarest = pd.Series(rarity).groupby(groups).min().to_numpy()
+    folds = _shuffled(len(rarest), n_folds, rarest)
+    masks = (np.isin(groups, held) for _, held in folds)
+    return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in masks]
+
+
+def _class_codes(y: pd.Series) -> NDArray[np.intp] | None:
+    return None if y.dtype.kind in "fiu" else np.asarray(pd.factorize(y)[0])
+
+
+def _shuffled(count: int, n_folds: int, classes: NDArray[np.intp] | None) -> Folds:
+    """Each fold has its share of each class, if any class has a row for each fold."""
+    is_stratified = classes is not None and np.bincount(classes).max() >= n_folds
+    splitter = (StratifiedKFold if is_stratified else KFold)(n_folds, shuffle=True, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # a rare class
+        return list(splitter.split(np.arange(count), classes))
+
+
+def _grouped(groups: NDArray[np.intp], classes: NDArray[np.intp] | None) -> Folds:
+    if classes is not None and np.bincount(classes).max() >= N_FOLDS:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            folds = list(StratifiedGroupKFold(N_FOLDS).split(groups, classes, groups))
+        if all(len(test) for _, test in folds):  # with few groups, it may leave one empty
+            return folds
+    return list(GroupKFold(N_FOLDS).split(groups, groups=groups))
 
 
 def _past_and_future(moments: NDArray[np.intp]) -> Folds:

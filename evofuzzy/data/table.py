@@ -38,6 +38,8 @@ class Reading:
     """Columns whose numbers are measurements, though they look like classes, ids or codes."""
     drop: Sequence[str] = ()
     time_format: str | None = None
+    weight: str | None = None
+    """The column that says how much each row counts."""
     fallback: Spelling = field(default_factory=Spelling)
     """That of a model's training table. It has no flag, and nor has the next."""
     expected: Sequence[str] = ()
@@ -88,6 +90,21 @@ class Table:
         if name not in self.frame:
             raise InputError(f"{self.source}: no column {name!r}; it has: {', '.join(self.frame)}")
         return name
+
+    def weights(self, reading: Reading, targets: Sequence[str]) -> pd.Series | None:
+        """Of the labelled rows: the column that was named, or else the weights of Weka's rows."""
+        name = ROW_WEIGHT if reading.weight is None else self.require(reading.weight)
+        if reading.weight is None and (name not in self.frame or name in reading.drop):
+            return None
+        cells = self.labelled(targets)[0][name]
+        weight = pd.to_numeric(cells.astype(object), errors="coerce").astype(float)
+        if len(wrong := cells[~weight.between(0, math.inf, inclusive="left")]):
+            cell = "an empty cell" if pd.isna(wrong.iloc[0]) else repr(level_name(wrong.iloc[0]))
+            cause = f"a weight is a number of at least 0, and column {name!r} has {cell}"
+            raise mistake(self.source, wrong.index[0], cause)
+        if len(weight) and not weight.any():
+            raise InputError(f"{self.source}: every weight in column {name!r} is 0")
+        return weight
 
     def as_written(self, name: str) -> pd.Series:
         """A column as text, in which 007 is still 007."""

@@ -12,10 +12,10 @@ from sklearn.utils.multiclass import type_of_target
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontEstimator
-from evofuzzy.estimator.encoding import checked_weights, targets_of, training_set
+from evofuzzy.estimator.encoding import targets_of, training_set
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Array, Indices
-from evofuzzy.fuzzy.columns import Rows, numbers
+from evofuzzy.fuzzy.columns import Rows, checked_weights, numbers
 from evofuzzy.fuzzy.measures import class_places
 from evofuzzy.levels import MAX_LEVELS, level_name
 
@@ -27,7 +27,7 @@ class FrontClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
 
     @property
     def classes_(self) -> NDArray[Any]:
-        return np.array(self.system_.output.labels)
+        return self.system_.classes_
 
     def predict_proba(self, X: Rows) -> Array:
         """A column for each of `classes_`."""

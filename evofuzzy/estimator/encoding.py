@@ -9,7 +9,16 @@ from sklearn.utils.validation import column_or_1d
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.columns import UNSEEN, column_of, encode, in_pandas, level_codes, numbers
+from evofuzzy.fuzzy.columns import (
+    UNSEEN,
+    checked_weights,
+    column_of,
+    encode,
+    in_order,
+    in_pandas,
+    level_codes,
+    numbers,
+)
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 from evofuzzy.levels import MAX_LEVELS, MISSING_LEVEL, PLAIN, Spelling, level_name
 
@@ -75,19 +84,6 @@ def _class_codes(labels: pd.Series, classes: NDArray[Any]) -> pd.Series:
     return pd.Series(codes, labels.index, name=labels.name)
 
 
-def checked_weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
-    if sample_weight is None:
-        return np.ones(n_rows)
-    weight = np.asarray(sample_weight, dtype=float)
-    if weight.shape != (n_rows,):
-        raise InputError(f"sample_weight has shape {weight.shape}, and X has {n_rows} rows")
-    if not (valid := np.isfinite(weight) & (weight >= 0)).all():
-        raise InputError(f"sample_weight, row {valid.argmin()}: it must be finite and at least 0")
-    if not weight.any():
-        raise InputError("every sample_weight is zero, so there is no row to learn from")
-    return weight
-
-
 def _variable(cells: pd.Series, spelling: Spelling | None) -> Variable:
     is_category = isinstance(cells.dtype, pd.CategoricalDtype)
     content = pd.api.types.infer_dtype(cells)
@@ -122,7 +118,7 @@ def _numeric(cells: pd.Series, spelling: Spelling | None = None) -> Numeric:
 
 
 def named_as(targets: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """Targets match by name if they have these names, and else by position."""
+    """In the order of `names`, and under them."""
     if targets.shape[1] != len(names):
         raise InputError(f"the model has {len(names)} outputs, and y has {targets.shape[1]}")
-    return targets[names] if set(targets) == set(names) else targets.set_axis(names, axis=1)
+    return in_order(targets, names).set_axis(names, axis=1)

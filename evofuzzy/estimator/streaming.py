@@ -6,9 +6,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 import pandas as pd
 
 from evofuzzy.estimator.base import FrontRegressor
-from evofuzzy.estimator.encoding import checked_weights, named_as, training_set
+from evofuzzy.estimator.encoding import named_as, training_set
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.columns import Rows, column_of
+from evofuzzy.fuzzy.columns import Rows, checked_weights, column_of
 
 
 class _EarlyRows(NamedTuple):

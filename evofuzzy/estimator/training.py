@@ -106,8 +106,7 @@ class TrainingSet:
         return float(self.weight @ self.losses(predictions))
 
     def error_of(self, system: RuleSystem) -> float:
-        predict = system.predict_encoded if self.classes is None else system.predict_proba_encoded
-        return self.error(predict(self.X))
+        return self.error(system.answer_encoded(self.X))
 
     @cached_property
     def copy_of(self) -> pd.Series:

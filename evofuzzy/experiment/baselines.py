@@ -10,7 +10,9 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier, DecisionTreeR
 
 from evofuzzy.data.splits import validation_folds
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.measures import error
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.assessment import Assessment
+from evofuzzy.fuzzy.columns import checked_weights
 
 
 class Member(NamedTuple):
@@ -27,27 +29,39 @@ class TreeFront(BaseEstimator):  # type: ignore[misc]
         self.max_leaves = max_leaves
         self.random_state = random_state
 
-    def fit(self, X: pd.DataFrame, y: Any) -> Self:
+    def fit(self, X: pd.DataFrame, y: Any, sample_weight: Any = None) -> Self:
+        rows = X, y, checked_weights(sample_weight, len(y))
         counts = np.unique(np.geomspace(2, self.max_leaves, 16).round().astype(int))
-        trees = {tree.get_n_leaves(): tree for tree in (self._grow(n, X, y) for n in counts)}
+        trees = {tree.get_n_leaves(): tree for tree in (self._grow(n, *rows) for n in counts)}
         self.trees_ = list(trees.values())
-        self.selected_ = int(np.argmin([self._validate(max(n, 2), X, y) for n in trees]))
+        self.selected_ = int(np.argmin([self._validate(max(n, 2), *rows) for n in trees]))
         return self
 
-    def _grow(self, leaves: int, X: Any, y: Any) -> Any:
+    def _grow(self, leaves: int, X: Any, y: Any, weight: Array) -> Any:
         kind = DecisionTreeRegressor if y.dtype.kind in "fiu" else DecisionTreeClassifier
-        return kind(max_leaf_nodes=leaves, random_state=self.random_state).fit(X, y)
+        return kind(max_leaf_nodes=leaves, random_state=self.random_state).fit(X, y, weight)
 
-    def _validate(self, leaves: int, X: Any, y: Any) -> float:
+    def _validate(self, leaves: int, X: Any, y: Any, weight: Array) -> float:
         try:
-            folds = validation_folds(X, 3)
+            folds = validation_folds(X, y, 3)
         except InputError:  # too few rows to hold any out
             return leaves
-        measure = "half_mse" if y.dtype.kind in "fiu" else "error_rate"
-        return sum(
-            error(measure, y[held], self._grow(leaves, X.iloc[kept], y[kept]).predict(X.iloc[held]))
-            for kept, held in folds
-        )
+        total = 0.0
+        for kept, held in folds:
+            tree = self._grow(leaves, X.iloc[kept], y[kept], weight[kept])
+            total += assessed(tree, X.iloc[held], y[held], weight[held]).error
+        return total
+
+
+def assessed(model: Any, X: Any, y: Any, weight: Any, unit: float = 1.0) -> Assessment:
+    """`unit` is what its target was divided by. A classifier with no probabilities is sure."""
+    if not hasattr(model, "classes_"):
+        return Assessment.of(y, np.ravel(model.predict(X)) * unit, (), weight)
+    if hasattr(model, "predict_proba"):
+        answers = model.predict_proba(X)
+    else:
+        answers = np.ravel(model.predict(X))[:, None] == model.classes_
+    return Assessment.of(y, answers, list(model.classes_), weight)
 
 
 def members(fitted: Any) -> Iterator[Member]:

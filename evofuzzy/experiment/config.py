@@ -35,6 +35,7 @@ class _Strict(BaseModel):
 
 class _DataOptions(_Strict):
     target: str | None = None
+    weight: str | None = None
     split: str | None = None
     sheet: str | None = None
     header: int | None = None

@@ -13,6 +13,8 @@ from evofuzzy.files import PathLike
 RUN = ["dataset", "method", "fold", "seed"]
 PAIR = ["dataset", "method"]
 _OF_A_RUN = ["seconds", "constant_error", "conclusion_gap"]
+FIGURES = ("accuracy", "auc", "interval_coverage", "interval_width")
+"""Of the test rows. They have columns where any model has them."""
 PICKS = {
     "chosen": "the model that the method itself selects",
     "first": "the model with the lowest training error",
@@ -52,16 +54,22 @@ class Results:
     @cached_property
     def models(self) -> pd.DataFrame:
         """A row for each model of each cell that succeeded."""
+        scores = [(r, score) for r in self.results for score in (r.trial.scores if r.trial else ())]
         rows = [
             (*_identity(result), s.complexity, s.rules, s.train_error, s.test_error, s.selected)
-            for result in self.results
-            for s in (result.trial.scores if result.trial else ())
+            for result, s in scores
         ]
         types = dict.fromkeys(["complexity", "rules", "train_error", "test_error"], float)
-        frame = pd.DataFrame(rows, columns=[*RUN, *types, "selected"])
-        return frame.astype(
+        frame = pd.DataFrame(rows, columns=[*RUN, *types, "selected"]).astype(
             {**types, "selected": bool, "fold": int, "seed": int, "dataset": str, "method": str}
         )
+        figures = pd.DataFrame([score.test_figures for _, score in scores], columns=list(FIGURES))
+        return frame.join(figures.dropna(axis=1, how="all").add_prefix("test_"))
+
+    @property
+    def figures(self) -> list[str]:
+        """The columns that `models` has for `FIGURES`."""
+        return [column for name in FIGURES if (column := f"test_{name}") in self.models]
 
     @cached_property
     def complete_models(self) -> pd.DataFrame:
@@ -88,7 +96,8 @@ class Results:
             for measure in dict.fromkeys(self.measures.values())
             for part in ("train", "test")
         }
-        return models[[*RUN, "complexity", "rules"]].assign(**errors, selected=models["selected"])
+        named = models[[*RUN, "complexity", "rules"]].assign(**errors)
+        return named.join(models[[*self.figures, "selected"]])
 
     def picked(self, pick: str) -> pd.DataFrame:
         """One model from each run. Test errors play no part in the choice."""
@@ -107,7 +116,9 @@ class Results:
         picked = picked.assign(
             rule_length=picked["complexity"] / picked["rules"].replace(0, np.nan)
         )
-        quantities = ["train_error", "test_error", "rules", "complexity", "rule_length", "seconds"]
+        figures = [name for name in self.figures if "interval" not in name]
+        sizes = ["rules", "complexity", "rule_length"]
+        quantities = ["train_error", "test_error", *figures, *sizes, "seconds"]
         spread = picked.groupby(PAIR)[quantities].agg(["mean", "std"])
         spread.columns = [name if kind == "mean" else f"{name}_sd" for name, kind in spread.columns]
         failures = self.runs.groupby(PAIR, sort=False)["failure"]

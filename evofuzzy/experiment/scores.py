@@ -1,6 +1,6 @@
 """What fitting a method on some rows and testing it on others comes to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +12,8 @@ class Score:
     train_error: float
     test_error: float
     selected: bool = True
+    test_figures: dict[str, float] = field(default_factory=dict)
+    """Those of its `Assessment` that the test rows define. Format version 1 has none."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Fitting one method on training rows, and scoring its models on those and on test rows."""
 
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -9,17 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.dummy import DummyClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.experiment import encodings
-from evofuzzy.experiment.baselines import members
+from evofuzzy.experiment.baselines import assessed, members
 from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.scores import Score, Trial
+from evofuzzy.fuzzy.assessment import Assessment
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.measures import error
 from evofuzzy.fuzzy.readability import conclusion_gap, stride_for
 from evofuzzy.fuzzy.system import RuleSystem
 
@@ -57,11 +58,7 @@ def warm_up(method: Method) -> None:
 
 def _trial(method: Method, seed: int, train: Dataset, test: Dataset) -> tuple[Trial, Front | None]:
     """A learner of rules gets the table as it is, and any other gets numbers."""
-    if train.is_classification:
-        shares = train.y.value_counts(normalize=True)
-        constant_error = error("log_loss", test.y, shares, list(shares.index))
-    else:
-        constant_error = error("half_mse", test.y, [train.y.mean()] * len(test))
+    constant_error = _constant_error(train, test)
     if not _is_known_to_give_fronts(method, train):
         # Some refuse a single class.
         model = DummyClassifier() if _has_one_class(train) else method.build(seed)
@@ -70,14 +67,20 @@ def _trial(method: Method, seed: int, train: Dataset, test: Dataset) -> tuple[Tr
             return Trial(tuple(scores), constant_error, seconds), None
         _gives_fronts[repr(method)] = True  # its rehearsal failed on so few rows
     model = method.build(seed)
-    seconds = _timed_fit(model, train.X, train.y)
+    seconds = _timed_fit(model, train.X, train.y, train.weight)
     if not isinstance(front := model.front_, Front):
         raise InputError(f"front_ must be an evofuzzy.Front, not a {type(front).__name__}")
-    # Another estimator's stored errors may be of other rows, or by another measure.
-    known = front.known_errors.get("training") if isinstance(model, FrontEstimator) else None
-    scores = _front_scores(front, known or front.errors(train.X, train.y).tolist(), test)
+    scores = _front_scores(front, train, test)
     gap = _gap(front.selected, train)
     return Trial(tuple(scores), constant_error, seconds, _history(model), gap), front
+
+
+def _constant_error(train: Dataset, test: Dataset) -> float:
+    """That of the training rows' mean, or of their shares of the classes."""
+    targets = pd.get_dummies(train.y) if train.is_classification else train.y.to_frame()
+    answers = np.tile(np.average(targets, axis=0, weights=train.weight), (len(test), 1))
+    labels = list(targets) if train.is_classification else []
+    return Assessment.of(test.y, answers, labels, test.weight).error
 
 
 def _is_known_to_give_fronts(method: Method, train: Dataset) -> bool:
@@ -103,12 +106,25 @@ def _rehearse(model: Any, X: Any, y: Any) -> bool:
     return False
 
 
-def _front_scores(front: Front, train_errors: Sequence[float], test: Dataset) -> list[Score]:
-    errors = zip(train_errors, front.errors(test.X, test.y).tolist(), strict=True)
+def _front_scores(front: Front, train: Dataset, test: Dataset) -> list[Score]:
+    """A front's stored errors may be of other rows, weights or measures, so they are not used."""
+    seen, unseen = (front.assess(rows.X, rows.y, rows.weight) for rows in (train, test))
+    pairs = zip(seen, unseen, strict=True)
     return [
-        Score(system.complexity, system.n_rules, *both, index == front.selected_index)
-        for index, (system, both) in enumerate(zip(front, errors, strict=True))
+        _score(system.complexity, system.n_rules, place == front.selected_index, *both)
+        for place, (system, both) in enumerate(zip(front, pairs, strict=True))
     ]
+
+
+def _score(
+    complexity: int | None,
+    rules: int | None,
+    selected: bool,
+    seen: Assessment,
+    unseen: Assessment,
+) -> Score:
+    defined = {name: value for name, value in unseen.figures.items() if np.isfinite(value)}
+    return Score(complexity, rules, seen.error, unseen.error, selected, defined)
 
 
 def _gap(system: RuleSystem, train: Dataset) -> float | None:
@@ -131,37 +147,36 @@ def _outside_scores(
 ) -> tuple[list[Score], float]:
     encoding = _ENCODINGS.get(baseline, encodings.for_trees) if baseline else encodings.as_numbers
     # A user's own estimator keeps the target as it is: its settings may be in those units.
-    unit = encodings.unit_of(train.y) if baseline and not train.is_classification else None
+    unit = encodings.unit_of(train.y) if baseline and not train.is_classification else 1.0
     to_fit, encode = encoding(train)
-    seconds = _timed_fit(model, to_fit, (train.y / unit if unit else train.y).to_numpy())
+    # A penalty is set against the sum of the weights, so that sum is the number of rows.
+    weight = None if train.weight is None else (train.weight / train.weight.mean()).to_numpy()
+    seconds = _timed_fit(
+        model, to_fit, (train.y if unit == 1 else train.y / unit).to_numpy(), weight
+    )
     if hasattr(model, "front_"):
         return [], seconds
-    seen, unseen = encode(train.X), encode(test.X)
-
-    def error_on(member: Any, X: pd.DataFrame, y: pd.Series) -> float:
-        if train.is_classification:
-            return error("log_loss", y, _probabilities(member, X), list(member.classes_))
-        predicted = np.ravel(member.predict(X))
-        return error(train.measure, y, predicted * unit if unit else predicted)
-
+    parts = [(encode(rows.X), rows.y, rows.weight) for rows in (train, test)]
     scores = [
-        Score(size, rules, error_on(one, seen, train.y), error_on(one, unseen, test.y), selected)
+        _score(size, rules, selected, *(assessed(one, *part, unit) for part in parts))
         for one, size, rules, selected in members(model)
     ]
     return scores, seconds
 
 
-def _probabilities(model: Any, X: pd.DataFrame) -> Any:
-    """A classifier that gives none is sure of each answer."""
-    if hasattr(model, "predict_proba"):
-        return model.predict_proba(X)
-    return (np.ravel(model.predict(X))[:, None] == model.classes_).astype(float)
-
-
-def _timed_fit(model: Any, X: Any, y: Any) -> float:
+def _timed_fit(model: Any, X: Any, y: Any, weight: Any) -> float:
+    weighting = {} if weight is None else {_weight_keyword(model): weight}
     began = time.perf_counter()
-    model.fit(X, y)
+    model.fit(X, y, **weighting)
     return time.perf_counter() - began
+
+
+def _weight_keyword(model: Any) -> str:
+    if isinstance(model, Pipeline):
+        return f"{model.steps[-1][0]}__{_weight_keyword(model[-1])}"
+    if not has_fit_parameter(model, "sample_weight"):
+        raise InputError(f"the rows have weights, and {type(model).__name__} takes none")
+    return "sample_weight"
 
 
 def _history(model: Any) -> tuple[tuple[int, float, float], ...]:

@@ -71,6 +71,12 @@ def as_frame(rows: Rows, inputs: Sequence[Variable], outputs: Sequence[str] = ()
     return rows.set_axis(labels, axis=1)
 
 
+def in_order(y: Any, names: Sequence[str]) -> pd.DataFrame:
+    """Targets match by name if they have these names, and else by position."""
+    targets = pd.DataFrame(in_pandas(y))
+    return targets[list(names)] if set(targets) == set(names) else targets
+
+
 def has_names(frame: pd.DataFrame) -> bool:
     return not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
 
@@ -155,6 +161,19 @@ def level_codes(
             known[name] = known.get(find(name), missing if is_missing else UNSEEN)
     codes = [*map(known.get, names), missing]  # a missing cell is at position -1
     return np.array(codes, float).take(np.asarray(positions))
+
+
+def checked_weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
+    if sample_weight is None:
+        return np.ones(n_rows)
+    weight = np.asarray(sample_weight, dtype=float)
+    if weight.shape != (n_rows,):
+        raise InputError(f"sample_weight has shape {weight.shape}, and X has {n_rows} rows")
+    if not (valid := np.isfinite(weight) & (weight >= 0)).all():
+        raise InputError(f"sample_weight, row {valid.argmin()}: it must be finite and at least 0")
+    if not weight.any():
+        raise InputError("every sample_weight is zero, so no row counts")
+    return weight
 
 
 def _by_position(frame: pd.DataFrame, inputs: Sequence[Variable]) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Rule systems that trade error against complexity."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, overload
 
@@ -9,8 +9,9 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from evofuzzy.errors import InputError
+from evofuzzy.fuzzy.arrays import Matrix
+from evofuzzy.fuzzy.assessment import Assessment
 from evofuzzy.fuzzy.columns import Rows, as_frame, encode
-from evofuzzy.fuzzy.measures import error
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import layout_of
 from evofuzzy.levels import Spelling
@@ -86,19 +87,24 @@ class Front(Sequence[RuleSystem]):
     def errors(
         self, X: Rows, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> NDArray[np.float64]:
-        """Each system's error on the given rows."""
+        """Each system's error on the given rows, by the front's `measure`."""
+        figures = [each.figures for each in self.assess(X, y, sample_weight)]
+        if self.measure == "error_rate":
+            return np.array([1 - each["accuracy"] for each in figures])
+        return np.array([each[self.measure] for each in figures])
+
+    def assess(self, X: Rows, y: Any, sample_weight: Any = None) -> Iterator[Assessment]:
+        """How well each system predicts the given rows."""
+        rows = self.encode(X)
+        return (system.assess_encoded(rows, y, sample_weight) for system in self)
+
+    def encode(self, X: Rows) -> Matrix:
+        """Once for all systems."""
         first = self.systems[0]
         inputs = first.inputs
         used = {variable.name for system in self for variable in system.used_inputs}
         needed = [index for index, variable in enumerate(inputs) if variable.name in used]
-        rows = encode(as_frame(X, inputs, first.output.names), inputs, needed, first.spelling)
-
-        def error_of(system: RuleSystem) -> float:
-            by_chances = self.measure == "log_loss"
-            predict = system.predict_proba_encoded if by_chances else system.predict_encoded
-            return error(self.measure, y, predict(rows), system.output.labels, sample_weight)
-
-        return np.array([*map(error_of, self)])
+        return encode(as_frame(X, inputs, first.output.names), inputs, needed, first.spelling)
 
     def to_frame(self) -> pd.DataFrame:
         held_out = self.known_errors.get("held-out")

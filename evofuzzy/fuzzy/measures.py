@@ -17,15 +17,8 @@ LEAST_PROBABILITY = 1e-6
 """So that one sure and wrong answer does not make the log loss infinite."""
 
 
-def losses(
-    measure: str, actual: ArrayLike, predicted: ArrayLike, labels: Sequence[Any] = ()
-) -> Array:
-    """Each row's part. The field's error is the squared error halved, averaged over outputs.
-
-    For the log loss, `predicted` holds probabilities, with a column for each of `labels`.
-    """
-    if measure == "log_loss":
-        return log_losses(class_places(actual, labels), np.asarray(predicted))
+def losses(measure: str, actual: ArrayLike, predicted: ArrayLike) -> Array:
+    """Each row's part. The field's error is the squared error halved, averaged over outputs."""
     if measure == "error_rate":
         return np.asarray(spelled(actual) != spelled(predicted), float)
     truth, guess = np.asarray(actual, float), np.asarray(predicted, float)
@@ -33,19 +26,8 @@ def losses(
     return np.asarray(squares / 2 if squares.ndim == 1 else squares.mean(axis=1) / 2)
 
 
-def error(
-    measure: str,
-    actual: ArrayLike,
-    predicted: ArrayLike,
-    labels: Sequence[Any] = (),
-    weight: ArrayLike | None = None,
-) -> float:
-    weights = None if weight is None else np.asarray(weight, float)
-    return float(np.average(losses(measure, actual, predicted, labels), weights=weights))
-
-
 def half_mse(actual: ArrayLike, predicted: ArrayLike) -> float:
-    return error("half_mse", actual, predicted)
+    return float(losses("half_mse", actual, predicted).mean())
 
 
 def log_losses(places: Indices, probabilities: Array) -> Array:

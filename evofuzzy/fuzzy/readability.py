@@ -1,5 +1,6 @@
 """How a system's rules lie on some rows, and how easy they are to read."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -23,15 +24,16 @@ MOST_FIRINGS = 5 * 10**7
 def rule_table(system: RuleSystem, X: Rows, y: ArrayLike) -> pd.DataFrame:
     """Each rule with the rows that it fires on, its support, what it concludes and what they show.
 
-    Support is the rule's mean firing strength. The target's mean, a line's mean, and for classes
-    the share of rows in the rule's class, are weighted by firing. An additive rule also has the
-    effect that its rows call for, given the other rules.
+    Support is the rule's mean firing, whatever its weight. The target's mean, a line's mean, and
+    for classes the share of rows in the rule's class, are weighted by firing. An additive rule also
+    has the effect that its rows call for, given the other rules.
     """
     rows, base = system.encode(X), system.base
     fired, mass = np.zeros(system.n_rules, int), np.zeros(system.n_rules)
     shown = _appraise(system, rows, y).columns
-    for tile in base.premises.tiles(len(rows)):
-        logs = base.premises.log_firing(base.columns(rows[tile]))
+    premises = replace(base.premises, weights=np.ones(system.n_rules))
+    for tile in premises.tiles(len(rows)):
+        logs = premises.log_firing(base.columns(rows[tile]))
         fired += _fired(logs).sum(axis=1)
         mass += np.exp(logs, out=logs).sum(axis=1)
     return pd.DataFrame(

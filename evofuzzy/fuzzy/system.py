@@ -8,13 +8,17 @@ from html import escape
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
-from evofuzzy.fuzzy.columns import Rows, as_frame, column_of, encode
+from evofuzzy.fuzzy.assessment import Assessment
+from evofuzzy.fuzzy.columns import Rows, as_frame, column_of, encode, in_order
 from evofuzzy.fuzzy.doubts import Doubt, by_row, doubts_in, is_measuring, require_usable, warn
 from evofuzzy.fuzzy.explanation import Explanation, remarks
+from evofuzzy.fuzzy.importance import swap_shares
+from evofuzzy.fuzzy.inspectable import Inspectable
 from evofuzzy.fuzzy.outputs import Output
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RowPredictor, RuleBase
@@ -26,7 +30,7 @@ _FLOAT = np.dtype(np.float64)
 
 
 @dataclass(frozen=True, repr=False)
-class RuleSystem:
+class RuleSystem(Inspectable):
     """Rules over named inputs, in the user's own units. It is immutable.
 
     A table needs only the columns that the rules use, and is matched by name. An array needs a
@@ -113,6 +117,35 @@ class RuleSystem:
     @cached_property
     def predict_proba_encoded(self) -> Predictor:
         return self.output.probabilities(self.base)
+
+    @property
+    def answer_encoded(self) -> Predictor:
+        """What it is judged on: its predictions, or for classes its probabilities."""
+        return self.predict_proba_encoded if self.output.labels else self.predict_encoded
+
+    def assess(self, X: Rows, y: Any, sample_weight: Any = None) -> Assessment:
+        """How well it predicts these rows."""
+        return self.assess_encoded(self.encode(X), y, sample_weight)
+
+    def assess_encoded(self, rows: Matrix, y: Any, sample_weight: Any = None) -> Assessment:
+        answers, labels = self.answer_encoded(rows), self.output.labels
+        targets = in_order(y, self.output.names)
+        return Assessment.of(targets, answers, labels, sample_weight, spelling=self.spelling)
+
+    def score(self, X: Rows, y: Any, sample_weight: Any = None) -> float:
+        """As in scikit-learn: R², or for classes the accuracy."""
+        figures = self.assess_encoded(self.checked(X), y, sample_weight).figures
+        return figures["accuracy" if self.output.labels else "r2"]
+
+    def importances(self, X: Rows) -> pd.Series:
+        """Each input's share of how far answers move when one input is taken from another row."""
+        return self.importances_encoded(self.encode(X))
+
+    def importances_encoded(self, rows: Matrix) -> pd.Series:
+        if not len(rows):
+            raise InputError("importances are measured on rows, and X has none")
+        shares = swap_shares(self.answer_encoded, rows, self.base.used)
+        return pd.Series(shares, list(self.base.position), name="importance")
 
     def firing(self, X: Rows) -> Matrix:
         """How strongly each rule fires, its weight included, as `[row, rule]`."""

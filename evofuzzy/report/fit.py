@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from evofuzzy import plot
@@ -22,11 +21,11 @@ from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.plot.models import all_sets
 from evofuzzy.plot.style import panels, save_figure
+from evofuzzy.report.accuracy import accuracy_tables
 from evofuzzy.report.explorer import explorable
 from evofuzzy.report.page import Picture, Section, write_page
 from evofuzzy.report.reading import reading_tables
 from evofuzzy.report.records import FIT, holds_a_run, record, supersede
-from evofuzzy.report.tables import ResultTable
 
 MOST_ROWS = 100_000
 
@@ -80,36 +79,12 @@ def write_page_of(folder: Path, front: Front, data: Dataset, holdout: Holdout | 
     write_text(folder / "rules.csv", to_csv(rules.numbers))
     sections = [
         Section("Front", ["Click a model to read it."], fronts=[explorable(data.name, front)]),
-        Section("Accuracy", data.notes, [accuracy_table(front, holdout)], pictures),
+        Section("Accuracy", data.notes, accuracy_tables(front, data, holdout), pictures),
         Section(
             "The selected model", tables=[measures, replace(rules, numbers=rules.numbers.head(500))]
         ),
     ]
     write_page(folder / "report.html", f"Rules for {data.y.name} in {data.name}", sections)
-
-
-def accuracy_table(front: Front, holdout: Holdout | None) -> ResultTable:
-    assert front.training is not None
-    fitted = front.training.errors[front.selected_index]
-    rows = [("these rules", "training", fitted, front.training.constant_error)]
-    caption = "No rows were held out for a second fit."
-    if holdout:
-        caption = f"A held-out error is that of a second fit, without {len(holdout.test):,} rows."
-        for name, trial in ("this method", holdout.trial), ("linear model", holdout.linear):
-            rows.append((name, "held out", trial.selected.test_error, trial.constant_error))
-    table = pd.DataFrame(rows, columns=["model", "rows", "error", "constant"])
-    error, constant = table.pop("error"), table.pop("constant")
-    measures = {
-        "half_MSE": error,
-        "RMSE": np.sqrt(2 * error),
-        "R²": 1 - error / constant.replace(0, np.nan),
-    }
-    return ResultTable(
-        "accuracy",
-        "Errors",
-        caption,
-        table.assign(**(measures if front.measure == "half_mse" else {front.measure: error})),
-    )
 
 
 @measuring()

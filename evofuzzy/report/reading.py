@@ -29,3 +29,9 @@ def reading_tables(system: RuleSystem, X: pd.DataFrame, y: Any) -> tuple[ResultT
     caption = f"Overlap is the greatest intersection over union of two words of one input. {GAP}"
     measures = pd.DataFrame([readability(system, X, y)])
     return rules, ResultTable("readability", "Readability", caption, measures)
+
+
+def importance_table(system: RuleSystem, X: pd.DataFrame) -> ResultTable:
+    shares = system.importances(X).iloc[system.base.used].sort_values(ascending=False)
+    caption = "An input's share of how far answers move when one input is taken from another row."
+    return ResultTable("importance", "Inputs", caption, shares.rename_axis("input").reset_index())

@@ -11,8 +11,8 @@ from sklearn.utils import check_array
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.encoding import checked_weights
 from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.columns import checked_weights
 from evofuzzy.jit import kernel
 from evofuzzy.lanes import Blocks, empty_blocks, load, maximum, spread, store, to_blocks
 

@@ -28,10 +28,10 @@ def test_totals_and_merged_cells_do_not_spoil_a_fit(run, name):
     assert float(line.split()[-1]) > 0.95
 
 
-def test_row_weights_are_said_not_to_count(run):
+def test_wekas_row_weights_are_said_to_count(run):
     rows = "".join(f"{n},{2 * n},{{{1 + n % 2}}}\n" for n in range(9))
     Path("r.arff").write_text(f"@attribute x real\n@attribute y real\n@data\n{rows}")
-    assert "row weights, which are not applied" in run("fit", "r.arff", *QUICK).err
+    assert "rows are weighted by '{weight}'" in run("fit", "r.arff", *QUICK).err
 
 
 @pytest.mark.parametrize(("command", "name"), [(FIT, "model.json"), (FORECAST, "forecaster.json")])

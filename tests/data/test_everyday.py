@@ -391,8 +391,8 @@ def test_wekas_ways_of_writing_rows(write, rows):
     assert data.X.to_dict("list") == {"a": [1, 3], "b": ["5% off", "it's, so"]}
     assert data.y.tolist() == [2, 4]
     if "{" in rows:
-        assert data.left_out["{weight}"].tolist() == [0.5, 1]
-        assert "row weights" in said(data)
+        assert data.weight.tolist() == [0.5, 1]
+        assert "rows are weighted" in said(data)
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,14 @@ BRIEF = {
 }
 
 
-def share_explained(name, X, y):
+def tried(name, X, y):
     data = ef.Dataset("shops", X, y)
     method = METHODS[name].for_data(data, name).with_settings(BRIEF.get(name, {}))
-    trial, _ = try_method(method, 0, *next(data.folds()))
+    return try_method(method, 0, *next(data.folds()))[0]
+
+
+def share_explained(name, X, y):
+    trial = tried(name, X, y)
     return 1 - trial.selected.test_error / trial.constant_error
 
 
@@ -37,7 +41,8 @@ def test_every_level_of_an_input_counts(name, shops):
 @pytest.mark.parametrize("name", ["linear", "tree", "ebm"])
 def test_every_level_counts_for_classes(name, shops):
     X, y = shops
-    assert share_explained(name, X, pd.cut(y, [-9, -0.5, 0.5, 9], labels=list("abc"))) > 0.5
+    trial = tried(name, X, pd.cut(y, [-9, -0.5, 0.5, 9], labels=list("abc")))
+    assert trial.selected.test_figures["accuracy"] > 0.93
 
 
 def test_levels_that_say_nothing_do_not_mislead_trees(shops):
