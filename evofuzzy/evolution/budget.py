@@ -42,7 +42,7 @@ class Budget:
         self.max_evaluations, self.max_time = max_evaluations, max_time
         self.history: list[Milestone] = []
         self.report: Callable[[float], None] = lambda done: None
-        self._n_jobs = n_jobs
+        self.n_jobs = n_jobs
         self._allotted = self._done = 0.0
         self._began: float | None = None
         self._stopped, self._lock = threading.Event(), threading.Lock()
@@ -53,7 +53,7 @@ class Budget:
         self._began = self._began or time.perf_counter()
         allotments = [self._allot(share) for _, share in searches]
         deadline = self._began + self.max_time * self._allotted
-        workers = min(self._n_jobs, len(searches))
+        workers = min(self.n_jobs, len(searches))
         with ThreadPoolExecutor(workers) as pool:
             try:
                 runs = [
@@ -75,7 +75,7 @@ class Budget:
         """A further budget, this share as large. After `stop`, it has only a moment."""
         evaluations = max(float(np.floor(self.max_evaluations * share)), 1)
         seconds = MOMENT if self._stopped.is_set() else self.max_time * share
-        further, done = Budget(evaluations, seconds, self._n_jobs), self._done
+        further, done = Budget(evaluations, seconds, self.n_jobs), self._done
         further.report = lambda progress: self.report(done + share * progress)
         self._done += share
         return further

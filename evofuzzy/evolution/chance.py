@@ -12,7 +12,7 @@ Random: TypeAlias = NDArray[np.uint64]
 
 def new_random(seed: np.random.Generator) -> Random:
     """The state is the first element. The rest keeps two threads' states off one cache line."""
-    return seed.integers(2**64, size=16, dtype=np.uint64)
+    return seed.bit_generator.random_raw(16)
 
 
 @inlined

@@ -1,96 +1,105 @@
-"""NSGA-II and SPEA2 on an exact budget.
+"""The generational loop for several objectives: ask for children, score them, tell the scores."""
 
-pymoo ranks each generation and decides who survives. Its own loop makes an object of every child,
-which costs twenty times as much as scoring one, so genomes stay in one array here.
-"""
-
-from collections.abc import Callable
+import math
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
-from pymoo.algorithms.moo.spea2 import SPEA2Survival
-from pymoo.core.population import Population
-from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
 
-Genomes = NDArray[Any]
-Table = NDArray[np.float64]
+from evofuzzy.errors import InputError
+from evofuzzy.evolution.breeder import Breeder, Genomes
+from evofuzzy.evolution.pymoo import PymooAlgorithm
+from evofuzzy.evolution.survival import SURVIVALS, Survival, Table
+from evofuzzy.evolution.threads import on_threads
 
 
-class Breeder(Protocol):
-    """An unconstrained pymoo problem that can also make its genomes."""
+class Algorithm(Protocol):
+    def ask(self) -> Genomes:
+        """The next generation."""
 
-    def objectives(self, genomes: Genomes) -> Table: ...
+    def tell(self, scores: Table) -> None:
+        """The scores of all that generation."""
 
-    def children(self, parents: Genomes, seed: np.random.Generator) -> Genomes:
-        """One for each parent. The first half mates with the second."""
+    def best(self, scores: Table) -> tuple[Genomes, Table]:
+        """What the search has found, if it ends with these first scores of a generation."""
 
 
 class Generations:
-    """A `Search` whose first objective is the error. The last generation is cut to the budget."""
+    """A `Search` that makes exactly the evaluations it is given, even within a generation.
+
+    `algorithm` is "nsga2", "spea2" or a pymoo algorithm, and `first` its first generation. Some of
+    pymoo's pace themselves by the `evaluations` that are planned.
+    """
 
     def __init__(
         self,
-        algorithm: str,
-        problem: Breeder,
+        algorithm: Any,
+        breeder: Breeder,
         first: Genomes,
         seed: np.random.Generator,
-        longest_slice: int,
+        *,
+        evaluations: float = math.inf,
+        longest_slice: int = 1,
+        n_jobs: int = 1,
     ) -> None:
-        survival, self._beats = _ALGORITHMS[algorithm]
-        self._survival, self._problem, self._seed = survival(), problem, seed
-        self._first, self._credit, self.longest_slice = first, 0, longest_slice
-        self._places = Population.new(place=np.arange(2 * len(first)))
-        self._ranked = self._places[:0]
-        self.genomes, self._scores = first[:0], problem.objectives(first[:0])
+        self._algorithm: Algorithm = (
+            _Tournaments(SURVIVALS[algorithm], breeder, first, seed)
+            if isinstance(algorithm, str)
+            else PymooAlgorithm(algorithm, breeder, first, seed, evaluations)
+        )
+        self._breeder, self._n_jobs, self.longest_slice = breeder, n_jobs, longest_slice
+        self._children, self._scores = self._algorithm.ask(), np.empty((0, breeder.n_obj))
+        self._lowest_error = math.inf
 
-    def advance(self, evaluations: int, start: float, stop: float) -> None:
-        self._credit += evaluations
-        while self._credit >= len(self._first) or (self._credit and stop == 1):
-            children = (self._bred() if len(self.genomes) else self._first)[: self._credit]
-            self._admit(children)
-            self._credit -= len(children)
+    def advance(self, evaluations: int, start: float = 0.0, stop: float = 1.0) -> None:
+        with on_threads(self._breeder.objectives, self._n_jobs) as score:
+            while evaluations:
+                if len(self._scores) == len(self._children):
+                    self._algorithm.tell(self._scores)
+                    self._children, self._scores = self._algorithm.ask(), self._scores[:0]
+                scores = score(self._children[len(self._scores) :][:evaluations])
+                if not np.isfinite(scores).all():
+                    raise InputError("an objective came to NaN or infinity, which has no rank")
+                self._scores = np.concatenate([self._scores, scores])
+                self._lowest_error = min(self._lowest_error, float(scores[:, 0].min()))
+                evaluations -= len(scores)
 
     def lowest_error(self) -> float:
-        return float(self._scores[:, 0].min(initial=np.inf))
+        return self._lowest_error
 
-    def _bred(self) -> Genomes:
-        """Parents win a tournament of two, and each survivor plays twice."""
-        size = len(self.genomes)
-        rounds = np.concatenate([self._seed.permutation(size) for _ in range(3)])
-        a, b = rounds[: 2 * (size + size % 2)].reshape(-1, 2).T
-        winners = np.where(self._beats(self._ranked, self._scores, a, b), a, b)
-        return self._problem.children(self.genomes[winners], self._seed)[:size]
-
-    def _admit(self, children: Genomes) -> None:
-        scores = np.concatenate([self._scores, self._problem.objectives(children)])
-        rivals = self._places[: len(scores)]
-        for rival, own in zip(rivals, scores, strict=True):
-            rival.F = own
-        with np.errstate(invalid="ignore"):  # SPEA2 divides by a range of 0 if all tie
-            self._ranked = self._survival.do(
-                self._problem, rivals, n_survive=len(self._first), random_state=self._seed
-            )
-        kept = _noted(self._ranked, "place")
-        self.genomes, self._scores = np.concatenate([self.genomes, children])[kept], scores[kept]
+    def best(self) -> tuple[Genomes, Table]:
+        """The last population and its scores. Some of it may be dominated."""
+        return self._algorithm.best(self._scores)
 
 
-def dominates_or_is_lonelier(ranked: Population, scores: Table, a: Any, b: Any) -> Any:
-    better, worse = (scores[a] < scores[b]).any(axis=1), (scores[a] > scores[b]).any(axis=1)
-    crowding = _noted(ranked, "crowding")
-    return np.where(better != worse, better, crowding[a] >= crowding[b])
+class _Tournaments:
+    """Parents win a tournament of two, and then compete with their children to survive."""
+
+    def __init__(
+        self, survival: Survival, breeder: Breeder, first: Genomes, seed: np.random.Generator
+    ) -> None:
+        self._survival, self._breeder, self._seed = survival, breeder, seed
+        self._size, self._children = len(first), first
+        self._genomes, self._scores = first[:0], np.empty((0, breeder.n_obj))
+
+    def ask(self) -> Genomes:
+        if len(self._genomes):
+            parents = self._genomes[tournament_winners(self._size, self._seed)]
+            crossed = self._breeder.crossed(parents, self._seed)
+            self._children = self._breeder.mutated(crossed[: self._size], self._seed)
+        return self._children
+
+    def tell(self, scores: Table) -> None:
+        self._genomes, self._scores = self.best(scores)
+
+    def best(self, scores: Table) -> tuple[Genomes, Table]:
+        if not len(scores):
+            return self._genomes, self._scores
+        scores = np.concatenate([self._scores, scores])
+        kept = self._survival(scores, self._size, self._seed)
+        return np.concatenate([self._genomes, self._children])[kept], scores[kept]
 
 
-def is_fitter(ranked: Population, scores: Table, a: Any, b: Any) -> Any:
-    fitness = _noted(ranked, "SPEA_F")
-    return fitness[a] <= fitness[b]
-
-
-def _noted(population: Population, key: str) -> NDArray[Any]:
-    return np.array([each.data[key] for each in population])
-
-
-_ALGORITHMS: dict[str, tuple[Callable[[], Any], Callable[..., Any]]] = {
-    "nsga2": (RankAndCrowding, dominates_or_is_lonelier),
-    "spea2": (lambda: SPEA2Survival(normalize=True), is_fitter),
-}
+def tournament_winners(size: int, seed: np.random.Generator) -> Any:
+    """An even number of places in a population that lies best first. Each member plays twice."""
+    players = seed.random((2 + size % 2, size)).argsort().ravel()[: 2 * (size + size % 2)]
+    return np.minimum(players[::2], players[1::2])

@@ -1,43 +1,66 @@
-"""The hedge chromosome under NSGA-II or SPEA2."""
+"""The hedge chromosome under NSGA-II, SPEA2 or an algorithm of pymoo's."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.generations import Generations
+from evofuzzy.evolution.survival import SURVIVALS
 from evofuzzy.hedge.chromosome import Chromosome
 from evofuzzy.mamdani.problem import WordProblem
 from evofuzzy.mamdani.published import Published
 from evofuzzy.mamdani.pymoo import HedgeProblem
 from evofuzzy.mamdani.scoring import evaluations_a_slice
 
-LONGEST_SLICE = 4_000
+LONGEST_SLICE, LONGEST_PYMOO_SLICE = 20_000, 500
+"""The loop's own work sets these, however small the table."""
+SHARES_A_SLICE = 100
+"""A thread's share of a generation must be a hundredth of a slice to repay handing it over."""
 
 
 class Generational(Published):
+    """`size` is the population of "nsga2" and "spea2". An algorithm of pymoo's has its own."""
+
     def __init__(
         self,
-        algorithm: str,
+        algorithm: Any,
         problem: WordProblem,
         size: int,
         starts: Sequence[Chromosome],
         seed: np.random.Generator,
     ) -> None:
         super().__init__(problem, seed)
-        self._algorithm, self._size = algorithm, size
-        self._hedges, self._starts = HedgeProblem(problem), starts
-        first = self._hedges.founders(size, starts, seed)
-        self._hedges.children(first[:0], seed)  # compiling is not charged to the budget
-        longest = min(LONGEST_SLICE, evaluations_a_slice(problem.sample, problem.space))
-        self._generations = Generations(algorithm, self._hedges, first, seed, longest)
+        self._algorithm, self._starts, self._hedges = algorithm, starts, HedgeProblem(problem)
+        is_named = isinstance(algorithm, str)
+        self._size = size if is_named else algorithm.pop_size
+        self._longest_slice = LONGEST_SLICE if is_named else LONGEST_PYMOO_SLICE
 
     def anew(self, problem: WordProblem, seed: np.random.Generator) -> Published:
         return Generational(self._algorithm, problem, self._size, [], seed)
 
     def run(self, budget: Budget) -> None:
+        a_slice = evaluations_a_slice(self.problem.sample, self.problem.space)
+        first = self._hedges.founders(self._size, self._starts, self._seed)
+        self._compile(first)
+        self._generations = Generations(
+            self._algorithm,
+            self._hedges,
+            first,
+            self._seed,
+            evaluations=budget.max_evaluations,
+            longest_slice=min(self._longest_slice, a_slice),
+            n_jobs=max(1, min(budget.n_jobs, self._size * SHARES_A_SLICE // a_slice)),
+        )
         budget.spend([(self._generations, 1.0)])
-        self._generations.advance(0, 1.0, 1.0)  # time may have run out within a generation
 
     def chromosomes(self) -> list[Chromosome]:
-        return [*self._hedges.chromosomes(self._generations.genomes), *self._starts]
+        return [*self._hedges.chromosomes(self._generations.best()[0]), *self._starts]
+
+    def _compile(self, first: Any) -> None:
+        """Compiling is not charged to the budget."""
+        none = first[:0]
+        self._hedges.objectives(self._hedges.mutated(self._hedges.crossed(none, 0), 0))
+        if isinstance(self._algorithm, str):
+            SURVIVALS[self._algorithm](np.eye(2), 1, np.random.default_rng(0))

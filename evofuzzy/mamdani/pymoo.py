@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pymoo.core.crossover import Crossover
-from pymoo.core.mutation import Mutation
-from pymoo.core.problem import Problem as PymooProblem
 from pymoo.core.sampling import Sampling
 
 from evofuzzy.estimator.selection import front_of
+from evofuzzy.evolution.breeder import Breeder, OwnCrossover, OwnMutation
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import (
+    PARTITION,
+    RULE,
     Chromosome,
     Population,
     complexity,
@@ -27,7 +27,7 @@ from evofuzzy.hedge.chromosome import (
 )
 from evofuzzy.hedge.problem import too_few_rules
 from evofuzzy.hedge.repair import repair
-from evofuzzy.jit import compiled, kernel
+from evofuzzy.jit import compiled, inlined, kernel
 from evofuzzy.mamdani.operators import Context, cross, mutate, randomise
 from evofuzzy.mamdani.paes import HedgePaes
 from evofuzzy.mamdani.problem import PAPER_ARCHIVE, PAPER_EVALUATIONS, WordProblem
@@ -35,11 +35,15 @@ from evofuzzy.mamdani.scoring import Scorer, new_scorer, score
 from evofuzzy.mamdani.variation import Rates
 
 Genomes = NDArray[np.uint8]
+Spans = tuple[tuple[int, int], ...]
+"""The bytes of each part of a genome: a chromosome's, then whether its rules were just crossed."""
+
+HedgeCrossover, HedgeMutation = OwnCrossover, OwnMutation
 
 _ATTEMPTS = 1000
 
 
-class HedgeProblem(PymooProblem):  # type: ignore[misc]
+class HedgeProblem(Breeder):
     """Minimise half MSE and complexity. Make one from `HedgeRegressor(...).problem(X, y)`.
 
     For more objectives, pass `n_obj` and override `objectives`.
@@ -47,17 +51,26 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
 
     def __init__(self, problem: WordProblem, n_obj: int = 2, rates: Rates = Rates()) -> None:  # noqa: B008
         self.problem, self.rates = problem, Rates(*map(float, rates))
-        self.scorer = new_scorer(problem.sample, problem.space, problem.else_weight)
+        self.scorer = self._new_scorer()
+        self._idle_scorers = [self._new_scorer()]
         parts = empty_population(problem.space, 0)._asdict().items()
         fields = [(name, part.dtype, part.shape[1:]) for name, part in parts]
-        self._genome = np.dtype([*fields, ("rules_crossed", "?")])
+        self._genome = np.dtype([*fields, ("rules_crossed", "?")], align=True)
+        layout: Any = self._genome.fields
+        self._spans = tuple((start, start + part.itemsize) for part, start in layout.values())
         super().__init__(n_var=self._genome.itemsize, n_obj=n_obj, vtype=np.uint8)
 
     def objectives(self, genomes: Genomes) -> NDArray[np.float64]:
         """A row of half MSE and complexity for each genome."""
         scores = np.empty((len(genomes), 2))
-        _score_all(self.unpack(genomes)[0], self.scorer, scores)
-        return scores * [self.problem.half_mse(1.0), 1.0]
+        try:
+            scorer = self._idle_scorers.pop()
+        except IndexError:  # other threads have them all
+            scorer = self._new_scorer()
+        _score_all(self._rows(genomes), self._spans, scorer, scores)
+        self._idle_scorers.append(scorer)
+        scores[:, 0] *= self.problem.half_mse(1.0)
+        return scores
 
     def systems(self, genomes: Genomes) -> list[RuleSystem]:
         return [self.problem.system(chromosome) for chromosome in self.chromosomes(genomes)]
@@ -78,12 +91,12 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
 
     def unpack(self, genomes: Genomes) -> tuple[Population, NDArray[np.bool_]]:
         """Copies of the chromosomes, and whether the rules of each were just crossed."""
-        records = np.ascontiguousarray(genomes, np.uint8).reshape(-1).view(self._genome)
+        records = self._rows(genomes).reshape(-1).view(self._genome)
         parts = (records[name].copy() for name in Population._fields)
         return Population(*parts), records["rules_crossed"].copy()
 
     def pack(self, population: Population, rules_crossed: Any = False) -> Genomes:
-        records = np.empty(len(population.rules), self._genome)
+        records = np.zeros(len(population.rules), self._genome)
         for name, part in {**population._asdict(), "rules_crossed": rules_crossed}.items():
             records[name] = part
         return records.view(np.uint8).reshape(-1, self.n_var)
@@ -100,25 +113,26 @@ class HedgeProblem(PymooProblem):  # type: ignore[misc]
 
     def crossed(self, parents: Genomes, random_state: Any) -> Genomes:
         """One-point crossover of each part. The first half mates with the second."""
-        population, rules_crossed = self.unpack(parents)
-        _cross_all(population, rules_crossed, self._context(random_state))
-        return self.pack(population, rules_crossed).reshape(parents.shape)
+        children = self._rows(parents).copy()
+        _cross_all(children, self._spans, self._context(random_state))
+        return children
 
     def mutated(self, genomes: Genomes, random_state: Any) -> Genomes:
         """Mutation of each part, then repair."""
-        population, rules_crossed = self.unpack(genomes)
-        if not _mutate_all(population, rules_crossed, self._context(random_state)):
+        children = self._rows(genomes).copy()
+        if not _mutate_all(children, self._spans, self._context(random_state)):
             raise too_few_rules(self.problem.space)
-        return self.pack(population)
+        return children
 
-    def children(self, parents: Genomes, seed: np.random.Generator) -> Genomes:
-        return self.mutated(self.crossed(parents, seed), seed)
+    def _rows(self, genomes: Genomes) -> Genomes:
+        return np.ascontiguousarray(genomes, np.uint8).reshape(-1, self.n_var)
 
     def _context(self, random_state: Any) -> Context:
         return Context(self.scorer, self.rates, new_random(np.random.default_rng(random_state)))
 
-    def _evaluate(self, x: Genomes, out: dict[str, Any], *_: Any, **__: Any) -> None:
-        out["F"] = self.objectives(x)
+    def _new_scorer(self) -> Scorer:
+        """It holds scratch space, which threads cannot share."""
+        return new_scorer(self.problem.sample, self.problem.space, self.problem.else_weight)
 
 
 class HedgeSampling(Sampling):  # type: ignore[misc]
@@ -132,30 +146,22 @@ class HedgeSampling(Sampling):  # type: ignore[misc]
         return problem.founders(n_samples, self.starts, random_state)
 
 
-class HedgeCrossover(Crossover):  # type: ignore[misc]
-    """`HedgeMutation` must follow it, and repairs."""
-
-    def __init__(self) -> None:
-        super().__init__(n_parents=2, n_offsprings=2, prob=1.0)
-
-    def _do(
-        self, problem: HedgeProblem, X: Genomes, *_: Any, random_state: Any = None, **__: Any
-    ) -> Genomes:
-        return problem.crossed(X, random_state)
-
-
-class HedgeMutation(Mutation):  # type: ignore[misc]
-    def _do(
-        self, problem: HedgeProblem, X: Genomes, *_: Any, random_state: Any = None, **__: Any
-    ) -> Genomes:
-        return problem.mutated(X, random_state)
+@inlined
+def _chromosome(genome: Genomes, spans: Spans) -> Chromosome:
+    """A view of the bytes. To unpack a generation would take longer than to score it."""
+    partitions, rules, n_rules, _ = spans
+    return Chromosome(
+        genome[partitions[0] : partitions[1]].view(PARTITION),
+        genome[rules[0] : rules[1]].view(RULE),
+        genome[n_rules[0] : n_rules[1]].view(np.int64),
+    )
 
 
 @kernel
-def _score_all(population: Population, scorer: Scorer, scores: NDArray[np.float64]) -> None:
+def _score_all(genomes: Genomes, spans: Spans, scorer: Scorer, scores: NDArray[np.float64]) -> None:
     for slot in range(len(scores)):
-        scores[slot, 0] = score(member(population, slot), scorer)
-        scores[slot, 1] = complexity(member(population, slot))
+        chromosome = _chromosome(genomes[slot], spans)
+        scores[slot, 0], scores[slot, 1] = score(chromosome, scorer), complexity(chromosome)
 
 
 @kernel
@@ -167,19 +173,21 @@ def _randomise_all(population: Population, context: Context) -> bool:
 
 
 @kernel
-def _cross_all(population: Population, rules_crossed: NDArray[np.bool_], context: Context) -> None:
-    half = len(rules_crossed) // 2
+def _cross_all(genomes: Genomes, spans: Spans, context: Context) -> None:
+    half, rules_crossed = len(genomes) // 2, spans[-1][0]
     for slot in range(half):
-        crossed = cross(member(population, slot), member(population, half + slot), context)
-        rules_crossed[slot] = rules_crossed[half + slot] = crossed
+        a, b = genomes[slot], genomes[half + slot]
+        crossed = cross(_chromosome(a, spans), _chromosome(b, spans), context)
+        a[rules_crossed] = b[rules_crossed] = crossed
 
 
 @kernel
-def _mutate_all(population: Population, rules_crossed: NDArray[np.bool_], context: Context) -> bool:
-    valid = True
-    for slot in range(len(rules_crossed)):
-        child = member(population, slot)
-        mutate(child, rules_crossed[slot], context)
+def _mutate_all(genomes: Genomes, spans: Spans, context: Context) -> bool:
+    valid, rules_crossed = True, spans[-1][0]
+    for slot in range(len(genomes)):
+        child = _chromosome(genomes[slot], spans)
+        mutate(child, genomes[slot, rules_crossed] != 0, context)
+        genomes[slot, rules_crossed] = False
         valid = valid and (repair(child, context.scorer.space) or _found(child, context))
     return valid
 

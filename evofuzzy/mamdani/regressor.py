@@ -43,8 +43,8 @@ class HedgeRegressor(AlgebraRegressor):
 
     Parameters
     ----------
-    search : "memetic"; "paes" for HA-(2+2)M-PAES; or "nsga2" or "spea2" with its operators.
-        Settings that are left at None take the default of this search.
+    search : "memetic"; "paes" for HA-(2+2)M-PAES; or, with its operators, "nsga2", "spea2" or a
+        pymoo algorithm, which is copied. Settings left at None take the default of this search.
     min_rules, max_rules, max_conditions : The size of a rule base, and the length of a rule.
     max_word_length : 1 to 4, for at most 5, 9, 17 or 33 words a variable.
     layered : Whether a short word stays broad beside longer ones. If not, the words partition.
@@ -58,7 +58,7 @@ class HedgeRegressor(AlgebraRegressor):
     seed_models : Regressors of this package, which are fitted on the training rows, or ready
         `RuleSystem`s. Their rules, put into words, are among the first models.
     warm_start : Begin from the last fit's front. The columns must be the same.
-    n_jobs : Threads for the memetic search; -1 for all cores. The result does not depend on it.
+    n_jobs : Threads, for all but PAES; -1 for all cores. The result does not depend on it.
 
     Attributes
     ----------
@@ -70,7 +70,7 @@ class HedgeRegressor(AlgebraRegressor):
     def __init__(
         self,
         *,
-        search: str = "memetic",
+        search: Any = "memetic",
         min_rules: int = 1,
         max_rules: int = 30,
         max_conditions: int = 5,
@@ -148,4 +148,9 @@ class HedgeRegressor(AlgebraRegressor):
         return Generational(self.search, problem, size, starts, seed)
 
     def _defaults(self) -> _Defaults:
+        if not isinstance(self.search, str):
+            from evofuzzy.evolution.pymoo import checked  # slow to import
+
+            checked(self.search)
+            return _Defaults()
         return _SEARCHES[settings.one_of("search", self.search, _SEARCHES)]

@@ -12,7 +12,7 @@ SELECTING = {
     "additive": 20_000,
     "memetic": 100_000,
     "ha-paes": 20_000,
-    "ha-nsga2": 20_000,
+    "ha-nsga2": 60_000,
     "mpaes-i": 60_000,
     "evolved-tsk": 48,
 }

@@ -1,54 +1,80 @@
-from types import SimpleNamespace
+import threading
 
 import numpy as np
 import pytest
-from pymoo.algorithms.moo.nsga2 import binary_tournament
-from pymoo.algorithms.moo.spea2 import SPEA2Survival, spea_binary_tournament
-from pymoo.core.population import Population
-from pymoo.core.problem import Problem
-from pymoo.operators.survival.rank_and_crowding import RankAndCrowding
+from pymoo.algorithms.moo.moead import MOEAD
+from pymoo.algorithms.moo.nsga2 import NSGA2
+from pymoo.util.ref_dirs import get_reference_directions
 
-from evofuzzy.evolution.generations import Generations, dominates_or_is_lonelier, is_fitter
+from evofuzzy.errors import InputError
+from evofuzzy.evolution.breeder import Breeder
+from evofuzzy.evolution.generations import Generations
 
 
-class Schaffer(Problem):
-    """Its Pareto set is x from 0 to 2."""
+class Distances(Breeder):
+    """From some corners. Its Pareto set lies between them."""
 
-    scored = 0
+    def __init__(self, corners, units=1.0):
+        self.corners, self.units = np.array(corners, float), units
+        self.scored, self.threads = [], set()
+        super().__init__(n_var=self.corners.shape[1], n_obj=len(corners))
 
     def objectives(self, genomes):
-        self.scored += len(genomes)
-        return np.column_stack([genomes**2, (genomes - 2) ** 2])
+        self.scored.extend(genomes)
+        self.threads.add(threading.get_ident())
+        return np.linalg.norm(genomes[:, None] - self.corners, axis=2) * self.units
 
-    def children(self, parents, seed):
+    def crossed(self, parents, seed):
         assert len(parents) % 2 == 0
-        return parents + seed.normal(0, 0.3, len(parents))
+        return parents
+
+    def mutated(self, genomes, seed):
+        return genomes + seed.normal(0, 0.3, genomes.shape)
+
+
+def searched(algorithm, problem, size, *slices, **settings):
+    seed = np.random.default_rng(0)
+    first = seed.uniform(5, 9, (size, problem.n_var))
+    search = Generations(algorithm, problem, first, seed, **settings)
+    for evaluations in slices:
+        search.advance(evaluations)
+    return search.best()
 
 
 @pytest.mark.parametrize(
-    ("survival", "ours", "theirs", "key"),
-    [
-        (RankAndCrowding, dominates_or_is_lonelier, binary_tournament, "crowding"),
-        (SPEA2Survival, is_fitter, spea_binary_tournament, "SPEA_F"),
-    ],
+    ("algorithm", "size"), [("nsga2", 20), ("nsga2", 21), ("spea2", 21), (NSGA2(20), 20)]
 )
-def test_tournaments_have_the_winners_of_pymoos_own(survival, ours, theirs, key):
-    seed = np.random.default_rng(0)
-    ranked = survival().do(Problem(), Population.new(F=seed.random((80, 2))), n_survive=40)
-    pairs = seed.integers(40, size=(500, 2))
-    a, b = pairs[ranked.get(key)[pairs[:, 0]] != ranked.get(key)[pairs[:, 1]]].T  # no coin toss
-    algorithm = SimpleNamespace(tournament_type="comp_by_dom_and_crowding", random_state=seed)
-    expected = theirs(ranked, np.column_stack([a, b]), algorithm, random_state=seed).ravel()
-    assert len(a) > 300
-    np.testing.assert_array_equal(np.where(ours(ranked, ranked.get("F"), a, b), a, b), expected)
+def test_it_spreads_over_the_pareto_set_on_an_exact_budget(algorithm, size):
+    problem = Distances([[0], [2]])
+    genomes, scores = searched(algorithm, problem, size, 997, 1003)
+    assert len(problem.scored) == 2000
+    np.testing.assert_array_equal(scores, problem.objectives(genomes))
+    assert np.abs(genomes - np.linspace(0, 2, 50)).min(axis=0).max() < 0.15
 
 
 @pytest.mark.parametrize("algorithm", ["nsga2", "spea2"])
-@pytest.mark.parametrize("size", [20, 21])
-def test_it_spreads_over_the_pareto_set_on_an_exact_budget(algorithm, size):
-    problem, seed = Schaffer(), np.random.default_rng(0)
-    search = Generations(algorithm, problem, seed.uniform(5, 9, size), seed, 100)
-    search.advance(1000, 0, 0.5)
-    search.advance(1003, 0.5, 1)
-    assert problem.scored == 2003
-    np.testing.assert_allclose(np.sort(search.genomes), np.linspace(0, 2, size), atol=0.2)
+def test_it_reaches_every_corner_of_four_objectives(algorithm):
+    genomes, scores = searched(algorithm, Distances([[0, 0], [0, 2], [2, 0], [2, 2]]), 40, 4000)
+    assert scores.min(axis=0).max() < 0.3
+    assert np.abs(genomes - 1).max() < 1.5
+
+
+@pytest.mark.parametrize("algorithm", ["nsga2", "spea2", NSGA2(20)])
+def test_neither_slices_nor_threads_change_the_result(algorithm):
+    whole, _ = searched(algorithm, Distances([[0], [2]]), 20, 205)
+    parts, _ = searched(algorithm, problem := Distances([[0], [2]]), 20, 7, 33, 165, n_jobs=3)
+    np.testing.assert_array_equal(whole, parts)
+    assert len(problem.threads) > 1
+
+
+def test_directions_spread_over_objectives_in_unlike_units():
+    algorithm = MOEAD(get_reference_directions("uniform", 2, n_points=10), n_neighbors=4)
+    problem = Distances([[0], [2]], units=np.array([1e6, 1]))
+    genomes, scores = searched(algorithm, problem, 10, 1000)
+    np.testing.assert_allclose(scores, problem.objectives(genomes))
+    assert np.abs(genomes - np.linspace(0, 2, 50)).min(axis=0).max() < 0.3
+
+
+def test_an_objective_without_a_value_is_refused():
+    with pytest.raises(InputError, match="NaN"):
+        searched("nsga2", Distances([[0], [np.nan]]), 20, 50)
