@@ -1,5 +1,6 @@
 """What the kinds share whose prediction is a firing-weighted mean of the rules' values."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -28,12 +29,15 @@ class Averaging(Competing):
 
     def formulas(self, base: RuleBase) -> list[Formula]:
         sugeno = self.sugeno(base)
-        firing, _ = self._relative_firing(base, sugeno.rivals)
+        firing, _ = self._relative_firing(base)
         return [weighted_mean([*sugeno.formulas(base), sugeno.default], firing)]
 
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
         sugeno = self.sugeno(base)
         return scorers.means(sugeno.values(base)(columns), sugeno.default_weight)
+
+    def _rivals(self, base: RuleBase) -> Sequence[list[int]]:
+        return self.sugeno(base).rivals
 
     def _parts(self, base: RuleBase, columns: Array, log_firing: Array) -> list[Part]:
         sugeno = self.sugeno(base)

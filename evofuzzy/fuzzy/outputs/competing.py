@@ -9,7 +9,7 @@ import numpy as np
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.explanation import Vote
 from evofuzzy.fuzzy.formulas import Formula, Step, call, firing_formulas
-from evofuzzy.fuzzy.outputs.kind import Kind
+from evofuzzy.fuzzy.outputs.kind import Kind, RuleParts
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import Rule
 
@@ -59,23 +59,30 @@ class Competing(Kind):
         if not (log_firing > -np.inf).any():
             yield "no rule fires, so only the ELSE rule covers this row"
 
-    def _relative_firing(
-        self, base: RuleBase, rivals: Sequence[list[int]] = ()
-    ) -> tuple[list[Formula], Step]:
+    def rule_parts(self, base: RuleBase) -> RuleParts:
+        firing, _ = self._relative_firing(base)
+        whole = Step("all_firing", call("add", *firing))
+        return RuleParts("share of the firing", [call("divide", own, whole) for own in firing[:-1]])
+
+    def _rivals(self, base: RuleBase) -> Sequence[list[int]]:
+        """The groups of rules of which only the strongest counts."""
+        return ()
+
+    def _relative_firing(self, base: RuleBase) -> tuple[list[Formula], Step]:
         """`relative_firing` as formulas. The first of some rivals takes the strongest's firing."""
         otherwise = call("log", self._else[1]) if self._else[1] else -1e308
         formulas = [*firing_formulas(base.premises, as_logs=True), otherwise]
         texts = self.lines([self.rule_text(base, rule) for rule in base.rules])
         logs: list[Formula] = [
             Step(f"log_rule_{number}", *pair)
-            for number, pair in enumerate(zip(formulas, texts, strict=True), 1)
+            for number, pair in enumerate(zip(formulas, texts, strict=True))
         ]
         why = "Logarithms let a row far from every rule still find the nearest"
         greatest = Step("log_greatest", call("max", *logs), why)
-        for first, *others in rivals:
+        for first, *others in self._rivals(base):
             for other in others:
                 logs[first], logs[other] = call("max", logs[first], logs[other]), -np.inf
         return [
             Step(f"firing_{number}", call("exp", call("subtract", log, greatest)))
-            for number, log in enumerate(logs, 1)
+            for number, log in enumerate(logs)
         ], greatest

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
 
@@ -36,6 +36,13 @@ class Appraisal(NamedTuple):
     columns: dict[str, Any]
     gaps: Array
     """Between the two, in a unit that compares across data sets. NaN if a rule has no rows."""
+
+
+class RuleParts(NamedTuple):
+    """Each rule's part in a row's prediction. A step that `formulas` has too bears its name."""
+
+    meaning: Literal["adds", "multiplies by", "share of the firing"]
+    formulas: list[Formula]
 
 
 class Kind(ABC):
@@ -94,6 +101,9 @@ class Kind(ABC):
     @abstractmethod
     def formulas(self, base: RuleBase) -> list[Formula]:
         """One for each target, or a probability for each label: the first greatest wins."""
+
+    @abstractmethod
+    def rule_parts(self, base: RuleBase) -> RuleParts: ...
 
     @abstractmethod
     def sugeno(self, base: RuleBase) -> Sugeno:

@@ -11,7 +11,7 @@ from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.explanation import Vote
 from evofuzzy.fuzzy.formulas import Formula, Step, call, firing_formulas
 from evofuzzy.fuzzy.inference import compiled_predictors
-from evofuzzy.fuzzy.outputs.kind import Kind
+from evofuzzy.fuzzy.outputs.kind import Kind, RuleParts
 from evofuzzy.fuzzy.outputs.wording import Wording
 from evofuzzy.fuzzy.rulebase import Predictors, RuleBase
 from evofuzzy.fuzzy.rules import Line, Rule
@@ -119,6 +119,9 @@ class Summing(Kind):
             if isinstance(variable, Numeric) and not variable.low <= cell <= variable.high:
                 yield f"the slope on {name} is extrapolated: no training row shows that it goes on"
 
+    def rule_parts(self, base: RuleBase) -> RuleParts:
+        return self._wording.parts(self._effects(base))
+
     def _start_text(self, sugeno: Sugeno) -> str:
         return f"{sugeno.variable.name} starts from {self._wording.number(sugeno.default)}"
 
@@ -126,15 +129,16 @@ class Summing(Kind):
         """The lines of all sums, in the order of the rules."""
         return self._empty_sums[0]._replace(lines=[self._effect(rule)[1] for rule in base.rules])
 
+    def _effects(self, base: RuleBase) -> list[Formula]:
+        firing, lines = firing_formulas(base.premises), self._all_lines(base).formulas(base)
+        return [
+            Step(f"rule_{index}", call("multiply", firing[index], line), self.rule_text(base, rule))
+            for index, (rule, line) in enumerate(zip(base.rules, lines, strict=True))
+        ]
+
     def _totals(self, base: RuleBase) -> list[Formula]:
         """Each sum as a formula, before any limit."""
-        parts = zip(
-            firing_formulas(base.premises), self._all_lines(base).formulas(base), strict=True
-        )
-        effects = [
-            Step(f"rule_{number}", call("multiply", *part), self.rule_text(base, rule))
-            for number, (part, rule) in enumerate(zip(parts, base.rules, strict=True), 1)
-        ]
+        effects = self._effects(base)
         totals: list[Formula] = []
         for place, (sugeno, rules) in enumerate(sums := self.sums(base)):
             which = f"_{place}" if len(sums) > 1 else ""

@@ -5,13 +5,17 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from evofuzzy.fuzzy.explanation import Factor, Vote
+from evofuzzy.fuzzy.formulas import Formula, call
 from evofuzzy.fuzzy.numerals import numeral
+from evofuzzy.fuzzy.outputs.kind import RuleParts
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import Line, Slope
 from evofuzzy.fuzzy.variables import Numeric
 
 _PRECISION = 1e-3
 """Rounding a printed effect moves a sum by under this share of its scale."""
+_GREATEST_LOG = 709.0
+"""Of a number that a float can hold."""
 _PLAIN_LOGS = 1e-3, 5.0
 """Factors from 1.001 to 148, and their inverses, are easily read."""
 
@@ -29,6 +33,9 @@ class Wording(ABC):
 
     def vote(self, target: str, text: str, firing: float, effect: float) -> Vote:
         return Vote(target, text, firing, None, effect)
+
+    def parts(self, effects: list[Formula]) -> RuleParts:
+        return RuleParts("adds", effects)
 
     def effect(self, base: RuleBase, line: Line) -> str:
         changes = [self.change(line.intercept)] if line.intercept or not line.slopes else []
@@ -78,6 +85,10 @@ class Factors(Wording):
     def vote(self, target: str, text: str, firing: float, effect: float) -> Vote:
         return Factor(target, text, firing, None, factor_of(effect))
 
+    def parts(self, effects: list[Formula]) -> RuleParts:
+        factors = [call("exp", call("min", each, _GREATEST_LOG)) for each in effects]
+        return RuleParts("multiplies by", factors)
+
     def _stride(self, size: float) -> float:
         """The power of ten nearest to 1 that makes the factor a plain one."""
         if not size:
@@ -87,4 +98,4 @@ class Factors(Wording):
 
 
 def factor_of(log: float) -> float:
-    return math.exp(min(log, 709.0))
+    return math.exp(min(log, _GREATEST_LOG))
