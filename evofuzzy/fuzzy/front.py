@@ -29,6 +29,15 @@ class Training:
     """Where it is not that of the systems' kind: format version 1 held error rates for classes."""
 
 
+@dataclass(frozen=True)
+class Objective:
+    """What a search traded against error, for each system. Lower is better."""
+
+    name: str
+    values: tuple[float | None, ...]
+    """None for a system that the search did not make: the constant."""
+
+
 @dataclass(frozen=True, repr=False)
 class Front(Sequence[RuleSystem]):
     """A sequence of rule systems, simplest first, of which one is selected."""
@@ -36,6 +45,8 @@ class Front(Sequence[RuleSystem]):
     systems: tuple[RuleSystem, ...]
     selected_index: int = 0
     training: Training | None = None
+    objectives: tuple[Objective, ...] = ()
+    """There are none where the search had complexity alone."""
 
     def __post_init__(self) -> None:
         if not self.systems:
@@ -49,6 +60,16 @@ class Front(Sequence[RuleSystem]):
         for rows, errors in self.known_errors.items():
             if len(errors) != len(self):
                 raise InputError(f"a front needs one {rows} error for each model")
+        for objective in self.objectives:
+            if len(objective.values) != len(self):
+                raise InputError(f"a front needs one value of {objective.name!r} for each model")
+
+    @property
+    def costs(self) -> pd.DataFrame:
+        """A column for each objective but the error."""
+        complexity = Objective("complexity", tuple(system.complexity for system in self))
+        objectives = self.objectives or [complexity]
+        return pd.DataFrame({each.name: each.values for each in objectives}, dtype=float)
 
     @property
     def known_errors(self) -> dict[str, tuple[float, ...]]:
@@ -112,6 +133,7 @@ class Front(Sequence[RuleSystem]):
             {
                 "complexity": [system.complexity for system in self],
                 "rules": [system.n_rules for system in self],
+                **self.costs.drop(columns=["complexity", "rules"], errors="ignore"),
                 f"train_{self.measure}": self.training.errors if self.training else np.nan,
                 **({f"held_out_{self.measure}": held_out} if held_out else {}),
                 "selected": np.arange(len(self)) == self.selected_index,

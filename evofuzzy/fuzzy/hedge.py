@@ -92,6 +92,21 @@ def _place_hedged(
     values[word - sign * reach] = values[word] - sign * alpha * alpha * measure
 
 
+@inlined
+def word_value(theta: float, alpha: float, word: int) -> float:
+    """One word's value, found by walking down the tree from "medium"."""
+    if word in (MINIMAL, MAXIMAL):
+        return word / MAXIMAL
+    at, reach, sign, value = MEDIUM, MEDIUM, 0, theta
+    measure = theta if word < MEDIUM else 1 - theta
+    while at != word:
+        turn, reach = (1 if word > at else -1), reach // 2
+        if sign:
+            measure *= 1 - alpha if turn == sign else alpha
+        at, sign, value = at + turn * reach, turn, value + turn * alpha * measure
+    return value
+
+
 def words_for(count: int) -> list[str]:
     """Names for this many ordered sets, where no algebra places them."""
     if count > len(NAMES):

@@ -12,7 +12,7 @@ from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
-from evofuzzy.fuzzy.hedge import N_WORDS
+from evofuzzy.fuzzy.hedge import NAMES
 from evofuzzy.fuzzy.outputs import WordOutput
 from evofuzzy.fuzzy.rules import Condition, Rule
 from evofuzzy.fuzzy.system import RuleSystem
@@ -30,7 +30,7 @@ class WangMendelRegressor(FrontRegressor):
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         """A row's weight counts in the ELSE rule's mean. A row of weight 0 proposes no rule."""
-        n_terms = settings.whole("n_terms", self.n_terms, 2, N_WORDS)
+        n_terms = settings.whole("n_terms", self.n_terms, 2, len(NAMES))
         data = self._training_set(X, y, sample_weight)
         inputs = tuple(with_even_sets(variable, n_terms) for variable in data.inputs)
         output = with_even_sets(data.output, n_terms)
