@@ -94,6 +94,20 @@ def widen(_: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
+def root(_: Any, lanes: Any) -> Any:
+    """`root(lanes)`: the square root of each lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind, name = args[0].type, f"llvm.sqrt.v{lanes.count}f{lanes.dtype.bitwidth}"
+        function = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(kind, [kind]), name
+        )
+        return builder.call(function, args)
+
+    return lanes(lanes), emit
+
+
+@_intrinsic
 def store(_: Any, block: Any, lanes: Any) -> Any:
     """`store(column[block], lanes)`: overwrite one block."""
 

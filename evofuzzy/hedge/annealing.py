@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from evofuzzy.evolution.chance import below, uniform
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.hedge.chromosome import complexity, copy_chromosome
+from evofuzzy.hedge.chromosome import Space, complexity, copy_chromosome
 from evofuzzy.hedge.elite import Elite, offer
-from evofuzzy.hedge.genes import random_input, step_length
+from evofuzzy.hedge.genes import ABSENT, place_of, random_input, step_length
 from evofuzzy.hedge.moves import INVENT, REGRAIN, Scene, model_cost
 from evofuzzy.hedge.repair import repair
 from evofuzzy.jit import compiled, inlined
@@ -67,7 +67,10 @@ def annealing_loop(
         """Give one input a finer or coarser partition. The draft keeps the model to go back to."""
         model, space, cost = scene.model, scene.space, model_cost(scene)
         copy_chromosome(model, scene.draft)
-        step_length(model.partitions[random_input(space, scene.random)], space, scene.random)
+        variable = random_input(space, scene.random)
+        if _is_the_users(variable, space):
+            return REJECTED
+        step_length(model.partitions[variable], space, scene.random)
         repair(model, space)
         tried = evaluate(scene, totals)
         enough = model.n_rules[0] >= space.min_rules
@@ -111,6 +114,15 @@ def annealing_loop(
                 error = try_move(move, bar, scene, totals)
 
     return anneal
+
+
+@inlined
+def _is_the_users(variable: int, space: Space) -> bool:
+    """Whether the user gave it words, or speaks of it in a premise."""
+    for index in range(len(space.premises)):
+        if place_of(space.premises[index], variable) != ABSENT:
+            return True
+    return bool(space.n_given[variable])
 
 
 @inlined

@@ -10,7 +10,7 @@ import pandas as pd
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.estimator.base import FrontEstimator, FrontRegressor
 from evofuzzy.estimator.progress import progress_bar
 from evofuzzy.estimator.selection import HeldOut, front_of, front_of_one
 from evofuzzy.evolution.budget import Budget, Milestone
@@ -37,7 +37,7 @@ _BESIDE_THE_PROBLEM = {
 }
 
 
-class EvolvedRegressor(FrontRegressor):
+class EvolvedEstimator(FrontEstimator):
     min_rules: int
     max_rules: int
     max_conditions: int
@@ -71,7 +71,8 @@ class EvolvedRegressor(FrontRegressor):
         self, search: Searcher, problem: Problem, constant: RuleSystem, budget: Budget
     ) -> None:
         found = search.chromosomes()
-        allowed = constant if problem.space.min_rules == 1 or not found else None
+        needs_rules = problem.space.min_rules > 1 or len(problem.space.premises)
+        allowed = None if needs_rules and found else constant
         held_out = self._best_evidence(search.held_out(budget), problem)
         systems, costs = map(search.system, found), list(map(search.cost, found))
         self.front_ = front_of(systems, problem.data, held_out, allowed, costs)
@@ -102,7 +103,7 @@ class EvolvedRegressor(FrontRegressor):
         return settings.whole("archive_size", given, 2, 10_000)
 
 
-class AlgebraRegressor(EvolvedRegressor):
+class AlgebraEstimator(EvolvedEstimator):
     """Its words are the hedge algebra's, so it can start from other models or its last fit."""
 
     max_word_length: int
@@ -131,7 +132,8 @@ class AlgebraRegressor(EvolvedRegressor):
     def _starts(
         self, problem: Problem, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator
     ) -> list[Chromosome]:
-        given = seed_systems(self.seed_models or [], X, y, sample_weight, seed)
+        classes = problem.data.classes is not None
+        given = seed_systems(self.seed_models or [], X, y, sample_weight, seed, classes)
         starts = [chromosome for system in given for chromosome in translated(system, problem)]
         if self.warm_start and hasattr(self, "front_"):
             starts += carried_over(self._chromosomes, self.system_.inputs, problem)
@@ -148,3 +150,11 @@ class AlgebraRegressor(EvolvedRegressor):
             held_out = min(held_out, self._evidence[1], key=HeldOut.lowest_error)
         self._evidence = (key, held_out) if held_out else None
         return held_out
+
+
+class EvolvedRegressor(FrontRegressor, EvolvedEstimator):
+    pass
+
+
+class AlgebraRegressor(FrontRegressor, AlgebraEstimator):
+    pass

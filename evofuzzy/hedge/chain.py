@@ -9,13 +9,11 @@ from numpy.typing import NDArray
 
 from evofuzzy.evolution.chance import new_random
 from evofuzzy.hedge.annealing import Course
-from evofuzzy.hedge.chromosome import RULE, Chromosome, empty_population
+from evofuzzy.hedge.chromosome import NO_RULES, Chromosome, empty_population
 from evofuzzy.hedge.elite import empty_elite
 from evofuzzy.hedge.family import Family
 from evofuzzy.hedge.moves import MOVES, NUDGE, REGRAIN, Scene
 from evofuzzy.hedge.sample import Sample
-
-NO_DONORS = np.zeros(0, RULE)
 
 PLAINNESS = 15.0
 """In archives, a cost of 1 in hedges and slopes counts as much as the error of this many rows."""
@@ -39,7 +37,7 @@ class Chain:
         self._scene = Scene(
             models.copy_of(0),
             models.copy_of(1),
-            NO_DONORS,
+            NO_RULES,
             sample,
             space,
             firing,
@@ -48,7 +46,7 @@ class Chain:
             new_random(seed),
         )
 
-    def set_out(self, start: Chromosome, course: Course, donors: NDArray[Any] = NO_DONORS) -> None:
+    def set_out(self, start: Chromosome, course: Course, donors: NDArray[Any] = NO_RULES) -> None:
         temper, n_rows = self._family.temper, self._scene.sample.n_rows
         plainness = min(PLAINNESS / n_rows, temper.most_plainness / course.shed_to)
         course = course._replace(steering=temper.steering, plainness=plainness)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.fuzzy.hedge import MAXIMAL, N_WORDS, place_words, word_step
+from evofuzzy.fuzzy.hedge import LONGEST, MAXIMAL, N_WORDS, place_words, word_step
 from evofuzzy.jit import Record, compiled, inlined, kernel
 
 MAX_CONDITIONS = 15
@@ -31,15 +31,17 @@ RULE = np.dtype(
 )
 """Conditions are sorted by variable, and "don't care" is left out. A level is a nominal's word.
 
-A word rule concludes `output`, and an additive rule `effect`.
+A word rule concludes `output`. An additive rule has an `effect`, on the class `output`.
 """
+
+NO_RULES = np.zeros(0, RULE)
 
 IS, AT_LEAST, AT_MOST, SLOPE = range(4)
 """Relations. A slope is kept among the conditions, and its word is where it is counted from."""
 
 
 class Space(NamedTuple):
-    """What a chromosome may say. Variables are the inputs, then the output."""
+    """What a chromosome may say. Variables are the inputs, then the targets."""
 
     knots: NDArray[np.float32]
     n_levels: NDArray[np.int64]
@@ -58,6 +60,12 @@ class Space(NamedTuple):
     """Those that a condition may have, in order."""
     theta_bounds: tuple[float, float]
     alpha_bounds: tuple[float, float]
+    n_given: NDArray[np.int64]
+    """How many words the user gave each variable. Their cores are its first knots."""
+    premises: NDArray[Any]
+    """The user's. Every model begins with these rules."""
+    n_targets: int
+    """One, or with over two classes one for each."""
 
 
 class Chromosome(NamedTuple):
@@ -133,6 +141,9 @@ def reshape(
     partitions: NDArray[Any], variable: int, theta: float, alpha: float, space: Space
 ) -> None:
     """Take the nearest genes that keep *medium* near the median, *low* under and *high* over."""
+    if space.n_given[variable]:
+        _place_given(partitions[variable], space.knots[variable], space.n_given[variable])
+        return
     least, median, greatest = space.middles[variable]
     theta = within(min(max(theta, least), greatest), space.theta_bounds)
     if not np.isnan(median):
@@ -140,6 +151,19 @@ def reshape(
     partition = partitions[variable]
     partition.theta, partition.alpha = theta, within(alpha, space.alpha_bounds)
     place_cores(partition, space.knots[variable])
+
+
+@inlined
+def _place_given(partition: Record, cores: NDArray[np.float32], count: int) -> None:
+    partition.k, partition.last = LONGEST, count - 1  # so that no rank is skipped
+    for word in range(N_WORDS):
+        partition.core[word] = cores[word] if word < count else np.inf
+
+
+@inlined
+def is_algebraic(partition: Record) -> bool:
+    """Whether its words are the hedge algebra's. Any others are fewer, and form a partition."""
+    return bool(partition.last == MAXIMAL)
 
 
 @inlined

@@ -43,7 +43,7 @@ def lessons(
     probes = _probes(draw, relevance, family.problem.space.n_levels > 0, seed)
     trust = min(unexplained, 1.0) ** TRUST_EXPONENT
     both = draw.plus(probes._replace(weight=probes.weight * PROBE_WEIGHT * trust))
-    sample, y = lay_out(both), both.columns[-1]
+    sample, y = lay_out(both), both.columns[-family.problem.space.n_targets :]
     slots = ([each.slot_within(complexity * size) for size in MEMBER_SIZES] for each in members)
     votes = np.sort(
         [

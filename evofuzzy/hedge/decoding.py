@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.fuzzy.firing import STEEPER_32, RuleTable, empty_table
 from evofuzzy.fuzzy.hedge import MINIMAL, own_step, word_step
-from evofuzzy.hedge.chromosome import AT_LEAST, AT_MOST, SLOPE, Space
+from evofuzzy.hedge.chromosome import AT_LEAST, AT_MOST, SLOPE, Space, is_algebraic
 from evofuzzy.jit import Record, inlined
 
 
@@ -38,7 +38,8 @@ def decode_premise(
 def _decode_word(
     partition: Record, word: int, relation: int, space: Space, condition: Record
 ) -> None:
-    step, core = own_step(word) if space.layered else word_step(partition.k), partition.core
+    is_layered, core = space.layered and is_algebraic(partition), partition.core
+    step = own_step(word) if is_layered else word_step(partition.k)
     rises = word != MINIMAL and relation != AT_MOST
     falls = word != partition.last and relation != AT_LEAST
     condition.core = core[word]

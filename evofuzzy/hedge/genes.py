@@ -32,9 +32,9 @@ def word_for(value: float, partition: Record, n_levels: int, k: int) -> int:
 
 
 @inlined
-def relation_for(word: int, relation: int) -> int:
+def relation_for(word: int, relation: int, last: int = MAXIMAL) -> int:
     """An end word is a shoulder already, and from its other side would always hold."""
-    return IS if word in (MINIMAL, MAXIMAL) and relation != SLOPE else relation
+    return relation if MINIMAL < word < last or relation == SLOPE else IS
 
 
 @inlined

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.evolution.chance import Random, below, between, chance, either_way, uniform
-from evofuzzy.fuzzy.hedge import MAXIMAL, MINIMAL, n_hedges, word_step
+from evofuzzy.fuzzy.hedge import MINIMAL, n_hedges, word_step
 from evofuzzy.hedge.chromosome import (
     IS,
     SLOPE,
     Chromosome,
     Space,
+    is_algebraic,
 )
 from evofuzzy.hedge.genes import (
     ABSENT,
@@ -87,7 +88,9 @@ def rule_cost(rule: Record, scene: Scene) -> float:
         return BARE_SLOPE_COST
     hedges = 0
     for place in range(rule.length):
-        if not scene.space.n_levels[rule.variable[place]] and rule.relation[place] != SLOPE:
+        variable = rule.variable[place]
+        is_plain = scene.space.n_levels[variable] or scene.space.n_given[variable]
+        if not is_plain and rule.relation[place] != SLOPE:
             hedges += n_hedges(rule.word[place])
     return float(rule.length + HEDGE_COST * hedges)
 
@@ -139,10 +142,12 @@ def _shift_word(rule: Record, scene: Scene) -> bool:
     if scene.space.n_levels[variable]:
         rule.word[place] = below(random, scene.space.n_levels[variable])
         return True
-    step = word_step(between(random, 1, scene.model.partitions[variable].k))
+    partition = scene.model.partitions[variable]
+    step = word_step(between(random, 1, partition.k)) if is_algebraic(partition) else 1
     word = (word + step) // step * step if either_way(random) > 0 else (word - 1) // step * step
-    rule.word[place], rule.relation[place] = word, relation_for(word, rule.relation[place])
-    return bool(MINIMAL <= word <= MAXIMAL)
+    rule.word[place] = word
+    rule.relation[place] = relation_for(word, rule.relation[place], partition.last)
+    return bool(MINIMAL <= word <= partition.last)
 
 
 @inlined
@@ -153,7 +158,9 @@ def _relate(rule: Record, place: int, scene: Scene) -> bool:
     rule.relation[place] = IS
     relations = scene.space.relations
     choices = len(relations) - (slope_place(rule) != ABSENT)
-    rule.relation[place] = relation_for(rule.word[place], relations[below(scene.random, choices)])
+    relation = relations[below(scene.random, choices)]
+    last = scene.model.partitions[rule.variable[place]].last
+    rule.relation[place] = relation_for(rule.word[place], relation, last)
     return True
 
 
@@ -166,7 +173,8 @@ def _extend(rule: Record, row: int, scene: Scene) -> bool:
     if rule.length >= space.max_conditions or place_of(rule, variable) != ABSENT:
         return False
     partition = model.partitions[variable]
-    k = 1 + int(partition.k * uniform(random) ** 2)  # plain words most often
+    # Plain words most often.
+    k = 1 + int(partition.k * uniform(random) ** 2) if is_algebraic(partition) else partition.k
     word = word_for(cell(scene.sample, variable, row), partition, space.n_levels[variable], k)
     add_condition(rule, variable, word, IS)
     _relate(rule, place_of(rule, variable), scene)

@@ -1,6 +1,6 @@
 """Between a user's units and a search's: rows go in as a sample, chromosomes come out as rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
@@ -9,13 +9,22 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.arrays import Indices
+from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.hedge import N_WORDS, WORDS, own_step, place_words, word_step
 from evofuzzy.fuzzy.rules import RELATIONS, Condition
-from evofuzzy.fuzzy.sets import Triangle
+from evofuzzy.fuzzy.sets import Triangle, partition
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
-from evofuzzy.hedge.axes import Axis, axis_of
-from evofuzzy.hedge.chromosome import AT_LEAST, AT_MOST, GENE_BOUNDS, IS, SLOPE, Chromosome, Space
+from evofuzzy.hedge.axes import SCALES, Axis, axis_of
+from evofuzzy.hedge.chromosome import (
+    AT_LEAST,
+    AT_MOST,
+    GENE_BOUNDS,
+    IS,
+    NO_RULES,
+    SLOPE,
+    Chromosome,
+    Space,
+)
 from evofuzzy.hedge.sample import Draw, Sample, lay_out
 
 Lexicon: TypeAlias = Callable[[int], dict[int, Triangle]]
@@ -42,10 +51,21 @@ class Vocabulary(NamedTuple):
     slopes: bool = False
     theta_bounds: tuple[float, float] = GENE_BOUNDS
     alpha_bounds: tuple[float, float] = GENE_BOUNDS
+    given: Mapping[int, Mapping[str, float]] = {}
+    """By input: the user's own words with their cores, lowest first."""
 
     @property
     def relations(self) -> list[int]:
         return [IS, *[AT_LEAST, AT_MOST] * self.one_sided, *[SLOPE] * self.slopes]
+
+
+class Targets(NamedTuple):
+    """What a search is to fit in the place of the target, and how to bring that near to 1."""
+
+    labels: Array
+    """`[target, row]`."""
+    origin: float
+    unit: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +95,10 @@ class Problem:
         """In float64."""
         return lambda index: self._sets(index, *chromosome.partitions[index].item()[:3])
 
+    def even_sets(self, index: int) -> dict[int, Triangle]:
+        """All the words of a numeric input, before any search has moved them."""
+        return self._sets(index, 0.5, 0.5, self.space.max_k)
+
     def worded(
         self, premises: Sequence[Sequence[Gene]], lexicon: Lexicon
     ) -> tuple[tuple[Variable, ...], list[tuple[Condition, ...]]]:
@@ -98,6 +122,8 @@ class Problem:
     def _sets(self) -> Callable[[int, float, float, int], dict[int, Triangle]]:
         @lru_cache(maxsize=4096)  # neighbours on a front share most of their partitions
         def sets(index: int, theta: float, alpha: float, k: int) -> dict[int, Triangle]:
+            if given := self.vocabulary.given.get(index):
+                return dict(enumerate(partition(list(given), list(given.values()))))
             shares = np.empty(N_WORDS)
             place_words(theta, alpha, shares)
             cores, step = dict(enumerate(self.axes[index].at(shares).tolist())), word_step(k)
@@ -120,22 +146,42 @@ def pose(
     vocabulary: Vocabulary,
     seed: np.random.Generator,
     most_rows: int | None = None,
+    targets: Targets | None = None,
 ) -> Problem:
     distinct, weight = data.distinct
     drawn = seed.permutation(len(distinct))[:most_rows]
-    rows = distinct[drawn]
-    columns = [*(column[rows] for column in data.X.T), data.y[rows]]
-    variables = (*data.inputs, data.output)
-    # The target's origin is the training mean, so that to a search the ELSE rule concludes 0.
-    origins = [*(None for _ in data.inputs), data.mean]
-    axes = tuple(
-        axis_of(variable, values[:MOST_RANKED], vocabulary.scale, origin)
-        for variable, values, origin in zip(variables, columns, origins, strict=True)
-    )
-    usable = np.flatnonzero([variable.varies for variable in data.inputs])
-    space = Space(
-        np.array([axis.scaled(axis.knots) for axis in axes], np.float32),
-        np.array([len(v.levels) if isinstance(v, Nominal) else 0 for v in variables]),
+    rows, scale = distinct[drawn], vocabulary.scale
+    columns = [column[rows] for column in data.X.T]
+    axes = [axis_of(v, c[:MOST_RANKED], scale) for v, c in zip(data.inputs, columns, strict=True)]
+    if targets is None:
+        # The origin is the training mean, so that to a search the ELSE rule concludes 0.
+        columns.append(data.y[rows])
+        axes.append(axis_of(data.output, columns[-1][:MOST_RANKED], scale, data.mean))
+    else:
+        columns += list(targets.labels[:, rows])
+        knots = targets.origin + targets.unit * np.linspace(0, 1, SCALES[scale])
+        axes += [Axis(knots, targets.origin, targets.unit)] * len(targets.labels)
+    scaled = np.array([a.scaled(c).astype(np.float32) for a, c in zip(axes, columns, strict=True)])
+    draw = Draw(scaled, weight[drawn], axes[-1].scaled(data.y[rows]).astype(np.float32))
+    space = _space(data.inputs, axes, limits, vocabulary)
+    return Problem(data, rows, draw, tuple(axes), space, limits, vocabulary)
+
+
+def _space(
+    inputs: Sequence[Variable], axes: Sequence[Axis], limits: Limits, vocabulary: Vocabulary
+) -> Space:
+    usable = np.flatnonzero([variable.varies for variable in inputs])
+    knots = np.array([axis.scaled(axis.knots) for axis in axes], np.float32)
+    n_levels, n_given = np.zeros((2, len(axes)), np.int64)
+    n_levels[: len(inputs)] = [len(v.levels) if isinstance(v, Nominal) else 0 for v in inputs]
+    for index, words in vocabulary.given.items():
+        n_given[index] = len(words)
+        knots[index, : len(words)] = axes[index].scaled(list(words.values()))
+        if not np.diff(knots[index, : len(words)]).all():
+            raise InputError(f"vocabulary: two words for {inputs[index].name!r} lie too close")
+    return Space(
+        knots,
+        n_levels,
         usable,
         np.array([axis.middle for axis in axes], np.float32),
         *limits._replace(max_conditions=min(limits.max_conditions, len(usable))),
@@ -143,10 +189,9 @@ def pose(
         np.array(vocabulary.relations),
         vocabulary.theta_bounds,
         vocabulary.alpha_bounds,
-    )
-    scaled = np.array([a.scaled(c).astype(np.float32) for a, c in zip(axes, columns, strict=True)])
-    return Problem(
-        data, rows, Draw(scaled, weight[drawn], scaled[-1]), axes, space, limits, vocabulary
+        n_given,
+        NO_RULES,
+        len(axes) - len(inputs),
     )
 
 

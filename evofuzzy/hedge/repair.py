@@ -17,7 +17,9 @@ def repair(chromosome: Chromosome, space: Space) -> bool:
     for index in range(chromosome.n_rules[0]):
         rule = rules[index]
         shorten_words(rule, chromosome.partitions, space)
-        if rule.length > 0 and index_of(rule, rules[:kept]) == ABSENT:
+        twin = index_of(rule, rules[:kept])
+        is_new = twin == ABSENT or (space.n_targets > 1 and rules[twin].output != rule.output)
+        if rule.length > 0 and is_new:
             rules[kept] = rule
             kept += 1
     chromosome.n_rules[0] = kept
@@ -26,7 +28,7 @@ def repair(chromosome: Chromosome, space: Space) -> bool:
 
 @inlined
 def shorten_words(rule: Record, partitions: NDArray[Any], space: Space) -> None:
-    if not space.n_levels[-1]:
+    if space.n_targets == 1 and not space.n_levels[-1]:
         rule.output = shorten(rule.output, partitions[-1].k)
     for place in range(rule.length):
         variable = rule.variable[place]

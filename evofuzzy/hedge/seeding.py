@@ -9,10 +9,11 @@ import numpy as np
 from sklearn.base import clone
 
 from evofuzzy.errors import InputError
-from evofuzzy.estimator.base import FrontRegressor
+from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.hedge import N_WORDS, place_words, word_step
+from evofuzzy.fuzzy.hedge import MAXIMAL, N_WORDS, place_words, word_step
+from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import RELATIONS, Rule
 from evofuzzy.fuzzy.sets import FuzzySet, Triangle
 from evofuzzy.fuzzy.system import RuleSystem
@@ -26,6 +27,7 @@ from evofuzzy.hedge.chromosome import (
     empty_population,
 )
 from evofuzzy.hedge.genes import relation_for
+from evofuzzy.hedge.knowledge import indicated_classes
 from evofuzzy.hedge.problem import Problem
 from evofuzzy.hedge.starts import fit_into
 
@@ -34,23 +36,24 @@ VAGUE = 0.5
 
 
 def seed_systems(
-    models: Any, X: Any, y: Any, sample_weight: Any, seed: np.random.Generator
+    models: Any, X: Any, y: Any, sample_weight: Any, seed: np.random.Generator, classes: bool
 ) -> Iterator[RuleSystem]:
     """Estimators are cloned and fitted on the training rows."""
     for model in models if isinstance(models, list | tuple) else [models]:
         model = model.selected if isinstance(model, Front) else model
-        if isinstance(model, FrontRegressor):
+        if isinstance(model, FrontEstimator):
             model = clone(model)
             if model.get_params().get("random_state", 0) is None:
                 model.set_params(random_state=int(seed.integers(2**31)))
             model = model.fit(X, y, sample_weight).system_
         if (
             not isinstance(model, RuleSystem)
-            or model.output.measure != "half_mse"
+            or bool(model.output.labels) != classes
             or len(model.output.names) > 1
         ):
+            kind = "classifiers" if classes else "regressors"
             raise InputError(
-                f"seed_models takes this package's regressors and their systems, not {model!r}"
+                f"seed_models takes this package's {kind} and their systems, not {model!r}"
             )
         yield model
 
@@ -71,17 +74,24 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
     rules = [_parts(rule, inputs, problem) for rule in system.rules[: space.max_rules]]
     draft = empty_population(space, 1).copy_of(0)
     words: list[dict[int, int]] = [{} for _ in rules]
-    for column, axis in enumerate(problem.axes[:-1]):
+    for column, axis in enumerate(problem.axes[: len(inputs)]):
         sets = {index: rule[column].fuzzy_set for index, rule in enumerate(rules) if column in rule}
         cores = [each.core for each in sets.values()]
         lengths = np.array([_word_length(each, axis, space.max_k) for each in sets.values()], int)
         k = space.max_k if space.layered else int(np.median(lengths if sets else 1))
         genes, nearest = _fitted(axis, cores, lengths if space.layered else k, space)
         draft.partitions[column] = (*genes, k, 0, 0)
+        if given := problem.vocabulary.given.get(column):
+            nearest = abs(np.subtract.outer(cores, list(given.values()))).argmin(axis=1).tolist()
         for index, word in zip(sets, cores if space.n_levels[column] else nearest, strict=True):
             words[index][column] = int(word)
-    genes, outputs = _fitted(problem.axes[-1], _values(system, inputs, rules), space.max_k, space)
-    draft.partitions[-1], draft.n_rules[0] = (*genes, space.max_k, 0, 0), len(rules)
+    if problem.data.classes is None:
+        values = _values(system, inputs, rules)
+        genes, outputs = _fitted(problem.axes[-1], values, space.max_k, space)
+    else:
+        base = RuleBase(tuple(inputs), _premises_only(system, inputs), system.conjunction)
+        genes, outputs = np.full(2, 0.5), indicated_classes(base, problem)
+    draft.partitions[len(inputs) :], draft.n_rules[0] = (*genes, space.max_k, 0, 0), len(rules)
     found = []
     for length in range(1, space.max_conditions + 1):
         for gene, rule, said, output in zip(draft.rules, rules, words, outputs, strict=False):
@@ -89,9 +99,19 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
             gene["length"], gene["output"] = len(kept), output
             for place, column in enumerate(kept):
                 gene["variable"][place], gene["word"][place] = column, said[column]
-                gene["relation"][place] = relation_for(said[column], rule[column].relation)
+                last = space.n_given[column] - 1 if space.n_given[column] else MAXIMAL
+                gene["relation"][place] = relation_for(said[column], rule[column].relation, last)
         found.append(fit_into(draft, space))
     return [chromosome for chromosome in found if chromosome is not None]
+
+
+def _premises_only(system: RuleSystem, inputs: Sequence[Variable]) -> tuple[Rule, ...]:
+    """Without conditions on levels that these rows lack."""
+    words = {variable.name: variable.words for variable in inputs}
+    return tuple(
+        Rule(tuple(each for each in rule.conditions if each.word in words[each.variable]), "")
+        for rule in system.rules
+    )
 
 
 def _parts(rule: Rule, inputs: Sequence[Variable], problem: Problem) -> dict[int, _Part]:
