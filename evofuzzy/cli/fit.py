@@ -38,6 +38,7 @@ def fit(
     """Learn a front of rule models. Ctrl-C saves those found so far."""
     from evofuzzy.data.load import load_dataset
     from evofuzzy.experiment.holdout import hold_out
+    from evofuzzy.experiment.lock import locked
     from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, LEARNERS, find
     from evofuzzy.report import fit as report
     from evofuzzy.report.accuracy import accuracy_tables
@@ -51,12 +52,11 @@ def fit(
     model = learner.for_data(dataset, method).build(seed)
     folder = out or run_folder(dataset.name, method)
     run = report.describe_run(learner, seed, dataset, reading)
-    if not overwrite:
-        require_free(folder, FIT, None if learner.parameters.get("max_time") else run)
-    for line in dataset.describe():
-        say(line)
-    folder.mkdir(parents=True, exist_ok=True)
-    with announcing_compilation():
+    with locked(folder), announcing_compilation():
+        if not overwrite:
+            require_free(folder, FIT, None if learner.parameters.get("max_time") else run)
+        for line in dataset.describe():
+            say(line)
         try:
             model.fit(dataset.X, dataset.y, dataset.weight)
         except KeyboardInterrupt:

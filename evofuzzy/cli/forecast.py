@@ -52,6 +52,7 @@ def forecast(
 
     from evofuzzy.data.roles import doubts, require_no_code
     from evofuzzy.data.table import Reading
+    from evofuzzy.experiment.lock import locked
     from evofuzzy.experiment.plan import digest
     from evofuzzy.forecast.forecaster import Forecaster, for_each_series
     from evofuzzy.forecast.series import recipe_for
@@ -68,21 +69,22 @@ def forecast(
     folder = out or run_folder(Path(data).stem, "forecast")
     data_hash = digest(readings.to_csv())
     run = record(**asdict(recipe), horizon=horizon, reading=reading, data_hash=data_hash)
-    if not overwrite:
-        require_free(folder, FORECAST, run)
-    with announcing_compilation(), table.blamed():
-        recipe = recipe.settled(readings)
-        studies = for_each_series(
-            recipe, readings, lambda _, part: run_study(part, recipe, horizon)
-        )
-    doubted = readings[[name for name in recipe.columns if name not in options.numeric]]
-    for line in recipe.describe(), *table.notes, *doubts(doubted):
-        say(line)
-    models = {name: study.forecaster.model for name, study in studies.items()}
-    forecaster = Forecaster(recipe, models if series else models[""], table.spelling)
-    report.write_studies(folder, forecaster, studies, run)
-    if overwrite:
-        remove_interrupted(folder)
+    with locked(folder):
+        if not overwrite:
+            require_free(folder, FORECAST, run)
+        with announcing_compilation(), table.blamed():
+            recipe = recipe.settled(readings)
+            studies = for_each_series(
+                recipe, readings, lambda _, part: run_study(part, recipe, horizon)
+            )
+        doubted = readings[[name for name in recipe.columns if name not in options.numeric]]
+        for line in recipe.describe(), *table.notes, *doubts(doubted):
+            say(line)
+        models = {name: study.forecaster.model for name, study in studies.items()}
+        forecaster = Forecaster(recipe, models if series else models[""], table.spelling)
+        report.write_studies(folder, forecaster, studies, run)
+        if overwrite:
+            remove_interrupted(folder)
     print_table(report.comparison_table(studies))
     say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")
 

@@ -20,8 +20,7 @@ from evofuzzy.formats.model_file import to_json
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 
-_WITHOUT_EFFECT = ("n_jobs", "verbose")
-_LIBRARIES = ("deap", "numba", "numpy", "pandas", "pymoo", "scikit-learn", "scipy")
+_LIBRARIES = ("deap", "moocore", "numba", "numpy", "pandas", "pymoo", "scikit-learn", "scipy")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +68,10 @@ def spelled_out(value: Any) -> str:
 
 
 def method_identity(method: Method) -> list[Any]:
-    settings = {k: v for k, v in method.parameters.items() if k not in _WITHOUT_EFFECT}
+    """Threads change a result only by doing more within a time limit."""
+    settings = method.parameters
+    without_effect = ("verbose",) if settings.get("max_time") else ("verbose", "n_jobs")
+    settings = {k: v for k, v in settings.items() if k not in without_effect}
     return [method.estimator, settings, __version__]
 
 

@@ -18,6 +18,7 @@ from sklearn.linear_model import LinearRegression
 import evofuzzy as ef
 from evofuzzy.experiment.config import read_config
 from evofuzzy.experiment.methods import BASELINES, Method
+from evofuzzy.experiment.plan import digest, method_identity
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.trials import try_method
 from tests import naive
@@ -153,7 +154,13 @@ def test_a_run_keeps_others_out_of_its_folder_and_its_workers_end_with_it(experi
         try:
             wait_until(lambda: len(list(Path().glob("worker-*"))) == 2)
             workers = [psutil.Process(int(path.name[7:])) for path in Path().glob("worker-*")]
-            refused = experiment("--methods", "linear"), run("report", "out")
+            pd.DataFrame({"level": range(60)}).to_csv("series.csv", index=False)
+            refused = (
+                experiment("--methods", "linear"),
+                run("report", "out"),
+                run("fit", "wear.dat", "--method", "wang-mendel", "--out", "out", "--overwrite"),
+                run("forecast", "series.csv", "--out", "out", "--overwrite"),
+            )
         finally:
             process.kill()
     for done in refused:
@@ -178,6 +185,12 @@ def test_a_different_run_reuses_and_overwrites_nothing(experiment, run):
     assert fronts()["rules"].max() == 3
     assert run("report", "out/earlier-1").status == 0
     assert fronts("out/earlier-1").equals(before)
+
+
+@pytest.mark.parametrize(("limit", "n_keys"), [({}, 1), ({"max_time": 1}, 2)])
+def test_threads_count_towards_a_key_only_under_a_time_limit(limit, n_keys):
+    methods = (Method("evofuzzy.HedgeRegressor", limit | {"n_jobs": n}) for n in (1, 2))
+    assert len({digest(method_identity(method)) for method in methods}) == n_keys
 
 
 def test_failed_cells_are_reported_and_never_averaged_away(experiment):
