@@ -47,7 +47,8 @@ class WeightedRuleClassifier(FrontClassifier):
     aggregation : A class's degree is the "sum" or the "max" of its rules.
     criterion : "distance" between degrees and labels, "penalised" distance, or "error" rate.
     binary : Weights are 0 or 1, which selects rules and gives a front of error against complexity.
-    tune : "both", "weights", "sets" or "none".
+    tune : "both", "weights", "sets" or "none". "auto" is "both", but moves no set that was given,
+        in `sets` or in a `RuleSystem`.
     optimizer : "quasi-newton", "gradient" or "genetic".
     max_epochs : Iterations or generations.
     class_weight : None, "balanced", or a dict from classes to factors on their rows' weights.
@@ -65,7 +66,7 @@ class WeightedRuleClassifier(FrontClassifier):
         aggregation: str = "sum",
         criterion: str = "distance",
         binary: bool = False,
-        tune: str = "both",
+        tune: str = "auto",
         optimizer: str = "quasi-newton",
         max_epochs: int = 100,
         class_weight: ClassWeight = None,
@@ -88,7 +89,9 @@ class WeightedRuleClassifier(FrontClassifier):
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         binary = settings.flag("binary", self.binary)
-        tune = settings.one_of("tune", self.tune or "none", TUNED)
+        tune = settings.one_of("tune", self.tune or "none", ("auto", *TUNED))
+        if tune == "auto":
+            tune = "weights" if isinstance(self.rules, RuleSystem | Front) else "both"
         most = settings.whole("max_rules", self.max_rules, 1, 1000)
         epochs = settings.whole("max_epochs", self.max_epochs, 1)
         seed = settings.generator(self.random_state)
@@ -126,7 +129,9 @@ class WeightedRuleClassifier(FrontClassifier):
         batch = batch_for(system, data, TUNING_ROWS)
         if (tune, self.optimizer) == ("weights", "genetic"):
             return evolved_weights(system, batch, criterion, epochs * POPULATION, seed)
-        return optimise(Objective(system, batch, criterion, tune), self.optimizer, epochs, seed)
+        fixed = (self.sets or ()) if self.tune == "auto" else ()
+        objective = Objective(system, batch, criterion, tune, fixed)
+        return optimise(objective, self.optimizer, epochs, seed)
 
     def _first_system(self, data: TrainingSet, count: int) -> RuleSystem:
         conjunction = settings.one_of("conjunction", self.conjunction, CONJUNCTIONS)

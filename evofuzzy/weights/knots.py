@@ -1,6 +1,6 @@
 """Moving a classifier's sets while they stay in order and in range."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,16 +19,17 @@ LEAST_GAP = 0.01
 class Knots:
     """The corners and cores of a variable's sets are knots on its axis, which sets may share.
 
-    The vector has each knot's place in its range, from 0 to 1. Knots outside the range stay put.
+    The vector has each knot's place in its range, from 0 to 1. Knots outside the range stay put,
+    as do those of the `fixed` inputs.
     """
 
-    def __init__(self, system: RuleSystem) -> None:
+    def __init__(self, system: RuleSystem, fixed: Collection[str] = ()) -> None:
         self._system = system
         self._axes = [
             (index, variable, knots)
             for index in system.base.used
             if isinstance(variable := system.inputs[index], Numeric) and variable.varies
-            if len(knots := _knots_of(variable))
+            if variable.name not in fixed and len(knots := _knots_of(variable))
         ]
         every = [(index, knot) for index, _, knots in self._axes for knot in knots.tolist()]
         number = {each: place for place, each in enumerate(every)}

@@ -1,5 +1,6 @@
 """Tuning a classifier's weights, its sets, or both."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -21,13 +22,20 @@ TUNED = ("both", "weights", "sets", "none")
 class Objective:
     """The criterion as a function of one vector in [0, 1]: the rule weights, then the knots."""
 
-    def __init__(self, system: RuleSystem, batch: Batch, criterion: Criterion, tune: str) -> None:
+    def __init__(
+        self,
+        system: RuleSystem,
+        batch: Batch,
+        criterion: Criterion,
+        tune: str,
+        fixed: Collection[str] = (),
+    ) -> None:
         self._system = system
         self._output = ClassOutput.of(system.output)
         self._batch = batch
         self.criterion = criterion
         self._concluded = self._output.concluded(system.rules)
-        self._knots = Knots(system) if tune != "weights" else None
+        self._knots = Knots(system, fixed) if tune != "weights" else None
         self._premises = replace(system.base.premises, weights=np.ones(system.n_rules))
         self._firing = np.exp(self._premises.log_firing(batch.columns))
         self._weights = system.base.premises.weights

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import log_loss
 from sklearn.utils.class_weight import compute_sample_weight
 
 import evofuzzy as ef
+from evofuzzy.fuzzy.sets import Triangle
 from tests.samples import table
 
 
@@ -46,3 +48,27 @@ def test_class_weights_are_those_of_scikit_learn(wish):
 def test_a_bad_class_weight_is_named(wish, message):
     with pytest.raises(ef.InputError, match=message):
         fitted(*rows(), class_weight=wish)
+
+
+@pytest.mark.parametrize("settings", [{}, {"binary": True}, {"optimizer": "genetic"}])
+def test_given_sets_move_only_if_that_is_asked_for(settings):
+    X = pd.DataFrame(np.random.default_rng(0).uniform(15, 70, (200, 2)), columns=["bmi", "age"])
+    y = np.where(X["bmi"] + X["age"] / 2 > 70, "ill", "well")
+    given = Triangle("lean", 10, 20, 30), Triangle("obese", 20, 30, 75)
+    rules = (
+        "IF bmi is obese AND age is high THEN y is ill\nIF bmi is lean THEN y is well\n"
+        "IF age is low THEN y is well"
+    )
+
+    def sets_after(**more):
+        own = {"rules": rules, "sets": {"bmi": given}} | settings | more
+        system = fitted(X, y, **own).front_[-1]
+        return system, *(variable.sets for variable in system.inputs)
+
+    start, _, even = sets_after(tune="none")
+    _, bmi, age = sets_after()
+    assert bmi == given
+    assert age != even
+    assert sets_after(tune="both")[1] != given
+    assert sets_after(rules=start, sets=None)[1:] == (given, even)
+    assert sets_after(sets={"bmi": given, "age": even})[1:] == (given, even)
