@@ -12,6 +12,8 @@ from sklearn.utils.validation import check_array, check_is_fitted
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.encoding import named_as, targets_of, training_set
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.assessment import COVERAGE
 from evofuzzy.fuzzy.columns import Rows, as_frame, has_names, in_pandas
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
@@ -99,6 +101,11 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
 
 class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
+    def predict_interval(self, X: Rows, coverage: float = COVERAGE) -> Array:
+        """A lower and an upper bound for each row, if the learner holds rows out."""
+        system = self.system_
+        return system.predict_interval(self._later_rows(X, system.inputs), coverage)
+
     def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
         return training_set(self._frame(X), self._targets(y), sample_weight)
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from evofuzzy.estimator.intervals import MOST_ROWS, Calibration
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.fuzzy.system import RuleSystem
 
@@ -27,6 +28,15 @@ _ROUNDING = 1e-10
 """A share of the constant's error."""
 
 
+class Misses(NamedTuple):
+    """Targets minus predictions, for intervals."""
+
+    rows: Indices
+    """Of the training set."""
+    sizes: Array
+    """`[model, row]`, with the models of `FoldErrors`."""
+
+
 class FoldErrors(NamedTuple):
     """One run's errors on the rows that it did not see."""
 
@@ -34,6 +44,8 @@ class FoldErrors(NamedTuple):
     """They rise from 0, which is the constant."""
     errors: ArrayLike
     weight: float
+    misses: Misses | None = None
+    """If the target is one number."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,24 @@ class HeldOut:
         near &= (grid > wanted[:, None]) | (curve <= CLIFF * curve[wanted.astype(int), None])
         weights = near / np.maximum(grid, 1)  # even in the logarithm
         return np.asarray(weights @ curve / weights.sum(axis=1))
+
+    def with_intervals(self, systems: Sequence[RuleSystem], data: TrainingSet) -> list[RuleSystem]:
+        """Each gets them from the misses of the runs' best models within its complexity."""
+        runs = [(np.asarray(run.complexities), run.misses) for run in self.runs if run.misses]
+        if not runs:
+            return list(systems)
+        calibration = Calibration(data, np.concatenate([misses.rows for _, misses in runs]))
+
+        def misses_within(complexity: int) -> Array:
+            own = (
+                misses.sizes[sizes.searchsorted(complexity, "right") - 1] for sizes, misses in runs
+            )
+            return np.concatenate(list(own))
+
+        return [
+            each.with_intervals(calibration.intervals(each, misses_within(each.complexity)))
+            for each in systems
+        ]
 
     def lowest_error(self) -> float:
         return float(self.errors(np.concatenate([run.complexities for run in self.runs])).min())
@@ -94,8 +124,18 @@ def cross_validated(
         found = [each.system for each in _non_dominated(kept, search(kept))]
         errors = {0: unseen.error_of_constant(data)}  # or the search's own empty model
         errors |= {system.complexity: unseen.error_of(system) for system in found}
-        runs.append(FoldErrors(list(errors), list(errors.values()), unseen.total_weight))
+        misses = _misses(found, data, distinct[held])
+        runs.append(FoldErrors(list(errors), list(errors.values()), unseen.total_weight, misses))
     return HeldOut(runs, data.n_independent)
+
+
+def _misses(systems: Sequence[RuleSystem], data: TrainingSet, rows: Indices) -> Misses | None:
+    if data.classes is not None or len(data.outputs) > 1:
+        return None
+    rows = rows[data.hashes[rows].argsort()[: MOST_ROWS // N_RUNS]]  # a fair sample
+    predictions = {0: np.full(len(rows), data.mean)}
+    predictions |= {system.complexity: system.predict_encoded(data.X[rows]) for system in systems}
+    return Misses(rows, data.y[rows] - np.array(list(predictions.values())))
 
 
 class _Candidate(NamedTuple):
@@ -122,8 +162,9 @@ def front_of(
         kept.insert(0, _Candidate(constant, 0, data.error_of(constant)))
         sizes.insert(0, 0)
     estimates = tuple(held_out.errors(sizes).tolist()) if held_out else None
+    members = [each.system for each in kept]
     return Front(
-        tuple(each.system for each in kept),
+        tuple(held_out.with_intervals(members, data) if held_out else members),
         held_out.choose(sizes) if held_out else 0,
         Training(tuple(each.error for each in kept), data.constant_error, estimates),
     )

@@ -41,7 +41,6 @@ class Assessment:
         labels: Sequence[Any] = (),
         sample_weight: Any = None,
         *,
-        bounds: Array | None = None,
         spelling: Spelling | None = None,
     ) -> Self:
         """For classes, `answers` has a column for each of `labels`."""
@@ -54,7 +53,7 @@ class Assessment:
         if not labels:
             actual = np.column_stack([numbers(cells, spelling) for _, cells in targets.items()])
             _require_all(np.isnan(actual).any(axis=1), targets.index)
-            return cls(actual, given, weight, bounds=bounds)
+            return cls(actual, given, weight)
         _require_all((cells := targets.iloc[:, 0]).isna().to_numpy(), targets.index)
         places = class_places(cells, labels)
         is_new = places < 0

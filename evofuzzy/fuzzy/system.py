@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from html import escape
 from typing import Any, Self
@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
-from evofuzzy.fuzzy.assessment import Assessment
+from evofuzzy.fuzzy.assessment import COVERAGE, Assessment
 from evofuzzy.fuzzy.columns import Rows, as_frame, column_of, encode, in_order
 from evofuzzy.fuzzy.doubts import Doubt, by_row, doubts_in, is_measuring, require_usable, warn
 from evofuzzy.fuzzy.explanation import Explanation, remarks
 from evofuzzy.fuzzy.importance import swap_shares
 from evofuzzy.fuzzy.inspectable import Inspectable
+from evofuzzy.fuzzy.intervals import Intervals
 from evofuzzy.fuzzy.outputs import Output
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RowPredictor, RuleBase
@@ -43,9 +44,13 @@ class RuleSystem(Inspectable):
     conjunction: Conjunction = "product"
     spelling: Spelling = field(default=PLAIN, compare=False)
     """How the training table was read. New rows are read the same way."""
+    intervals: Intervals | None = field(default=None, compare=False)
+    """Measured for just these rules. Whatever changes a system must leave them out."""
 
     def __post_init__(self) -> None:
         self._predictors  # noqa: B018 - making them checks every word
+        if self.intervals and len(self.intervals.by_rule) != self.n_rules:
+            object.__setattr__(self, "intervals", None)
 
     @property
     def n_rules(self) -> int:
@@ -66,9 +71,15 @@ class RuleSystem(Inspectable):
         return tuple(self.inputs[position] for position in self.base.used)
 
     def with_spelling(self, spelling: Spelling) -> Self:
+        return self._twin(spelling=spelling)
+
+    def with_intervals(self, intervals: Intervals | None) -> Self:
+        return self._twin(intervals=intervals)
+
+    def _twin(self, **changes: Any) -> Self:
         """Its rules are not checked and compiled again, which for a whole front takes a while."""
         twin, kept = object.__new__(type(self)), ("base", "_predictors", *self.__match_args__)
-        vars(twin).update({name: getattr(self, name) for name in kept}, spelling=spelling)
+        vars(twin).update({name: getattr(self, name) for name in kept}, **changes)
         return twin
 
     def worded(self) -> list[Worded]:
@@ -93,6 +104,24 @@ class RuleSystem(Inspectable):
     def predict_proba(self, X: Rows) -> Matrix:
         """A column for each class, in the order of `output.labels`."""
         return self.predict_proba_encoded(self.checked(X))
+
+    def predict_interval(self, X: Rows, coverage: float = COVERAGE) -> Matrix:
+        """A lower and an upper bound for each row, which hold that share of new rows' targets."""
+        return self.predict_interval_encoded(self.checked(X), coverage)
+
+    def predict_interval_encoded(self, rows: Matrix, coverage: float = COVERAGE) -> Matrix:
+        if self.output.labels:
+            raise InputError(f"{self.output.names[0]!r} has classes, and so probabilities instead")
+        if self.intervals is None:
+            raise InputError(
+                "this model has no held-out errors to make intervals from: its method holds no "
+                "rows out, it was changed, or an earlier release saved it. Fit an additive model"
+            )
+        bounds = np.empty((len(rows), 2))
+        for tile in self.base.premises.tiles(len(rows)):
+            predictions, firing = self.predict_encoded(rows[tile]), self.firing_encoded(rows[tile])
+            bounds[tile] = self.intervals.around(predictions, firing, coverage)
+        return np.clip(bounds, *self.output.limits, out=bounds)
 
     def checked(self, X: Rows) -> Matrix:
         """`encode` for a user's prediction: it warns of doubtful rows, once for each system, and
@@ -124,17 +153,24 @@ class RuleSystem(Inspectable):
         return self.predict_proba_encoded if self.output.labels else self.predict_encoded
 
     def assess(self, X: Rows, y: Any, sample_weight: Any = None) -> Assessment:
-        """How well it predicts these rows."""
+        """How well it predicts these rows, and how many of them its intervals hold."""
         return self.assess_encoded(self.encode(X), y, sample_weight)
 
     def assess_encoded(self, rows: Matrix, y: Any, sample_weight: Any = None) -> Assessment:
+        assessment = self.assess_answers(rows, y, sample_weight)
+        if self.intervals and self.intervals.greatest_coverage >= COVERAGE:
+            return replace(assessment, bounds=self.predict_interval_encoded(rows))
+        return assessment
+
+    def assess_answers(self, rows: Matrix, y: Any, sample_weight: Any = None) -> Assessment:
+        """Of encoded rows, without the intervals, which take far longer."""
         answers, labels = self.answer_encoded(rows), self.output.labels
         targets = in_order(y, self.output.names)
         return Assessment.of(targets, answers, labels, sample_weight, spelling=self.spelling)
 
     def score(self, X: Rows, y: Any, sample_weight: Any = None) -> float:
         """As in scikit-learn: R², or for classes the accuracy."""
-        figures = self.assess_encoded(self.checked(X), y, sample_weight).figures
+        figures = self.assess_answers(self.checked(X), y, sample_weight).figures
         return figures["accuracy" if self.output.labels else "r2"]
 
     def importances(self, X: Rows) -> pd.Series:
@@ -149,7 +185,10 @@ class RuleSystem(Inspectable):
 
     def firing(self, X: Rows) -> Matrix:
         """How strongly each rule fires, its weight included, as `[row, rule]`."""
-        return self.base.by_tiles(lambda _, logs: np.exp(logs).T)(self.encode(X))
+        return self.firing_encoded(self.encode(X))
+
+    def firing_encoded(self, rows: Matrix) -> Matrix:
+        return self.base.by_tiles(lambda _, logs: np.exp(logs).T)(rows)
 
     def coverage(self, X: Rows) -> float:
         """The share of rows that fire at least one rule."""

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.estimator.selection import Misses
+from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome
 from evofuzzy.hedge.elite import Elite, Slots
@@ -70,6 +71,16 @@ class Family(ABC):
         """`[model, row]`."""
         blocks = self.predict(elite, slots, sample)
         return blocks.reshape(len(slots), sample.is_real.size)[:, : sample.n_rows]
+
+    def misses(self, elite: Elite, rows: Indices) -> Misses | None:
+        """Of the constant and of each member, on some of the draw's rows. Classes have none."""
+        problem, data, axis = self.problem, self.problem.data, self.problem.axes[-1]
+        if data.classes is not None:
+            return None
+        scaled = self.predictions(elite, elite.slots, lay_out(problem.draw.take(rows)))
+        predictions = axis.origin + axis.unit * scaled.astype(float)
+        constant, trained = np.full(len(rows), data.mean), problem.rows[rows]
+        return Misses(trained, data.y[trained] - np.vstack([constant, predictions]))
 
     def errors(self, elite: Elite, slots: Slots, sample: Sample) -> Array:
         """Each model's half MSE, in the target's units."""

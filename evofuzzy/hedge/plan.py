@@ -12,9 +12,11 @@ from functools import cached_property
 
 import numpy as np
 
+from evofuzzy.estimator.intervals import MOST_ROWS
 from evofuzzy.estimator.selection import FoldErrors, HeldOut, held_rows
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
+from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chain import Chain
@@ -43,7 +45,9 @@ ROUND_HEAT, ROUND_COOLING, ROUND_SHED = 0.2, 0.7, 0.75
 class _FoldRun(Chain):
     """It cools at the greatest complexity, and sheds all conditions but one."""
 
-    def __init__(self, family: Family, kept: Draw, held: Draw, seed: np.random.Generator) -> None:
+    def __init__(
+        self, family: Family, kept: Draw, held: Indices, seed: np.random.Generator
+    ) -> None:
         super().__init__(family, family.lay_out(kept), seed)
         self._held, temper = held, family.temper
         heats = temper.first_heat, FOLD_LAST_HEAT
@@ -51,13 +55,15 @@ class _FoldRun(Chain):
         self.set_out(blank(family), course)
 
     def held_out_errors(self) -> FoldErrors:
-        held, family = self._held, self._family
+        family = self._family
+        held = family.problem.draw.take(self._held)
         constant = np.average(np.square(held.columns[-1]), weights=held.weight)  # the mean is 0
         errors = family.errors(self.elite, self.elite.slots, lay_out(held))
         return FoldErrors(
             np.append(0, self.elite.archive.members["cost"]),
             np.append(family.problem.half_mse(constant), errors),
             held.weight.sum(),
+            family.misses(self.elite, self._held[: MOST_ROWS // WIDTH]),
         )
 
 
@@ -101,7 +107,7 @@ class Annealing(Searcher):
         draw, seed = self._draw, self._seed
         for held in held_rows(draw.n_rows, WIDTH, seed):
             kept = draw.take(seed.permutation(np.flatnonzero(~held))[: self._temper.fold_rows])
-            unseen = draw.take(np.flatnonzero(held)[:TILE_ROWS])
+            unseen = np.flatnonzero(held)[:TILE_ROWS]
             self._fold_runs.append(_FoldRun(self._family, kept, unseen, seed))
         budget.spend([(run, FOLD_SHARE / WIDTH) for run in self._fold_runs])
 

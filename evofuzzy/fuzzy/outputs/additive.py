@@ -32,7 +32,7 @@ class AdditiveOutput(Summing):
     kind: Literal["additive"] = "additive"
 
     def __post_init__(self) -> None:
-        if not self._limits[0] <= self._limits[1]:
+        if not self.limits[0] <= self.limits[1]:
             raise InputError(f"the floor, {self.floor}, is above the ceiling, {self.ceiling}")
 
     @property
@@ -80,10 +80,10 @@ class AdditiveOutput(Summing):
         return [total]
 
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
-        return scorers.sums(self.sugeno(base).values(base)(columns), *self._limits)
+        return scorers.sums(self.sugeno(base).values(base)(columns), *self.limits)
 
     @property
-    def _limits(self) -> tuple[float, float]:
+    def limits(self) -> tuple[float, float]:
         return (
             -math.inf if self.floor is None else self.floor,
             math.inf if self.ceiling is None else self.ceiling,
@@ -102,7 +102,7 @@ class AdditiveOutput(Summing):
 
     @property
     def _empty_sums(self) -> list[Sugeno]:
-        return [sum_of(self.variable, self.base, *self._limits)]
+        return [sum_of(self.variable, self.base, *self.limits)]
 
     @property
     def _wording(self) -> Wording:

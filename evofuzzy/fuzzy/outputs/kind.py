@@ -1,5 +1,6 @@
 """What the rest of the package may ask of a kind of conclusion."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeAlias
@@ -63,6 +64,11 @@ class Kind(ABC):
     def labels(self) -> tuple[Label, ...]:
         """The classes that it predicts. A number has none."""
         return ()
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Between which it holds that its target lies."""
+        return -math.inf, math.inf
 
     @abstractmethod
     def predictors(self, base: RuleBase) -> Predictors:

@@ -34,6 +34,10 @@ class MultiplyingOutput(Summing):
     def names(self) -> tuple[str, ...]:
         return (self.variable.name,)
 
+    @property
+    def limits(self) -> tuple[float, float]:
+        return 0.0, math.inf
+
     def predictors(self, base: RuleBase) -> Predictors:
         logs = self.sums(base)[0].predictors(base)
         watchful, for_one_row = logs.watchful, logs.for_one_row
