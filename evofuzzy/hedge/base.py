@@ -145,7 +145,8 @@ class AlgebraEstimator(EvolvedEstimator):
         bearing = {
             k: v for k, v in self.get_params(deep=False).items() if k not in _BESIDE_THE_PROBLEM
         }
-        key = joblib.hash([problem.data.hashes, problem.data.weight, bearing])
+        # By repr, since a search may hold functions that cannot be pickled.
+        key = joblib.hash([problem.data.hashes, problem.data.weight, repr(bearing)])
         if held_out and self.warm_start and self._evidence and self._evidence[0] == key:
             held_out = min(held_out, self._evidence[1], key=HeldOut.lowest_error)
         self._evidence = (key, held_out) if held_out else None
