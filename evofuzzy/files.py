@@ -25,6 +25,10 @@ def replacing(path: PathLike) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_text(path: PathLike, text: str) -> None:
+def write_bytes(path: PathLike, content: bytes) -> None:
     with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
+        draft.write_bytes(content)
+
+
+def write_text(path: PathLike, text: str) -> None:
+    write_bytes(path, text.encode())

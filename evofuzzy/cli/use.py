@@ -40,9 +40,8 @@ def predict(
     import pandas as pd
 
     from evofuzzy.data.load import load_table
-    from evofuzzy.formats.spreadsheet import to_csv
+    from evofuzzy.formats.spreadsheet import result_columns, to_csv
     from evofuzzy.fuzzy.doubts import by_row, require_usable
-    from evofuzzy.levels import level_name
 
     system = _load(model, index, max_complexity).selected
     read = load_table(data, **_reading_for(system, reading), keep=keep or ())
@@ -52,11 +51,10 @@ def predict(
         rows = system.encode(table.frame)
         require_usable(doubts := system.doubts_in(table.frame, rows))
         predictions = system.predict_encoded(rows)
-    columns = [f"prediction_{name}" for name in names] if len(names) > 1 else ["prediction"]
-    results = pd.DataFrame(predictions, table.frame.index, columns)
-    if labels := system.output.labels:
-        columns = [f"probability_{level_name(label)}" for label in labels]
-        chances = pd.DataFrame(system.predict_proba_encoded(rows), results.index, columns)
+    columns = result_columns(system)
+    results = pd.DataFrame(predictions, table.frame.index, columns[: len(names)])
+    if system.output.labels:
+        chances = pd.DataFrame(system.predict_proba_encoded(rows), results.index, columns[1:])
         results = pd.concat([results, chances], axis=1)
     results["doubt"] = by_row(doubts, len(rows))
     for name in kept.keys() & set(results):
@@ -150,19 +148,21 @@ def explain(
 
 def export(
     model: Model,
-    out: Annotated[Path, Argument(metavar="OUT", help="A .fis, .fll, .c or .py file.")],
+    out: Annotated[
+        Path, Argument(metavar="OUT", help="A .sql, .xlsx, .c, .py, .fis or .fll file.")
+    ],
     index: Index = None,
     max_complexity: MaxComplexity = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the selected model for MATLAB or Octave, fuzzylite, C or Python."""
-    from evofuzzy.files import write_text
+    """Write the selected model as SQL, a workbook, C or Python, or for MATLAB or fuzzylite."""
+    from evofuzzy.files import write_bytes
     from evofuzzy.formats.exports import exported
 
-    text = exported(_load(model, index, max_complexity), out)
-    if out.exists() and not overwrite and out.read_bytes() != text.encode():
+    content = exported(_load(model, index, max_complexity), out)
+    if out.exists() and not overwrite and out.read_bytes() != content:
         raise InputError(f"{out} holds something else: choose another name, or add --overwrite")
-    write_text(out, text)
+    write_bytes(out, content)
 
 
 def _load(path: Path, index: int | None, max_complexity: int | None) -> "Front":

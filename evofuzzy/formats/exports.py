@@ -1,23 +1,35 @@
 """A model in a form that other programs run."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from evofuzzy.errors import InputError
-from evofuzzy.files import PathLike, write_text
+from evofuzzy.files import PathLike, write_bytes
 from evofuzzy.formats.programs import to_c, to_python
+from evofuzzy.formats.sql import to_sql
 from evofuzzy.formats.sugeno import to_fis, to_fll
+from evofuzzy.formats.workbook import to_xlsx
 from evofuzzy.fuzzy.front import front_of_model
+from evofuzzy.fuzzy.system import RuleSystem
 
-_WRITERS = {".fis": to_fis, ".fll": to_fll, ".c": to_c, ".py": to_python}
+_WRITERS: dict[str, Callable[[RuleSystem, str], str | bytes]] = {
+    ".c": to_c,
+    ".py": to_python,
+    ".sql": to_sql,
+    ".xlsx": to_xlsx,
+    ".fis": to_fis,
+    ".fll": to_fll,
+}
 
 
 def export(model: Any, path: PathLike) -> None:
-    """Write a system, or a front's selected one, as the suffix says: .fis, .fll, .c or .py."""
-    write_text(path, exported(model, Path(path)))
+    """Write a system, or a front's selected one, as .c, .py, .sql, .xlsx, .fis or .fll."""
+    write_bytes(path, exported(model, Path(path)))
 
 
-def exported(model: Any, path: Path) -> str:
+def exported(model: Any, path: Path) -> bytes:
     if path.suffix.lower() not in _WRITERS:
         raise InputError(f"{path}: the suffix must be one of {', '.join(_WRITERS)}")
-    return _WRITERS[path.suffix.lower()](front_of_model(model).selected, path.stem)
+    content = _WRITERS[path.suffix.lower()](front_of_model(model).selected, path.stem)
+    return content.encode() if isinstance(content, str) else content

@@ -1,12 +1,24 @@
-"""CSV that a spreadsheet opens without running anything."""
+"""Tables of results: their columns, and CSV that a spreadsheet opens without running anything."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from evofuzzy.levels import level_name
+
+if TYPE_CHECKING:
+    from evofuzzy.fuzzy.system import RuleSystem
+
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d*\.?\d+")
+
+
+def result_columns(system: "RuleSystem") -> list[str]:
+    """Those of the predictions, and then those of any probabilities."""
+    names, labels = system.output.names, system.output.labels
+    predictions = [f"prediction_{name}" for name in names] if len(names) > 1 else ["prediction"]
+    return [*predictions, *(f"probability_{level_name(label)}" for label in labels)]
 
 
 def to_csv(frame: pd.DataFrame) -> str:

@@ -20,7 +20,7 @@ from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.variables import Nominal
 from evofuzzy.levels import level_name
 
-_FILLED, _UNSEEN, _FAR = "missing and filled", "unseen level", "far outside the training range"
+FILLED, UNSEEN_LEVEL, FAR = "missing and filled", "unseen level", "far outside the training range"
 
 _is_measuring = ContextVar("is_measuring", default=False)
 
@@ -48,20 +48,20 @@ def doubts_in(base: RuleBase, rows: Matrix, cells_of: Callable[[str], pd.Series]
         low, high = variable.ordinary
         filled, strange = np.isnan(values), (values < low) | (values > high)
         if filled.any():
-            found.append(Doubt(variable.name, _FILLED, filled))
+            found.append(Doubt(variable.name, FILLED, filled))
         if strange.any() and isinstance(variable, Nominal):
             unseen = cells_of(variable.name)[values == UNSEEN]
-            found.append(Doubt(variable.name, _UNSEEN, strange, unseen))
+            found.append(Doubt(variable.name, UNSEEN_LEVEL, strange, unseen))
         elif strange.any():
-            found.append(Doubt(variable.name, _FAR, strange))
+            found.append(Doubt(variable.name, FAR, strange))
     return found
 
 
 def require_usable(doubts: list[Doubt]) -> None:
     """One row with a gap, or the rows of one new level, are no sign of a wrong column."""
-    filled = {each.column: each.rows for each in doubts if each.cause == _FILLED}
+    filled = {each.column: each.rows for each in doubts if each.cause == FILLED}
     for each in doubts:
-        if each.cause == _FILLED and len(each.rows) > 1 and each.rows.all():
+        if each.cause == FILLED and len(each.rows) > 1 and each.rows.all():
             why = "all are missing"
         elif (
             each.levels is not None
