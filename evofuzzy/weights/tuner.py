@@ -72,7 +72,9 @@ def select_rules(
     def search(rows: TrainingSet, share: float) -> list[RuleSystem]:
         return subsets(system, batch_for(system, rows), math.ceil(evaluations * share), seed)
 
-    return searched_front(search, data, seed)
+    # The rules may have been learnt from these rows, and then no error is truly held out.
+    front = searched_front(search, data, seed)
+    return replace(front, systems=tuple(each.with_intervals(None) for each in front))
 
 
 def evolved_weights(
@@ -124,9 +126,8 @@ def subsets(
 
 def with_weights(system: RuleSystem, weights: Array) -> RuleSystem:
     pairs = zip(system.rules, weights.tolist(), strict=True)
-    return replace(
-        system, rules=tuple(replace(rule, weight=weight) for rule, weight in pairs if weight)
-    )
+    rules = tuple(replace(rule, weight=weight) for rule, weight in pairs if weight)
+    return replace(system, rules=rules, intervals=None)
 
 
 def batch_for(system: RuleSystem, data: TrainingSet, most_rows: int = MAX_FIRINGS) -> Batch:
