@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 def predict(
     model: Model,
     data: Data,
+    interval: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="Add bounds that hold this share of targets, such as 0.9."),
+    ] = None,
     keep: Annotated[
         list[str] | None,
         Option(metavar="COL", help="Copy a column, such as an id, to the output. Repeatable."),
@@ -53,6 +57,9 @@ def predict(
         predictions = system.predict_encoded(rows)
     columns = result_columns(system)
     results = pd.DataFrame(predictions, table.frame.index, columns[: len(names)])
+    if interval is not None:
+        with announcing_compilation():
+            results[["lower", "upper"]] = system.predict_interval_encoded(rows, interval)
     if system.output.labels:
         chances = pd.DataFrame(system.predict_proba_encoded(rows), results.index, columns[1:])
         results = pd.concat([results, chances], axis=1)

@@ -108,8 +108,9 @@ def _rehearse(model: Any, X: Any, y: Any) -> bool:
 
 def _front_scores(front: Front, train: Dataset, test: Dataset) -> list[Score]:
     """A front's stored errors may be of other rows, weights or measures, so they are not used."""
-    seen, unseen = (front.assess(rows.X, rows.y, rows.weight) for rows in (train, test))
-    pairs = zip(seen, unseen, strict=True)
+    rows = front.encode(test.X)
+    unseen = (system.assess_encoded(rows, test.y, test.weight) for system in front)
+    pairs = zip(front.assess(train.X, train.y, train.weight), unseen, strict=True)
     return [
         _score(system.complexity, system.n_rules, place == front.selected_index, *both)
         for place, (system, both) in enumerate(zip(front, pairs, strict=True))

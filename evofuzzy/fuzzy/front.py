@@ -115,9 +115,9 @@ class Front(Sequence[RuleSystem]):
         return np.array([each[self.measure] for each in figures])
 
     def assess(self, X: Rows, y: Any, sample_weight: Any = None) -> Iterator[Assessment]:
-        """How well each system predicts the given rows."""
+        """How well each system predicts the given rows. Intervals are left aside."""
         rows = self.encode(X)
-        return (system.assess_encoded(rows, y, sample_weight) for system in self)
+        return (system.assess_answers(rows, y, sample_weight) for system in self)
 
     def encode(self, X: Rows) -> Matrix:
         """Once for all systems."""

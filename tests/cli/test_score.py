@@ -106,3 +106,19 @@ def test_an_experiment_tabulates_accuracy_and_auc(tmp_path):
 def test_a_bad_weight_is_named(run, cell, flags, message):
     Path("rows.csv").write_text(f"x,w,y\n1,0,2\n2,{cell},4\n3,0,6\n4,0,7\n")
     assert message in run("fit", "rows.csv", *flags).err
+
+
+def test_intervals_from_the_command_line_and_in_an_experiment(run):
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": (x := random.random(400)), "y": x + random.normal(0, 0.1, 400)})
+    rows.to_csv("rows.csv", index=False)
+    brief = "--set", "max_evaluations=5000"
+    assert "90 % intervals hold" in run("fit", "rows.csv", *brief, "--out", "out").out
+    said = pd.read_csv(io.StringIO(run("predict", "out", "rows.csv", "--interval", 0.9).out))
+    assert list(said) == ["prediction", "lower", "upper", "doubt"]
+    assert (said["upper"] - said["lower"]).mean() == pytest.approx(2 * 1.645 * 0.1, rel=0.15)
+    held = rows["y"].between(said["lower"], said["upper"]).mean()
+    assert scored(run, "rows.csv")["value"]["interval_coverage"] == pytest.approx(held)
+    assert "such as 0.9" in run("predict", "out", "rows.csv", "--interval", 90).err
+    run("experiment", "rows.csv", "--methods", "additive", *brief, "--jobs", 1, "--out", "study")
+    assert 0.85 < pd.read_csv("study/fronts.csv")["test_interval_coverage"].mean() < 0.95

@@ -98,7 +98,9 @@ def test_there_are_no_intervals_without_held_out_errors(model):
     X, y = fanning(100, 1)
     trained = ef.ANFISRegressor(max_epochs=2).fit(X, y)
     largest = model.front_[-1]
-    for each in trained, replace(largest, rules=largest.rules[1:]):
+    subset = ef.select_rules(largest, X, y, max_evaluations=60, random_state=0).selected
+    tuned = ef.tune_weights(largest, X, y + 1, max_evaluations=120, random_state=0)
+    for each in trained, replace(largest, rules=largest.rules[1:]), subset, tuned:
         with pytest.raises(ef.InputError, match="no held-out errors"):
             each.predict_interval(X)
 
