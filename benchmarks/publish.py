@@ -21,6 +21,7 @@ from evofuzzy.experiment.statistics import compare
 from evofuzzy.files import write_text
 from evofuzzy.plot.style import panels, save_figure
 from evofuzzy.report import figures
+from evofuzzy.report.curves import curves_of
 from evofuzzy.report.tables import ResultTable
 
 OUT = Path(__file__).parents[1] / "results"
@@ -114,7 +115,8 @@ def protocol(results, labels):
     ]
     for dataset in results.datasets:
         name = dataset.removeprefix("keel:")
-        save_figure(figures.mean_fronts(results, dataset), OUT / "fronts" / f"{name}.png", dpi=110)
+        drawing = figures.mean_fronts(curves_of(results, dataset))
+        save_figure(drawing, OUT / "fronts" / f"{name}.png", dpi=110)
     return [
         section(
             "Methods",

@@ -70,7 +70,8 @@ def report(
 
 
 def _conclude(results: "Results", *, rewrite: bool) -> None:
-    from evofuzzy.report.experiment import summary_table, write_report
+    from evofuzzy.report.comparisons import summary_table
+    from evofuzzy.report.experiment import write_report
 
     if rewrite:
         write_report(results)

@@ -10,8 +10,8 @@ REFERENCE_COMPLEXITY = 150
 SCALING = (
     f"Complexity is divided by {REFERENCE_COMPLEXITY} (30 rules of 5 conditions). The root of the "
     "test error is divided by that of a constant prediction, averaged over the set's folds. The "
-    "reference point is (1, 1), so 1 is perfect and 0 no better than a constant. A black box has "
-    "no value."
+    "reference point is (1, 1), so 1 is perfect. 0 means that each model is either no better than "
+    f"a constant, or has a complexity of {REFERENCE_COMPLEXITY} or more. A black box has no value."
 )
 
 

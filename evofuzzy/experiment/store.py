@@ -18,10 +18,12 @@ from evofuzzy.experiment.plan import Cell
 from evofuzzy.experiment.scores import Trial
 from evofuzzy.files import replacing
 from evofuzzy.formats.model_file import from_json, to_json
+from evofuzzy.formats.readable import compressed
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.front import Front
 
-PRODUCTS = ("plan.json", "fronts.csv", "report.html", "tables", "figures")
+PRODUCTS = ("plan.json", "fronts.csv", "report.html", "report-sets", "tables", "figures")
+_READABLE = "readable.json.gz"
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def pack(result: Result, front: Front | None = None) -> bytes:
         archive.writestr("result.json", _RESULT.dump_json(result))
         if front is not None:
             archive.writestr("model.json", to_json(front))
+            archive.writestr(_READABLE, compressed(front), zipfile.ZIP_STORED)
     return content.getvalue()
 
 
@@ -92,9 +95,9 @@ class Store:
             aside = next(p for n in count(1) if not (p := self.folder / f"earlier-{n}").exists())
             aside.mkdir()
             for cell in earlier:
-                if self._path(cell).exists():
+                if self.path(cell).exists():
                     (aside / "cells").mkdir(exist_ok=True)
-                    shutil.copy(self._path(cell), aside / "cells")
+                    shutil.copy(self.path(cell), aside / "cells")
             for path in reversed(self._products()):
                 path.rename(aside / path.name)
         if earlier != tuple(cells):
@@ -104,14 +107,14 @@ class Store:
         return aside
 
     def write(self, cell: Cell, packed: bytes) -> None:
-        with replacing(self._path(cell)) as draft:
+        with replacing(self.path(cell)) as draft:
             draft.write_bytes(packed)
 
     def result(self, cell: Cell) -> Result:
         """A cell that is missing or damaged counts as not yet run."""
-        if not self._path(cell).exists():
+        if not self.path(cell).exists():
             return Result(cell, None, "not run yet")
-        content = self._path(cell).read_bytes()
+        content = self.path(cell).read_bytes()
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 # Reading a member checks its sum.
@@ -122,12 +125,20 @@ class Store:
 
     def front(self, cell: Cell) -> Front | None:
         """A cell's models, if its method gives a front."""
-        with zipfile.ZipFile(self._path(cell)) as archive:
+        with zipfile.ZipFile(self.path(cell)) as archive:
             stored = "model.json" in archive.namelist()
             return from_json(archive.read("model.json")) if stored else None
 
+    def readable(self, cell: Cell) -> bytes | None:
+        """`compressed` of a cell's front. Its worker wrote that, since a report could not load
+        every model of a large study in good time. Cells of version 0.1 lack it."""
+        with zipfile.ZipFile(self.path(cell)) as archive:
+            if _READABLE in archive.namelist():
+                return archive.read(_READABLE)
+        return compressed(front) if (front := self.front(cell)) else None
+
+    def path(self, cell: Cell) -> Path:
+        return self.folder / "cells" / f"{Path(cell.key).name}.zip"
+
     def _products(self) -> list[Path]:
         return [self.folder / name for name in PRODUCTS if (self.folder / name).exists()]
-
-    def _path(self, cell: Cell) -> Path:
-        return self.folder / "cells" / f"{Path(cell.key).name}.zip"

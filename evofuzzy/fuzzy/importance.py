@@ -11,20 +11,22 @@ N_SWAPS = 4_096
 """For each input. It puts a share within about a hundredth of that over all pairs of rows."""
 
 
-def swap_shares(answer: Predictor, rows: Matrix, used: Sequence[int]) -> Array:
+def swap_shares(
+    answer: Predictor, rows: Matrix, used: Sequence[int], n_swaps: int = N_SWAPS
+) -> Array:
     """For each input, how far an answer moves on average when the input is taken from another row.
 
     They are scaled to sum to 1, for each target or class and then in the mean, unless all are 0.
     """
     seed = np.random.default_rng(0)
-    drawn = rows[np.resize(seed.permutation(len(rows)), N_SWAPS)]
-    donors = seed.permutation(N_SWAPS)
-    before = answer(drawn).reshape(N_SWAPS, -1)
+    drawn = rows[np.resize(seed.permutation(len(rows)), n_swaps)]
+    donors = seed.permutation(n_swaps)
+    before = answer(drawn).reshape(n_swaps, -1)
     moves = np.zeros((rows.shape[1], before.shape[1]))
     for position in used:
         own = drawn[:, position].copy()
         drawn[:, position] = own[donors]
-        moves[position] = abs(answer(drawn).reshape(N_SWAPS, -1) - before).mean(axis=0)
+        moves[position] = abs(answer(drawn).reshape(n_swaps, -1) - before).mean(axis=0)
         drawn[:, position] = own
     shares = (moves / np.where(moves.any(axis=0), moves.sum(axis=0), 1)).sum(axis=1)
     return np.asarray(shares / (shares.sum() or 1))

@@ -1,11 +1,12 @@
 """Figures of a model or a front. Each takes `ax=` and returns the Axes."""
 
 from evofuzzy.plot.fronts import front
-from evofuzzy.plot.models import predictions, sets
+from evofuzzy.plot.models import confusion, predictions, sets
 from evofuzzy.plot.surfaces import firing, regions, response
 from evofuzzy.plot.training import learning_curve, merging
 
 __all__ = [
+    "confusion",
     "firing",
     "front",
     "learning_curve",

@@ -13,12 +13,17 @@ _STYLES = {"training": (COLOURS[0], "o"), "test": (COLOURS[1], "s"), "held-out":
 
 
 def front(
-    front: Front, X: Rows = None, y: ArrayLike | None = None, *, ax: Axes | None = None
+    front: Front,
+    X: Rows = None,
+    y: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
+    *,
+    ax: Axes | None = None,
 ) -> Axes:
     """Each model's training and any held-out error, and its test error if test rows are given."""
     curves = {rows: list(errors) for rows, errors in front.known_errors.items()}
     if X is not None and y is not None:
-        curves["test"] = list(front.errors(X, y))
+        curves["test"] = list(front.errors(X, y, sample_weight))
     if not curves or (X is None) != (y is None):
         raise InputError("to plot this front, give both X and y")
     ax = styled(ax)

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.assessment import Assessment
 from evofuzzy.fuzzy.columns import Rows
-from evofuzzy.fuzzy.measures import half_mse
 from evofuzzy.fuzzy.sets import Meaning
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
@@ -48,17 +48,24 @@ def all_sets(system: RuleSystem) -> Figure:
 
 
 def predictions(
-    system: RuleSystem, X: Rows, y: ArrayLike, *, output: int = 0, ax: Axes | None = None
+    system: RuleSystem,
+    X: Rows,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    output: int = 0,
+    ax: Axes | None = None,
 ) -> Axes:
     """Predicted against actual values. The figures count all rows, though few of many are drawn."""
     if system.output.labels:
-        raise InputError("for classes, plot the regions")
+        raise InputError("for classes, plot the confusion or the regions")
     actual, predicted = (
         np.asarray(each, float).reshape(len(np.asarray(y)), -1)[:, output]
         for each in (y, system.predict(X))
     )
     drawn = slice(None, None, 1 + len(actual) // MOST_POINTS)
-    ax, name, error = styled(ax), plain(system.output.names[output]), half_mse(actual, predicted)
+    ax, name = styled(ax), plain(system.output.names[output])
+    figures = Assessment.of(actual, predicted, (), sample_weight).figures
     opacity = min(0.7, max(0.1, 20 / math.sqrt(len(actual))))
     ax.scatter(
         actual[drawn],
@@ -71,11 +78,37 @@ def predictions(
     )
     ends = [min(actual.min(), predicted.min()), max(actual.max(), predicted.max())]
     ax.plot(ends, ends, color="0.3", linewidth=0.8)
-    explained = f"\nR² {1 - 2 * error / actual.var():.3f}" if actual.var() else ""
-    ax.text(
-        0.04, 0.96, f"RMSE {math.sqrt(2 * error):,.4g}{explained}", transform=ax.transAxes, va="top"
-    )
+    explained = f"\nR² {figures['r2']:.3f}" if np.isfinite(figures["r2"]) else ""
+    ax.text(0.04, 0.96, f"RMSE {figures['rmse']:,.4g}{explained}", transform=ax.transAxes, va="top")
     ax.set(xlabel=f"Actual {name}", ylabel=f"Predicted {name}", aspect="equal")
+    return ax
+
+
+def confusion(
+    system: RuleSystem,
+    X: Rows,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """What the rows of each class are predicted as. A cell's shade is its share of its row."""
+    if not system.output.labels:
+        raise InputError("for numbers, plot the predictions")
+    table = system.assess(X, y, sample_weight).confusion
+    counts, ax = table.to_numpy(), styled(ax)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), np.finfo(float).tiny)
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    ax.grid(visible=False)
+    if len(table) <= MOST_LABELS:
+        names = [plain(name, 16) for name in table.index]
+        ax.set_xticks(range(len(names)), names, rotation=45, ha="right")
+        ax.set_yticks(range(len(names)), names)
+        for (row, column), count in np.ndenumerate(counts):
+            look: Any = {"color": "white" if shares[row, column] > 0.6 else "black", "fontsize": 8}
+            ax.text(column, row, f"{round(count, 2):g}", ha="center", va="center", **look)
+    name = plain(system.output.names[0])
+    ax.set(xlabel=f"Predicted {name}", ylabel=f"Actual {name}")
     return ax
 
 

@@ -76,6 +76,10 @@ def regions(
             points = [_positions(each, column_of(own, each.name)) for each in (first, second)]
         dots[word] = ax.scatter(points[0], points[1], s=12, color=colour, linewidths=0)
     legend(ax, dots, frameon=True)
+    if {each.name for each in system.used_inputs} - {first.name, second.name}:
+        ax.set_title(
+            "A slice: the other inputs are at typical values, and the dots' are not", size=9
+        )
     _label(ax.xaxis, first)
     _label(ax.yaxis, second)
     return ax

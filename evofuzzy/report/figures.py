@@ -1,23 +1,28 @@
-"""Figures that compare the methods of an experiment."""
+"""Figures that compare the methods of an experiment, for print."""
 
-from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
-import moocore
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
-from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.statistics import LEVEL, Comparison
-from evofuzzy.fuzzy.measures import MEASURES
-from evofuzzy.plot.style import COLOURS, complexity_axis, error_axis, legend, panels, plain
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.plot.style import (
+    COLOURS,
+    complexity_axis,
+    error_axis,
+    legend,
+    panels,
+    plain,
+    save_figure,
+)
+from evofuzzy.report.curves import MethodCurves, SetCurves
 
+DPI = 150
 _MARKERS = "os^Dv<>ph"
 _DASHES = "-", "-.", ":"
-_FAR_COMPLEXITY = 200
 
 
 class _Look(NamedTuple):
@@ -25,78 +30,65 @@ class _Look(NamedTuple):
     dashes: str
     marker: str
 
+    @classmethod
+    def of(cls, method: MethodCurves) -> "_Look":
+        """A method keeps its look from set to set."""
+        turn, colour = divmod(method.place, len(COLOURS))
+        marker = _MARKERS[method.place % len(_MARKERS)]
+        return cls(COLOURS[colour], _DASHES[turn % len(_DASHES)], marker)
+
     @property
     def line(self) -> dict[str, Any]:
         return {"color": self.colour, "linestyle": self.dashes, "linewidth": 1.4}
 
 
-def mean_fronts(results: Results, dataset: str) -> Figure:
-    """Within each complexity, each run's model of lowest training error, averaged over runs."""
+def write_figures(folder: Path, stem: str, curves: SetCurves) -> None:
+    drawings = {"front": mean_fronts, "attainment": attainment, "convergence": convergence}
+    for name, draw in drawings.items():
+        if (figure := draw(curves)) is not None:
+            save_figure(figure, folder / f"{stem}-{name}.png", DPI)
+
+
+def mean_fronts(curves: SetCurves) -> Figure:
     figure, axes = panels(1, 2, (4.6, 3.7), sharey=True)
     drawn: dict[str, Any] = {}
     values: list[float] = []
-    for ax, part in zip(axes, ("train", "test"), strict=True):
-        for method, models, look in _by_method(results, dataset):
-            complexity, errors = _mean_front(models, f"{part}_error")
-            label, drawn_line = _draw_front(ax, method, complexity, errors, look)
-            drawn[label] = drawn_line
-            values += errors.tolist()
-        ax.set_title("Training" if part == "train" else "Test", fontsize=10)
+    for part, (ax, title) in enumerate(zip(axes, ("Training", "Test"), strict=True), 1):
+        for method in curves.methods:
+            drawn[method.label] = _draw_front(ax, method, method.mean_front[part])
+            values += method.mean_front[part].tolist()
+        ax.set_title(title, fontsize=10)
         complexity_axis(ax)
-    error_axis(axes[0], f"Mean {MEASURES[results.measures[dataset]]}", values)
-    return _finish(figure, dataset, drawn)
+    error_axis(axes[0], f"Mean {curves.measure}", values)
+    return _finish(figure, curves.dataset, drawn)
 
 
-def attainment(results: Results, dataset: str) -> Figure:
-    """The test fronts that half of the runs attain, in a band from a quarter to three quarters."""
+def attainment(curves: SetCurves) -> Figure:
     figure, (ax,) = panels(size=(6.4, 3.9))
     drawn, values = {}, []
-    fronts = [
-        each
-        for each in _by_method(results, dataset)
-        if each[1]["complexity"].max() <= _FAR_COMPLEXITY
-    ]
-    right = max((models["complexity"].max() for _, models, _ in fronts), default=0) * 1.05 + 1
-    for method, models, look in fronts:
-        # moocore needs each run's points together.
-        runs = models.groupby(["fold", "seed"]).ngroup().sort_values(kind="stable")
-        points = models.loc[runs.index, ["complexity", "test_error"]].to_numpy()
-        surfaces = moocore.eaf(points, sets=runs.to_numpy() + 1, percentiles=[25, 50, 75])
-        x = np.unique([*surfaces[:, 0], right])
-        best, median, worst = (
-            _steps(surfaces[surfaces[:, 2] == level], x) for level in (25, 50, 75)
-        )
-        (drawn[method],) = ax.step(x, median, where="post", **look.line)
-        ax.fill_between(x, best, worst, step="post", color=look.colour, alpha=0.15, linewidth=0)
-        values += surfaces[:, 1].tolist()
-    error_axis(ax, f"Test {MEASURES[results.measures[dataset]]}", values)
+    for method in curves.methods:
+        if method.attained is not None:
+            (x, best, median, worst), look = method.attained, _Look.of(method)
+            (drawn[method.name],) = ax.step(x, median, where="post", **look.line)
+            ax.fill_between(x, best, worst, step="post", color=look.colour, alpha=0.15, linewidth=0)
+            values += _known(method.attained[1:])
+    error_axis(ax, f"Test {curves.measure}", values)
     complexity_axis(ax)
-    return _finish(figure, dataset, drawn)
+    return _finish(figure, curves.dataset, drawn)
 
 
-def convergence(results: Results, dataset: str) -> Figure | None:
-    """The lowest training error so far: the median over runs."""
-    searches = [
-        (method, histories, look)
-        for method, _, look in _by_method(results, dataset)
-        if all(map(len, histories := results.histories(dataset, method)))
-    ]
-    if not searches:
+def convergence(curves: SetCurves) -> Figure | None:
+    if not (searches := [method for method in curves.methods if method.progress]):
         return None
     figure, axes = panels(1, 2, (4.6, 3.7), sharey=True)
     drawn, values = {}, []
-    for column, (ax, label) in enumerate(zip(axes, ("Evaluations", "Seconds"), strict=True)):
-        for method, histories, look in searches:
-            ends = [max(history[end, column] for history in histories) for end in (0, -1)]
-            x = np.geomspace(ends[0], ends[1], 80)
-            median = np.median(
-                [_steps(history[:, [column, 2]], x) for history in histories], axis=0
-            )
-            (drawn[method],) = ax.plot(x, median, **look.line)
-            values += median.tolist()
-        ax.set(xscale="log", xlabel=label)
-    error_axis(axes[0], f"Lowest training {MEASURES[results.measures[dataset]]}", values)
-    return _finish(figure, dataset, drawn)
+    for ax, cost in zip(axes, searches[0].progress, strict=True):
+        for method in searches:
+            (drawn[method.name],) = ax.plot(*method.progress[cost], **_Look.of(method).line)
+            values += _known(method.progress[cost][1])
+        ax.set(xscale="log", xlabel=cost)
+    error_axis(axes[0], f"Lowest training {curves.measure}", values)
+    return _finish(figure, curves.dataset, drawn)
 
 
 def critical_difference(comparison: Comparison, title: str) -> Figure | None:
@@ -120,49 +112,19 @@ def critical_difference(comparison: Comparison, title: str) -> Figure | None:
     return figure
 
 
-def _by_method(results: Results, dataset: str) -> Iterator[tuple[str, pd.DataFrame, _Look]]:
-    """A method keeps its look from set to set."""
-    models = results.complete_models[results.complete_models["dataset"] == dataset]
-    for place, method in enumerate(results.methods):
-        if len(own := models[models["method"] == method]):
-            turn, colour = divmod(place, len(COLOURS))
-            dashes, marker = _DASHES[turn % len(_DASHES)], _MARKERS[place % len(_MARKERS)]
-            yield method, own, _Look(COLOURS[colour], dashes, marker)
-
-
-def _mean_front(models: pd.DataFrame, column: str) -> tuple[NDArray[Any], NDArray[Any]]:
-    runs = models.groupby(["fold", "seed"])
-    if runs.size().max() == 1:
-        return np.array([models["complexity"].mean()]), np.array([models[column].mean()])
-    complexity = np.unique(models["complexity"])
-    complexity = complexity[complexity >= runs["complexity"].min().max()]
-    models = models.sort_values(["complexity", "train_error"])
-    best = models[models["train_error"] == models.groupby(["fold", "seed"])["train_error"].cummin()]
-    curves = [
-        _steps(run[["complexity", column]].to_numpy(), complexity)
-        for _, run in best.groupby(["fold", "seed"])
-    ]
-    return complexity, np.mean(curves, axis=0)
-
-
-def _draw_front(
-    ax: Axes, method: str, complexity: NDArray[Any], errors: NDArray[Any], look: _Look
-) -> tuple[str, Any]:
-    """A black box, or a model too large for the axis, is a level to compare with."""
-    if not complexity[0] <= _FAR_COMPLEXITY:
-        size = "black box" if np.isnan(complexity[0]) else f"complexity {complexity[0]:,.0f}"
+def _draw_front(ax: Axes, method: MethodCurves, errors: Array) -> Any:
+    complexity, look = method.mean_front[0], _Look.of(method)
+    if method.is_level:
         level = ax.axhline(errors[0], color=look.colour, linestyle="--", linewidth=1.0)
         level.set(marker=look.marker, markersize=4, markevery=[1], clip_on=False)
-        return f"{method} ({size})", level
+        return level
     if len(complexity) == 1:
-        return method, ax.plot(complexity, errors, look.marker, color=look.colour, zorder=3)[0]
-    return method, ax.plot(complexity, errors, **look.line)[0]
+        return ax.plot(complexity, errors, look.marker, color=look.colour, zorder=3)[0]
+    return ax.plot(complexity, errors, **look.line)[0]
 
 
-def _steps(points: NDArray[Any], x: NDArray[Any]) -> NDArray[Any]:
-    """At each x, the value of the last point at or before it."""
-    places = points[:, 0].searchsorted(x * (1 + 1e-12), side="right")
-    return np.asarray(np.append(np.nan, points[:, 1])[places])
+def _known(values: Array) -> list[float]:
+    return list(values[np.isfinite(values)])
 
 
 def _finish(figure: Figure, dataset: str, drawn: dict[str, Any]) -> Figure:

@@ -14,7 +14,9 @@ from evofuzzy.forecast.forecaster import Forecaster
 from evofuzzy.forecast.study import Study
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.plot.style import COLOURS, error_axis, panels, plain, save_figure
+from evofuzzy.report.forecast_page import write_forecast_page
 from evofuzzy.report.records import FORECAST, supersede
+from evofuzzy.report.stored_forecast import StoredForecast, rules_text
 from evofuzzy.report.tables import ResultTable
 
 MOST_DRAWN = 6
@@ -23,14 +25,16 @@ Studies = Mapping[str, Study]
 """By the name of the series."""
 
 
-def write_studies(folder: Path, forecaster: Forecaster, studies: Studies, run: str) -> None:
+def write_studies(
+    folder: Path, forecaster: Forecaster, studies: Studies, run: str
+) -> StoredForecast:
     forecaster.save(folder / FORECAST)
     supersede(folder, FORECAST, run)
     by = forecaster.recipe.by
     titles = {name: f"{by} {name}\n" if by else "" for name in studies}
-    rules = (f"{titles[name]}{each.forecaster.model.system_}\n" for name, each in studies.items())
-    write_text(folder / "rules.txt", "\n".join(rules))
-    write_text(folder / "comparison.csv", to_csv(_stacked(studies, lambda each: each.comparison)))
+    write_text(folder / "rules.txt", rules_text(forecaster))
+    comparison = _stacked(studies, lambda each: each.comparison.assign(horizon=each.horizon))
+    write_text(folder / "comparison.csv", to_csv(comparison))
     write_text(folder / "sweep.csv", to_csv(_stacked(studies, lambda each: each.sweep)))
 
     def paths(study: Study) -> pd.DataFrame:
@@ -57,6 +61,8 @@ def write_studies(folder: Path, forecaster: Forecaster, studies: Studies, run: s
     lines, labels = axes[0].get_legend_handles_labels()
     figure.legend(lines, labels, loc="outside lower center", ncols=4, frameon=False)
     save_figure(figure, folder / "forecast.png")
+    write_forecast_page(stored := StoredForecast.read(folder))
+    return stored
 
 
 def _stacked(studies: Studies, table: Callable[[Study], pd.DataFrame]) -> pd.DataFrame:

@@ -21,7 +21,7 @@ _PRODUCTS = {
     ),
     FORECAST: (
         *("run.json", "rules.txt", "comparison.csv", "sweep.csv", "test.csv"),
-        *("sweep.png", "forecast.png"),
+        *("sweep.png", "forecast.png", "report.html"),
     ),
     _EXPERIMENT: (*store.PRODUCTS, "cells"),
 }

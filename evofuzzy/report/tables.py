@@ -28,7 +28,7 @@ class ResultTable:
     spreads: pd.DataFrame | None = None
     """For such a table, in the shape of `numbers`."""
     best: Best | None = None
-    """Which numbers of a row are bold in LaTeX."""
+    """Which numbers of a row are bold, in LaTeX and on pages."""
     in_print: tuple["ResultTable", ...] = ()
     """Tables that take its place in LaTeX."""
 
@@ -54,6 +54,16 @@ class ResultTable:
             )
         ]
 
+    @property
+    def best_cells(self) -> set[tuple[int, int]]:
+        """By their places in `rows`."""
+        if not self.best:
+            return set()
+        values = self.numbers[self._shown].loc[:, self.numeric]
+        best = values.min(axis=1) if self.best == "lowest" else values.max(axis=1)
+        rows, columns = values.eq(best, axis=0).to_numpy(bool).nonzero()
+        return set(zip(rows.tolist(), map(self._shown.index, values.columns[columns]), strict=True))
+
     def write(self, folder: Path) -> None:
         write_text(folder / f"{self.name}.csv", to_csv(self.numbers))
         write_text(folder / f"{self.name}.md", self.to_markdown())
@@ -70,14 +80,8 @@ class ResultTable:
         return latex.joined([each for table in self.in_print or [self] for each in table._floats()])
 
     def _floats(self) -> list[str]:
-        caption, bold = self.caption, set()
-        if self.best:
-            caption += f" The {self.best} of each set is in bold."
-            values = self.numbers[self._shown].loc[:, self.numeric]
-            best = values.min(axis=1) if self.best == "lowest" else values.max(axis=1)
-            rows, columns = values.eq(best, axis=0).to_numpy(bool).nonzero()
-            places = [self._shown.index(name) for name in values.columns[columns]]
-            bold = set(zip(rows + 1, places, strict=True))
+        caption = self.caption + (f" The {self.best} of each set is in bold." if self.best else "")
+        bold = {(row + 1, place) for row, place in self.best_cells}
         header = [" ".join(name.split()) for name in self.header]
         return latex.to_latex(caption, [header, *self.rows], self.numeric, bold)
 

@@ -54,5 +54,5 @@ def test_an_experiment(run):
     assert run("report", "old").status == 0
     assert Path("old/fronts.csv").read_text() == (STORED / "experiment/fronts.csv").read_text()
     page = Path("old/report.html").read_text()
-    assert " THEN " in page
+    assert "Who wins on each set" in page
     assert "Conclusion gap" not in page

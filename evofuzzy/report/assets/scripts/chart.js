@@ -1,0 +1,113 @@
+// A chart. Its lines stretch with the page while its labels are plain text, so that they stay
+// legible and whole at any width, in any script and in print.
+
+import { draw, make } from "dom.js";
+import { brief, number } from "numbers.js";
+import { scaleFor } from "scales.js";
+
+export const COLOURS = {
+  main: "#0b5fa5",
+  second: "#b8500a",
+  third: "#00775a",
+  ink: "#1d232a",
+  faint: "#8b949e",
+};
+
+/** For things of which there can be any number, such as classes or words. */
+export function colourOf(place, count) {
+  const few = [COLOURS.main, COLOURS.second, COLOURS.third, "#8a3fa0"];
+  return count <= few.length ? few[place] : `oklch(52% 0.14 ${255 + (320 * place) / count})`;
+}
+
+/**
+ * `x` and `y` are axes: a `title`, and the options of `scaleFor`.
+ * A series has `x`, `y` and `colour`, and any of: `width` of its line, `dashes`, `isStepped`, `dots`
+ * (their size), `opacity`, `band` (lows and highs), a `name` for the legend and a `hint`. A null is
+ * a gap, and an infinite value is at the edge.
+ * `onClick` gets a function that gives the click's distance from a value of x.
+ */
+export function chart({ summary, x, y, series, size = "large", onClick }) {
+  const across = scaleFor(x, series.flatMap((each) => each.x), size === "large" ? 6 : 4);
+  const heights = series.flatMap((each) => [each.y, ...(each.band || [])].flat());
+  const up = scaleFor(y, heights, size === "large" ? 6 : 4);
+  const at = (valueX, valueY) =>
+    `${across.place(valueX).toFixed(2)},${(100 - up.place(valueY)).toFixed(2)}`;
+  const drawing = draw(
+    "svg",
+    { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": summary },
+    draw("path", {
+      class: "grid",
+      d: up.ticks.map((tick) => `M${at(-Infinity, tick)}H100`).join(""),
+    }),
+    series.map((each) => drawn(each, at)),
+  );
+  if (onClick) listen(drawing, across, onClick);
+  return make(
+    "figure",
+    { class: `chart ${size}` },
+    title(y, up, "y-title"),
+    make("div", { class: "y-ticks" }, up.ticks.map((tick) => yTick(tick, y, up))),
+    drawing,
+    make("div", { class: x.labels ? "x-ticks labelled" : "x-ticks" }, across.ticks.map((tick) => xTick(tick, x, across))),
+    title(x, across, "x-title"),
+    legend(series.filter((each) => each.name)),
+  );
+}
+
+export function legend(series) {
+  const sample = ({ band, opacity, ...each }) =>
+    draw(
+      "svg",
+      { viewBox: "0 0 24 10", "aria-hidden": "true" },
+      drawn({ ...each, x: each.width ? [2, 22] : [12], y: [5, 5] }, (x, y) => `${x},${y}`),
+    );
+  const items = series.map((each) => make("li", {}, sample(each), make("span", {}, each.name)));
+  return items.length > 0 && make("ul", { class: "legend" }, items);
+}
+
+function drawn(series, at) {
+  const { colour, width, dashes, dots, opacity, band, hint } = series;
+  const [xs, ys, ...edges] = [series.x, series.y, ...(band || [])].map((values, place) =>
+    series.isStepped ? stepped(values, place === 0) : values,
+  );
+  const points = (values) => xs.map((x, place) => values[place] !== null && at(x, values[place]));
+  const line = points(ys).map((point, place, all) =>
+    point ? `${all[place - 1] ? "L" : "M"}${point}h0` : "",
+  );
+  const outline = band && [...points(edges[0]), ...points(edges[1]).reverse()].filter(Boolean);
+  const marks = points(ys).filter(Boolean).map((point) => `M${point}h.001`);
+  return draw(
+    "g",
+    { stroke: colour, opacity },
+    hint && draw("title", {}, hint),
+    band && draw("polygon", { points: outline.join(" "), fill: colour }),
+    width && draw("path", { d: line.join(""), "stroke-width": width, "stroke-dasharray": dashes }),
+    dots && marks.map((d) => draw("path", { class: "dot", d, "stroke-width": dots })),
+  );
+}
+
+/** Each y holds until the next x. */
+const stepped = (values, isX) =>
+  values.flatMap((value, place) => [value, isX ? (values[place + 1] ?? value) : value]);
+
+function listen(drawing, across, onClick) {
+  drawing.classList.add("clickable");
+  drawing.addEventListener("click", (event) => {
+    const box = drawing.getBoundingClientRect();
+    const clicked = (100 * (event.clientX - box.left)) / box.width;
+    onClick((value) => Math.abs(across.place(value) - clicked));
+  });
+}
+
+const title = (axis, scale, kind) =>
+  axis.title &&
+  make("div", { class: kind }, axis.title, scale.isLog === true && " (logarithmic scale)");
+
+const yTick = (tick, axis, scale) =>
+  make("span", { style: `top:${100 - scale.place(tick)}%` }, axis.format?.(tick) ?? number(tick, 10));
+
+function xTick(tick, axis, scale) {
+  const place = scale.place(tick);
+  const style = `left:${place}%;translate:-${axis.labels ? place : 50}%`;
+  return make("span", { style }, axis.labels?.[tick] ?? axis.format?.(tick) ?? brief(tick));
+}

@@ -1,0 +1,70 @@
+// The page of a fit. All of it follows the picked model.
+
+import { commands } from "commands.js";
+import { byId, fill, note, pageData } from "dom.js";
+import { form } from "form.js";
+import { front, modelOptions } from "front.js";
+import { influence } from "influence.js";
+import { misses } from "misses.js";
+import { picker } from "picker.js";
+import { rules } from "rules.js";
+import { verdict } from "verdict.js";
+import { words } from "words.js";
+
+const data = pageData();
+const { models, schema } = data;
+
+function show({ model: index }, pick) {
+  const model = models[index];
+  const sections = {
+    verdict: verdict(model.verdict, data.verdicts),
+    front: [front({ ...data.front, picked: index, onPick: (each) => pick("model", each) }), selection()],
+    rules: [rules(model, ruleColumns(model)), model.rules.length > 0 && ruleKey(model)],
+    influence: influence(model.influence, data.influence, schema),
+    form: form(model, schema),
+    misses: misses(model.verdict.pictured, data.verdicts, schema.targets[0]),
+    words: words(model),
+    commands: commands(commandsFor(index, model)),
+  };
+  for (const [id, content] of Object.entries(sections)) fill(byId(id), content);
+}
+
+const selection = () =>
+  models.length > 1 &&
+  "held-out folds" in data.front.curves &&
+  note(
+    `Model ${data.selected} was selected, as the smallest that does about as well as any on held-out `,
+    "folds. Those are cross-validation within the training rows.",
+  );
+
+const ruleColumns = (model) =>
+  Object.entries(model.ruleColumns).map(([name, cells]) => ({
+    heading: name === "mean_target" ? "their mean" : name.replaceAll("_", " "),
+    cells,
+    format: cells.every((cell) => cell === null || typeof cell === "number") ? "number" : "text",
+  }));
+
+const ruleKey = ({ slopes }) =>
+  note(
+    `A rule's rows are those that it holds for, of ${data.ruleRows} training rows. `,
+    "In a mean, a row counts as far as the rule holds for it. ",
+    slopes > 0 && "What a slope concludes is its mean over those rows.",
+  );
+
+function commandsFor(index, { calculator }) {
+  const line = (command, file) => `evofuzzy ${command} ${data.folder} ${file} --index ${index}`;
+  const interval = calculator.interval.length > 0 ? ` --interval ${schema.coverage}` : "";
+  return [
+    ["Predict new rows", line("predict", "new.csv") + interval],
+    ["Score it on rows whose answer is known", line("score", "known.csv")],
+    ["Export it. The file's ending says the format", line("export", "model.py")],
+  ];
+}
+
+const summaries = models.map((model, index) => ({
+  rules: model.rules.length,
+  complexity: data.front.complexities[index],
+  selected: index === data.selected,
+}));
+const options = () => modelOptions(summaries);
+picker([{ name: "model", label: "Model", options, initial: () => data.selected }], show);

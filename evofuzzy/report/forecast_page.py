@@ -1,0 +1,77 @@
+"""The page of a forecast. It shows one series at a time."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evofuzzy.formats.readable import readable
+from evofuzzy.report.calculator import calculator, schema
+from evofuzzy.report.page import PAGE, write_page
+from evofuzzy.report.stored_forecast import StoredForecast, StoredSeries
+from evofuzzy.report.tables import rounded
+from evofuzzy.report.wording import against, as_argument
+
+MOST_PERIODS, MOST_ON_A_PAGE = 1_000, 100_000
+"""Drawn of one series, and of all. They are the last of the test period."""
+_BASELINES = {"persistence": "repeating the last reading", "linear": "a linear model"}
+
+
+def write_forecast_page(stored: StoredForecast) -> None:
+    recipe, most = stored.recipe, min(MOST_PERIODS, MOST_ON_A_PAGE // len(stored.series))
+    content = {
+        "folder": as_argument(stored.folder),
+        "target": recipe.target,
+        "by": recipe.by,
+        "series": [_series(each, recipe.target, most) for each in stored.series],
+    }
+    title = f"Forecasts of {recipe.target}"
+    write_page(stored.folder / PAGE, "forecast", title, content, recipe=recipe)
+
+
+def _series(series: StoredSeries, target: str, most: int) -> dict[str, Any]:
+    comparison, sweep = series.comparison, series.sweep
+    errors = _rmse(comparison["test_free_run_half_mse"])
+    own = errors[comparison["chosen"]].iloc[0]
+    baselines = {name: errors[comparison["model"] == name].iloc[0] for name in _BASELINES}
+    time, actual, forecast = (cells for _, cells in series.paths.iloc[-most:, -5:-2].items())
+    return {
+        "name": series.name,
+        "answer": _answer(target, series.horizon, own, baselines),
+        "horizon": series.horizon,
+        "errors": {"own": own, **baselines},
+        "periods": len(series.paths),
+        "path": {
+            "times": time.astype(str).str.removesuffix(":00").tolist(),
+            "actual": actual.tolist(),
+            "forecast": forecast.tolist(),
+        },
+        "comparison": {
+            "models": comparison["model"].tolist(),
+            "rules": comparison["rules"].tolist(),
+            "chosen": int(comparison["chosen"].argmax()),
+            "checking": _rmse(comparison["checking_half_mse"]).tolist(),
+            "oneStep": _rmse(comparison["test_one_step_half_mse"]).tolist(),
+            "freeRun": errors.tolist(),
+        },
+        "sweep": {
+            "radii": sweep["radius"].tolist(),
+            "errors": _rmse(sweep["checking_half_mse"]).tolist(),
+            "tuned": sweep["candidate"].tolist(),
+        },
+        "schema": schema(series.system),
+        "model": {**readable(series.system), "calculator": calculator(series.system)},
+    }
+
+
+def _answer(target: str, horizon: int | None, error: float, baselines: dict[str, float]) -> str:
+    ahead = {None: "", 1: " one period ahead"}.get(horizon, f" up to {horizon} periods ahead")
+    lead = f"On the unseen last fifth of the time, forecasts of {target}{ahead}"
+    if not np.isfinite(error):
+        return f"{lead} run away without limit. Do not use this model."
+    beside = ", and ".join(against(error, baselines[key], name) for key, name in _BASELINES.items())
+    return f"{lead} have a typical error of {rounded(error, 3)}: {beside}."
+
+
+def _rmse(half_mse: pd.Series) -> pd.Series:
+    return (2 * half_mse) ** 0.5

@@ -1,0 +1,64 @@
+"""Which inputs matter to each model of a front, and how its answer moves with each."""
+
+from typing import Any
+
+import numpy as np
+
+from evofuzzy.fuzzy.arrays import Array, Matrix
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.importance import N_SWAPS, swap_shares
+from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import Nominal, Variable
+from evofuzzy.report.page import thinned
+
+N_POINTS, N_ROWS = 25, 128
+"""A curve has up to so many points, each the mean answer for so many rows."""
+MOST_WORK = 3e8
+"""Conditions × rows, for a whole page. Larger models are measured on fewer rows."""
+
+
+class Influence:
+    """`rows` are the encoded training rows."""
+
+    def __init__(self, front: Front, rows: Matrix) -> None:
+        self._rows, inputs = rows, front.selected.inputs
+        used = sorted({position for system in front for position in system.base.used})
+        self._spreads = {at: _spread(inputs[at], rows[:, at]) for at in used}
+        work = sum(system.complexity * len(system.base.used) for system in front)
+        share = min(1.0, MOST_WORK / (1 + work * (N_SWAPS + N_POINTS * N_ROWS)))
+        self._n_swaps = max(64, int(share * N_SWAPS))
+        self._sample = rows[thinned(len(rows), max(4, int(share * N_ROWS)))]
+
+    @property
+    def shared(self) -> dict[str, Any]:
+        return {"spreads": self._spreads, "rows": len(self._sample), "swaps": self._n_swaps}
+
+    def of(self, system: RuleSystem) -> list[dict[str, Any]]:
+        """For each input in use, the most important first."""
+        shares = swap_shares(system.answer_encoded, self._rows, system.base.used, self._n_swaps)
+        return [
+            {"input": position, "share": shares[position], "curves": self._curves(system, position)}
+            for position in sorted(system.base.used, key=lambda position: -shares[position])
+        ]
+
+    def _curves(self, system: RuleSystem, position: int) -> Array:
+        """The partial dependence, as `[target or class, point]`."""
+        points = self._spreads[position]["points"]
+        rows = np.tile(self._sample, (len(points), 1))
+        rows[:, position] = np.repeat(points, len(self._sample))
+        answers = system.answer_encoded(rows).reshape(len(points), len(self._sample), -1)
+        return np.asarray(answers.mean(axis=1).T)
+
+
+def _spread(variable: Variable, cells: Array) -> dict[str, Any]:
+    """Where to draw an input's curve, and where its rows lie."""
+    cells = np.where(np.isnan(cells), variable.encoded_fill, cells)
+    if isinstance(variable, Nominal):
+        counts = np.bincount(cells[cells >= 0].astype(int), minlength=len(variable.levels))
+        return {"points": np.arange(len(counts)), "shares": counts / len(cells)}
+    low, high = np.quantile(cells, [0.01, 0.99])  # a few far values would squeeze the rest
+    low, high = (low, high) if low < high else (cells.min(), cells.max())
+    deciles, points = np.quantile(cells, np.arange(1, 10) / 10), np.unique(cells)
+    if len(points) > N_POINTS:
+        points = np.union1d(deciles, np.linspace(low, high, N_POINTS - len(deciles)))
+    return {"points": points, "deciles": deciles}

@@ -1,0 +1,154 @@
+"""How good each model of a fit is, in plain words and beside the baselines."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evofuzzy.data.dataset import Dataset
+from evofuzzy.experiment.holdout import Holdout
+from evofuzzy.fuzzy.assessment import Assessment
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.report.page import thinned
+from evofuzzy.report.tables import rounded
+from evofuzzy.report.wording import against, percent
+
+MOST_DOTS = 500
+N_BINS = 5
+
+
+class Verdicts:
+    """A model was fitted on all rows. So its like in the second fit stands in for it on the rows
+    that were held out of that. With no second fit, only its training rows can be shown."""
+
+    def __init__(self, front: Front, data: Dataset, holdout: Holdout | None) -> None:
+        self._front, self._data, self._holdout = front, data, holdout
+        self._seen = list(front.assess(data.X, data.y, data.weight))
+        self._fairest = self._seen
+        if holdout:
+            test = holdout.test
+            self._fairest = list(holdout.front.assess(test.X, test.y, test.weight))
+        self._dots = thinned(len(self._fairest[0].weight), MOST_DOTS)
+
+    @property
+    def shared(self) -> dict[str, Any]:
+        first = self._fairest[0]
+        return {
+            "rows": "unseen" if self._holdout else "training",
+            "count": len(first.weight),
+            "weight": None if self._data.weight is None else str(self._data.weight.name),
+            "classes": first.classes,
+            "actual": None if first.classes else first.actual[self._dots, 0],
+        }
+
+    def of(self, index: int) -> dict[str, Any]:
+        fairest, rows = self._fairest[self._stand_in(index)], self.shared["rows"]
+        constant = "The most common class" if fairest.classes else "The mean"
+        lines = [
+            ("These rules", "training", self._seen[index].figures),
+            (f"{constant}, always", rows, self._constant),
+        ]
+        if self._holdout:
+            linear = self._holdout.linear.selected.test_figures
+            own = "A model of this size", rows, fairest.figures
+            lines = [own, ("A linear model", rows, linear), *reversed(lines)]
+        pictured = _of_classes(fairest) if fairest.classes else fairest.answers[self._dots, 0]
+        return {
+            "answer": self._answer(index, fairest),
+            "remarks": [*_remarks(fairest), self._method(index)],
+            "lines": lines,
+            "pictured": pictured,
+        }
+
+    @cached_property
+    def _constant(self) -> dict[str, float]:
+        return self._fairest[0].baseline.figures
+
+    def _stand_in(self, index: int) -> int:
+        """For the selected model it is the selected one, so that selection is tested too."""
+        if not self._holdout:
+            return index
+        second = self._holdout.front
+        if index == self._front.selected_index:
+            return second.selected_index
+        simplest = min(system.complexity for system in second)
+        limit = max(self._front[index].complexity, simplest)
+        return second.select(max_complexity=limit).selected_index
+
+    def _answer(self, index: int, fairest: Assessment) -> str:
+        target, own, constant = self._data.y.name, fairest.figures, self._constant
+        if self._holdout:
+            lead, linear = "On unseen rows, a model of this size", self._holdout.linear.selected
+            if fairest.classes:
+                return (
+                    f"{lead} gets {target} right {_share(own)} of the time, against "
+                    f"{_share(linear.test_figures)} for a linear model and {_share(constant)} for "
+                    "the most common class."
+                )
+            return _missing_by(
+                lead, target, own["rmse"], linear.test_figures["rmse"], "a linear model"
+            )
+        if estimates := self._front.known_errors.get("held-out"):
+            assert self._front.training is not None
+            lead = "On held-out folds, a model of this size"
+            error, baseline = estimates[index], self._front.training.constant_error
+            if fairest.classes:
+                beside = against(error, baseline, "the classes' shares alone")
+                return f"{lead} predicts {target} with a log loss of {rounded(error, 3)}, {beside}."
+            return _missing_by(lead, target, (2 * error) ** 0.5, (2 * baseline) ** 0.5, "the mean")
+        lead = "This model was not tested on unseen rows. On its training rows, it"
+        if fairest.classes:
+            return (
+                f"{lead} gets {target} right {_share(own)} of the time, against {_share(constant)} "
+                "for the most common class."
+            )
+        return _missing_by(lead, target, own["rmse"], constant["rmse"], "the mean")
+
+    def _method(self, index: int) -> str:
+        if not self._holdout:
+            return "No rows were held out for a second fit, so the figures below flatter the model."
+        size = self._holdout.front[self._stand_in(index)].complexity
+        which = "selected" if index == self._front.selected_index else "nearest"
+        return (
+            f"The rules on this page were fitted on all {len(self._data):,} rows. The test is of a "
+            f"second fit, which did not see {len(self._holdout.test):,} of them: its {which} "
+            f"model, of complexity {size:,}."
+        )
+
+
+def _missing_by(lead: str, target: Any, error: float, baseline: float, name: str) -> str:
+    beside = against(error, baseline, name)
+    return f"{lead} predicts {target} with a typical error of {rounded(error, 3)}, {beside}."
+
+
+def _share(figures: dict[str, float]) -> str:
+    return percent(figures["accuracy"], 3)
+
+
+def _remarks(assessment: Assessment) -> list[str]:
+    if assessment.classes:
+        recalls = assessment.recalls
+        found = f"It finds {percent(recalls.min(), 3)} of the rows of its hardest class"
+        return [f"{found}, {recalls.idxmin()}."] if recalls.min() < 1 else []
+    covered = assessment.figures.get("interval_coverage")
+    held = [] if covered is None else [f"Its 90 % intervals hold {percent(covered)} of the rows."]
+    return ["The typical error is the root mean square (RMSE).", *held]
+
+
+def _of_classes(assessment: Assessment) -> dict[str, Any]:
+    return {"confusion": assessment.confusion.to_numpy(), "calibration": _calibration(assessment)}
+
+
+def _calibration(assessment: Assessment) -> dict[str, Any]:
+    """Probabilities in bins, with how often they came true. Of two classes, the second's."""
+    count = len(assessment.classes)
+    classes = np.arange(count == 2, count)
+    said, was = assessment.answers[:, classes], assessment.actual[:, None] == classes
+    bins = np.minimum(said * N_BINS, N_BINS - 1).astype(int).ravel()
+    weight = assessment.weight[:, None]
+    counts = np.bincount(bins, np.broadcast_to(weight > 0, said.shape).ravel())
+    mass, given, true = (
+        np.bincount(bins, (weight * each).ravel())[counts > 0]
+        for each in (np.ones_like(said), said, was)
+    )
+    return {"said": given / mass, "was": true / mass, "count": counts[counts > 0]}
