@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
+from evofuzzy.cli.forecast import is_forecast, report_forecast
 from evofuzzy.cli.options import Settings, Target, Weight, reads_tables
+from evofuzzy.errors import InputError
 
 if TYPE_CHECKING:
     from evofuzzy.experiment.results import Results
@@ -57,9 +59,15 @@ def experiment(
 
 
 def report(
-    folder: Annotated[Path, Argument(metavar="DIR", help="An experiment's folder.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="An experiment's or a forecast's.")],
 ) -> None:
-    """Write an experiment's tables, figures and page again, from its stored cells."""
+    """Write an experiment's tables, figures and pages again, or a forecast's page."""
+    if folder.is_dir() and is_forecast(folder):
+        report_forecast(folder)
+        return
+    if (folder / "model.json").exists() and not (folder / "plan.json").exists():
+        raise InputError(f"{folder} holds a fit, whose page needs its rows: run that fit again")
+
     from evofuzzy.experiment.results import Results
     from evofuzzy.experiment.store import Store
 

@@ -33,6 +33,7 @@ def fit(
     out: Out = None,
     overwrite: Overwrite = False,
     holdout: Annotated[bool, Option(help="Fit a second time, for an error on unseen rows.")] = True,
+    plots: Annotated[bool, Option("--plots", help="Also write pictures, as PNG files.")] = False,
     **reading: Any,
 ) -> None:
     """Learn a front of rule models. Ctrl-C saves those found so far."""
@@ -66,7 +67,7 @@ def fit(
         if overwrite:
             remove_interrupted(folder)
         held = hold_out(learner, seed, dataset) if holdout else None
-        report.write_page_of(folder, model.front_, dataset, held)
+        report.write_report(folder, model.front_, dataset, held, plots=plots)
     print(*model.system_.lines(MOST_PRINTED_RULES), "", sep="\n")
     for table in accuracy_tables(model.front_, dataset, held):
         print_table(table)

@@ -82,11 +82,42 @@ def forecast(
             say(line)
         models = {name: study.forecaster.model for name, study in studies.items()}
         forecaster = Forecaster(recipe, models if series else models[""], table.spelling)
-        report.write_studies(folder, forecaster, studies, run)
+        stored = report.write_studies(folder, forecaster, studies, run)
         if overwrite:
             remove_interrupted(folder)
-    print_table(report.comparison_table(studies))
-    say(f"Saved in {folder}. Forecast with: evofuzzy forecast READINGS --model {folder}")
+    print_table(stored.table)
+    say(f"Saved in {folder}. Open {folder / 'report.html'} to read it.")
+    say(f"Forecast with: evofuzzy forecast READINGS --model {folder}")
+
+
+def show_forecaster(path: Path) -> None:
+    """What `show` prints of a forecast's folder, or of its forecaster file alone."""
+    from evofuzzy.forecast.forecaster import Forecaster
+    from evofuzzy.report.stored_forecast import StoredForecast, rules_text
+
+    forecaster = Forecaster.load(path / "forecaster.json" if path.is_dir() else path)
+    print(forecaster.recipe.describe(), rules_text(forecaster), sep="\n\n")
+    if path.is_dir() and (path / "comparison.csv").exists():
+        print_table(StoredForecast.read(path).table)
+
+
+def report_forecast(folder: Path) -> None:
+    """What `report` does with a forecast's folder."""
+    from evofuzzy.experiment.lock import locked
+    from evofuzzy.report.forecast_page import write_forecast_page
+    from evofuzzy.report.stored_forecast import StoredForecast
+
+    with locked(folder):
+        write_forecast_page(stored := StoredForecast.read(folder))
+    print_table(stored.table)
+    print(f"Report: {folder / 'report.html'}")
+
+
+def is_forecast(path: Path) -> bool:
+    """Whether it is the folder that `forecast` wrote, or the forecaster in that."""
+    if path.is_dir():
+        return (path / "forecaster.json").exists() and not (path / "model.json").exists()
+    return path.name == "forecaster.json"
 
 
 def _forecast_with(model: Path, data: str, horizon: int | None, reading: dict[str, Any]) -> None:

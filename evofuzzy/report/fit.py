@@ -49,8 +49,8 @@ def keep_interrupted(folder: Path, front: Front | None, run: str) -> str:
     return f"Interrupted. The {len(front)} models found so far are in {folder}."
 
 
-def write_page_of(
-    folder: Path, front: Front, data: Dataset, holdout: Holdout | None, *, plots: bool = True
+def write_report(
+    folder: Path, front: Front, data: Dataset, holdout: Holdout | None, *, plots: bool
 ) -> None:
     some = data.take(np.arange(0, len(data), 1 + len(data) // MOST_ROWS))
     stride = stride_for(front.selected, len(some))

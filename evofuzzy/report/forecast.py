@@ -17,7 +17,6 @@ from evofuzzy.plot.style import COLOURS, error_axis, panels, plain, save_figure
 from evofuzzy.report.forecast_page import write_forecast_page
 from evofuzzy.report.records import FORECAST, supersede
 from evofuzzy.report.stored_forecast import StoredForecast, rules_text
-from evofuzzy.report.tables import ResultTable
 
 MOST_DRAWN = 6
 
@@ -71,19 +70,6 @@ def _stacked(studies: Studies, table: Callable[[Study], pd.DataFrame]) -> pd.Dat
     if list(tables) == [""]:
         return tables[""]
     return pd.concat(tables, names=["series"]).reset_index("series", allow_duplicates=True)
-
-
-def comparison_table(studies: Studies) -> ResultTable:
-    lasts = " or ".join(map(str, sorted({study.horizon for study in studies.values()})))
-    caption = f"Half MSE. A free run lasts {lasts} periods. The model is chosen on checking rows."
-    numbers = _stacked(studies, lambda study: study.comparison).reset_index(drop=True)
-    numbers = numbers.rename(columns=lambda name: name.removesuffix("_half_mse"))
-    return ResultTable(
-        "comparison",
-        "Forecasts",
-        caption,
-        numbers.assign(chosen=np.where(numbers["chosen"], "yes", "")),
-    )
 
 
 def _draw_sweep(sweep: pd.DataFrame, ax: Axes) -> None:

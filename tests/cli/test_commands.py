@@ -23,7 +23,7 @@ def test_fit_predict_show_and_explain(run):
     assert done.status == 0, done.err
     assert "80 rows, target 'wear'" in done.err
     assert "linear model  held out" in done.out
-    assert {"model.json", "front.csv", "front.png", "rules.txt", "report.html"} < {
+    assert {"model.json", "front.csv", "rules.txt", "report.html"} < {
         p.name for p in Path("out").iterdir()
     }
     front, (X, y) = ef.load("out/model.json"), table(80)

@@ -50,12 +50,12 @@ def test_overwrite_leaves_only_the_new_run_and_the_users_own_files(run):
     fresh = held()
     Path("out/interrupted-1").mkdir()
     Path("out/interrupted-1/model.json").write_text("{}")
-    run(*FIT[:-1], "--overwrite")
-    assert held() == fresh | {"held-out.png"}
+    run(*FIT[:-1], "--overwrite", "--plots")
+    assert held() == fresh | {"front.png", "sets.png", "predictions.png", "held-out.png"}
     Path("out/test.csv").unlink()
     assert run(*FORECAST).status == 2
     run(*FORECAST, "--overwrite")
-    assert held() & fresh == {"run.json", "rules.txt", "test.csv"}
+    assert held() & fresh == {".lock", "run.json", "rules.txt", "test.csv", "report.html"}
     run(*FIT, "--overwrite")
     assert held() == fresh - {"test.csv"}
 
