@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from itertools import cycle
 from typing import Literal, NamedTuple
 
+import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
 from evofuzzy.formats import excel
@@ -32,6 +34,7 @@ class Column(NamedTuple):
     header: str
     formula: str
     role: Role
+    shown_as: str = "General"
 
 
 class Sheet:
@@ -66,11 +69,17 @@ class Sheet:
         answers = [excel.spell(each, self._cell_of) for each in results]
         if system.output.labels:
             answers.insert(0, self._likeliest())
-        shown = [Column(*pair, "result") for pair in zip(headers, answers, strict=True)]
+        formats = [_number_format(system)] + ["0.0%"] * len(system.output.labels)
+        shown = [
+            Column(header, answer, "result", shown_as)
+            for header, answer, shown_as in zip(headers, answers, cycle(formats))
+        ]
+        in_units = parts.meaning == "adds" and not system.output.labels
+        part_format = formats[0] if in_units else "0.000"
         shown.append(Column("doubt", self._joined(doubts), "doubt"))
         for index, (text, rule) in enumerate(zip(system.rule_texts(), rules, strict=True)):
             header = f"Rule {index}: {parts.meaning}\n{text}"
-            shown.append(Column(header, excel.spell(rule, self._cell_of), "rule"))
+            shown.append(Column(header, excel.spell(rule, self._cell_of), "rule", part_format))
         in_use, *working = self._working
         self.columns = [*map(self._if_used, shown), in_use, *map(self._if_used, working)]
 
@@ -176,6 +185,15 @@ class Sheet:
             return f"MID({'&'.join(doubts)},3,32767)" if doubts else '""'
         first = self._add("doubts", "&".join(doubts[: excel.MOST_NESTED]))
         return self._joined([first, *doubts[excel.MOST_NESTED :]])
+
+
+def _number_format(system: RuleSystem) -> str:
+    """Four digits of a typical prediction, so that a column's points line up."""
+    if system.output.labels:
+        return "General"
+    typical = float(abs(system.predict_encoded(np.full((1, len(system.inputs)), np.nan))).min())
+    decimals = 3 - math.floor(math.log10(typical)) if typical else 3
+    return "General" if decimals > 9 else f"#,##0.{'0' * decimals}".removesuffix(".")
 
 
 def _far(variable: Numeric, number: str) -> str:

@@ -17,13 +17,21 @@ _MOST_FORMULAS = 200_000
 _MOST_COLUMNS, _LONGEST_FORMULA = 16_384, 8_192
 """Excel's limits."""
 
-_HEADER = {"bold": True, "text_wrap": True, "valign": "bottom", "bottom": 1}
-_PASTE = {"bg_color": "#FFFBE6", "border": 1, "border_color": "#E8E2C4"}
+_HEADER = {"bold": True, "align": "center", "text_wrap": True, "valign": "bottom", "bottom": 1}
+_PASTE = {"bg_color": "#FFFBE6", "border": 1, "border_color": "#E8E2C4", "align": "center"}
 _GREY = {"font_color": "#808080"}
 _LOOKS: dict[str, tuple[int, dict[str, Any], dict[str, Any]]] = {
-    "result": (15, {"bg_color": "#1F4E79", "font_color": "white"}, {"bg_color": "#E3EEF8"}),
-    "doubt": (32, {"bg_color": "#E3EEF8"}, {"font_color": "#A33B00", "indent": 1}),
-    "rule": (28, {"bg_color": "#F2F2F2", "bold": False, "valign": "top", "left": 1}, {}),
+    "result": (
+        15,
+        {"bg_color": "#1F4E79", "font_color": "white"},
+        {"bg_color": "#E3EEF8", "align": "center"},
+    ),
+    "doubt": (44, {"bg_color": "#E3EEF8"}, {"font_color": "#A33B00", "indent": 1}),
+    "rule": (
+        28,
+        {"bg_color": "#F2F2F2", "bold": False, "align": "left", "valign": "top", "left": 1},
+        {"align": "center"},
+    ),
     "working": (12, _GREY, _GREY),
 }
 """The width of each role's columns, and the formats of their header and cells."""
@@ -33,7 +41,7 @@ _GUIDE = (
     "the yellow ones.",
     "An empty cell is filled as in training. The column doubt tells of that, of unseen levels "
     "and of far-out values.",
-    "Formulas are ready for {:,} rows. For more, fill the last row down. "
+    "Formulas are ready for {:,} rows. For more, select the whole last row and fill it down. "
     "The working is in the hidden columns after the rules.",
 )
 
@@ -87,7 +95,7 @@ def _write_formulas(book: Any, page: Any, place: int, column: Column, n_rows: in
     width = max(width, min(len(column.header) + 2, 28)) if column.role == "result" else width
     folded = {"hidden": True, "level": 1} if column.role == "working" else {}
     page.set_column(place, place, width, None, folded)
-    look = book.add_format(cells)
+    look = book.add_format(cells | {"num_format": column.shown_as})
     for row in range(1, n_rows + 1):
         # With no stored result, every program works the formula out on opening.
         page.write_formula(row, place, column.formula.replace(ROW, str(row + 1)), look, "")
