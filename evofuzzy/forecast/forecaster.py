@@ -12,11 +12,12 @@ from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
 from evofuzzy.forecast.series import Recipe
 from evofuzzy.formats.model_file import VERSION, spelling_beside
+from evofuzzy.formats.seals import SealedFront
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import in_pandas
 from evofuzzy.fuzzy.doubts import measuring
-from evofuzzy.fuzzy.front import Front, front_of_model
+from evofuzzy.fuzzy.front import front_of_model
 from evofuzzy.levels import Spelling, finder, folded_level, matching
 
 Result = TypeVar("Result")
@@ -27,8 +28,8 @@ class _File:
     format: Literal["evofuzzy-forecaster"]
     version: int
     recipe: Recipe
-    front: Front | None = None
-    fronts: dict[str, Front] = field(default_factory=dict)
+    front: SealedFront | None = None
+    fronts: dict[str, SealedFront] = field(default_factory=dict)
     """In place of `front`, one for each of several series."""
     spelling: Spelling = field(default_factory=Spelling)
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict
 
 from evofuzzy.files import PathLike
+from evofuzzy.formats.seals import SealedFront
 from evofuzzy.formats.versioned import Versioned
 from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.levels import Spelling
@@ -19,7 +20,7 @@ class _ModelFile:
     __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
     format: Literal["evofuzzy"]
     version: int
-    front: Front
+    front: SealedFront
 
 
 VERSION = 2

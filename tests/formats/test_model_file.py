@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,8 @@ from hypothesis import strategies as st
 import evofuzzy as ef
 from evofuzzy.formats.model_file import from_json, to_json
 from evofuzzy.fuzzy.front import Training
-from tests.samples import KINDS, boiler, random_system, table
+from evofuzzy.fuzzy.intervals import Intervals
+from tests.samples import KINDS, boiler, concrete, random_system, table
 
 VERSION_1 = Path(__file__).with_name("version-1.json")
 
@@ -30,6 +32,54 @@ def test_a_fitted_front_survives_whole(tmp_path):
 def test_held_out_errors_are_saved():
     front = ef.Front((boiler(),), 0, Training((2.0,), 10.0, (8.0,)))
     assert from_json(to_json(front)).training.held_out_errors == (8,)
+
+
+def edited(path, change, **layout):
+    stored = json.loads(path.read_text())
+    change(stored["front"])
+    path.write_text(json.dumps(stored, **layout))
+    return path
+
+
+@pytest.fixture
+def measured(tmp_path):
+    intervals = Intervals(1.0, 1.0, (1.0,), (0.0,) * 4, (0.0,), (0.0,))
+    systems = tuple(replace(concrete(floor), intervals=intervals) for floor in (0.0, 1.0))
+    ef.save(ef.Front(systems, 0, Training((2.0, 1.0), 10.0, (8.0, 7.0))), tmp_path / "model.json")
+    return tmp_path / "model.json"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda system: system["rules"][1]["conclusion"].update(intercept=12.30001),
+        lambda system: system["rules"].reverse(),
+        lambda system: system["inputs"][1]["sets"][1].update(core=29),
+        lambda system: system["inputs"][0].update(fill=300),
+        lambda system: system["output"].update(floor=None),
+        lambda system: system["spelling"].update(missing=["-200"]),
+    ],
+)
+def test_an_edited_model_loses_what_was_measured(measured, change):
+    front = ef.load(edited(measured, lambda front: change(front["systems"][0])))
+    assert front.training is None
+    assert [system.intervals is None for system in front] == [True, False]
+    ef.save(front, measured)
+    assert ef.load(measured).training is None
+
+
+def test_a_model_can_be_cut_out_of_a_file(measured):
+    front = ef.load(edited(measured, lambda front: front["systems"].pop(0)))
+    assert (front.training, front.selected) == (None, concrete(1.0))
+    assert front.selected.intervals
+
+
+def test_another_layout_or_selection_is_no_edit(measured):
+    before = ef.load(measured)
+    edited(measured, lambda front: front.update(selected_index=1), indent=2, sort_keys=True)
+    measured.write_text(measured.read_text().replace(".0,", ","))
+    assert ef.load(measured) == before.select(1)
+    assert ef.load(measured).selected.intervals
 
 
 def test_a_version_1_file_still_opens():
