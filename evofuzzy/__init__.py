@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from evofuzzy.jit import kernel as kernel
     from evofuzzy.mamdani.regressor import HedgeRegressor as HedgeRegressor
     from evofuzzy.mamdani.rivals import MPAESRegressor as MPAESRegressor
+    from evofuzzy.mamdani.searches import PAES as PAES
+    from evofuzzy.mamdani.searches import Genetic as Genetic
     from evofuzzy.mamdani.wang_mendel import WangMendelRegressor as WangMendelRegressor
     from evofuzzy.report.study import run_experiment as run_experiment
     from evofuzzy.tsk.anfis import ANFISRegressor as ANFISRegressor
@@ -48,10 +50,12 @@ _HOMES = {
     "FalconRegressor": "falcon.offline",
     "Forecaster": "forecast.forecaster",
     "Front": "fuzzy.front",
+    "Genetic": "mamdani.searches",
     "HedgeRegressor": "mamdani.regressor",
     "InputError": "errors",
     "MPAESRegressor": "mamdani.rivals",
     "OnlineFalconRegressor": "falcon.online",
+    "PAES": "mamdani.searches",
     "RuleSystem": "fuzzy.system",
     "SubtractiveRegressor": "tsk.subtractive",
     "TwoStageRegressor": "tsk.two_stage",

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, TypeAlias, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import is_jitted, register_jitable
 
 from evofuzzy.compiling.fallback import warn_of
 from evofuzzy.compiling.inner import InnerCompiler
@@ -21,6 +21,8 @@ Record: TypeAlias = Any
 # Without numba's runtime, passing arrays around costs no atomic reference counts. In return,
 # compiled code can neither allocate nor return a new array.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+USERS_OPTIONS = _OPTIONS | {"boundscheck": True}
+"""A wrong index in a user's code must raise an error, and not write over a search's memory."""
 
 
 def kernel(function: Function) -> Function:
@@ -29,9 +31,8 @@ def kernel(function: Function) -> Function:
     It is cached on disk until its file changes, or any file that this imports, at any depth.
     """
     if numba.config.DISABLE_JIT:
-        is_ours = top_of(function.__module__ or "") == PACKAGE
-        return cast(Function, _Disabled()) if is_ours else function
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        return cast(Function, _Disabled()) if _is_ours(function) else function
+    dispatcher = numba.njit(nogil=True, **_options_for(function))(function)
     try:
         from evofuzzy.compiling.cache import Cache
 
@@ -51,6 +52,11 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """As `compiled`, for a function so small or so hot that it should melt into its callers."""
     return _inner(function, forceinline=True)
+
+
+def is_compiled(function: Callable[..., Any]) -> bool:
+    """Whether it has one of these decorators, or numba's own."""
+    return getattr(function, "compiles", None) is function or is_jitted(function)
 
 
 @contextmanager
@@ -75,8 +81,17 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 def _inner(function: Function, **options: Any) -> Function:
     if function.__module__:
         as_loaded(function.__module__)  # its file may be edited before a kernel comes to call it
-    compiler = register_jitable(pipeline_class=InnerCompiler, **_OPTIONS, **options)
+    compiler = register_jitable(pipeline_class=InnerCompiler, **_options_for(function), **options)
+    function.compiles = function  # type: ignore[attr-defined]  # a wrapper's copy is not itself
     return cast(Function, compiler(function))
+
+
+def _is_ours(function: Callable[..., Any]) -> bool:
+    return top_of(function.__module__ or "") == PACKAGE
+
+
+def _options_for(function: Callable[..., Any]) -> dict[str, Any]:
+    return _OPTIONS if _is_ours(function) else USERS_OPTIONS
 
 
 class _Disabled:

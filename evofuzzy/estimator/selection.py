@@ -1,17 +1,18 @@
 """From a search's candidates to a front with one model selected, by errors on held-out rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
+import moocore
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evofuzzy.estimator.intervals import MOST_ROWS, Calibration
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Array, Indices
-from evofuzzy.fuzzy.front import Front, Training
+from evofuzzy.fuzzy.front import Front, Objective, Training
 from evofuzzy.fuzzy.system import RuleSystem
 
 N_RUNS = 5
@@ -140,7 +141,7 @@ def _misses(systems: Sequence[RuleSystem], data: TrainingSet, rows: Indices) -> 
 
 class _Candidate(NamedTuple):
     system: RuleSystem
-    cost: float
+    costs: Mapping[str, float]
     error: float
 
 
@@ -149,24 +150,30 @@ def front_of(
     data: TrainingSet,
     held_out: HeldOut | None,
     constant: RuleSystem | None = None,
-    costs: Iterable[float] | None = None,
+    costs: Iterable[Mapping[str, float]] | None = None,
 ) -> Front:
-    """Keep the systems that no other dominates in cost and training error, and select one.
+    """Keep the systems that no other dominates in costs and training error, and select one.
 
-    The cost is by default the complexity. `constant` joins them only if it is the one to select.
+    By default the one cost is the complexity. `constant` joins them only if it is to be selected.
     """
     kept = _non_dominated(data, systems, costs)
-    kept.sort(key=attrgetter("system.complexity"))
+    kept.sort(key=attrgetter("system.complexity", "error"))
     sizes = [each.system.complexity for each in kept]
     if constant and (not kept or (held_out and sizes[0] and not held_out.choose([0, *sizes]))):
-        kept.insert(0, _Candidate(constant, 0, data.error_of(constant)))
+        kept.insert(0, _Candidate(constant, {}, data.error_of(constant)))
         sizes.insert(0, 0)
-    estimates = tuple(held_out.errors(sizes).tolist()) if held_out else None
+    # Held-out errors are those of the most accurate model within each complexity. One that is
+    # there for another objective's sake is taken to be as much worse as on the training rows.
+    errors = np.array([each.error for each in kept])
+    excess = errors - np.minimum.accumulate(errors)
+    leading = np.flatnonzero(excess == 0)
+    estimates = tuple((held_out.errors(sizes) + excess).tolist()) if held_out else None
     members = [each.system for each in kept]
     return Front(
         tuple(held_out.with_intervals(members, data) if held_out else members),
-        held_out.choose(sizes) if held_out else 0,
-        Training(tuple(each.error for each in kept), data.constant_error, estimates),
+        int(leading[held_out.choose(np.take(sizes, leading))]) if held_out else 0,
+        Training(tuple(errors.tolist()), data.constant_error, estimates),
+        _objectives(kept),
     )
 
 
@@ -188,14 +195,23 @@ def front_of_one(system: RuleSystem, data: TrainingSet) -> Front:
 
 
 def _non_dominated(
-    data: TrainingSet, systems: Iterable[RuleSystem], costs: Iterable[float] | None = None
+    data: TrainingSet,
+    systems: Iterable[RuleSystem],
+    costs: Iterable[Mapping[str, float]] | None = None,
 ) -> list[_Candidate]:
     """Cheapest first. Errors are in float64, on all rows."""
     systems = list(systems)
-    costs = costs or (system.complexity for system in systems)
-    candidates = map(_Candidate, systems, costs, map(data.error_of, systems))
-    kept: list[_Candidate] = []
-    for each in sorted(candidates, key=attrgetter("cost", "error")):
-        if not kept or each.error < kept[-1].error:
-            kept.append(each)
-    return kept
+    costs = costs or ({"complexity": system.complexity} for system in systems)
+    candidates = list(map(_Candidate, systems, costs, map(data.error_of, systems)))
+    if not candidates:
+        return []
+    scores = np.array([[*each.costs.values(), each.error] for each in candidates])
+    kept = np.flatnonzero(moocore.is_nondominated(np.nan_to_num(scores, nan=np.finfo(float).max)))
+    return [candidates[place] for place in kept[scores[kept, 0].argsort(kind="stable")]]
+
+
+def _objectives(kept: Sequence[_Candidate]) -> tuple[Objective, ...]:
+    names = list(kept[-1].costs)
+    if names == ["complexity"]:
+        return ()
+    return tuple(Objective(name, tuple(each.costs.get(name) for each in kept)) for name in names)

@@ -1,37 +1,52 @@
-"""A bounded Pareto archive in two objectives (Knowles and Corne 2000).
+"""A bounded Pareto archive of an error and one or more costs (Knowles and Corne 2000).
 
 It holds only scores. Each member owns a slot, where the caller keeps the solution.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.evolution.chance import Random, below
-from evofuzzy.jit import Record, compiled, inlined
+from evofuzzy.jit import compiled, inlined
 
 ENTRY = np.dtype([("cost", "f8"), ("error", "f8"), ("slot", "i8")])
 GRID = 8
-REFUSED = -1
+MOST_COSTS = 6
+"""The grid's cells are counted in one array."""
+REFUSED = _END = -1
+
+Costs: TypeAlias = NDArray[np.float64]
 
 
 class Archive(NamedTuple):
-    """`entries[:size[0]]` rise in cost and fall in error. Later entries hold the free slots."""
+    """`entries[:size[0]]` rise in their first cost. Later entries hold the free slots."""
 
     entries: NDArray[Any]
     size: NDArray[np.int64]
+    further: NDArray[np.float64]
+    """`[slot]`: the costs after the first. Without any, errors fall as the cost rises."""
+    cells: NDArray[np.int64]
+    crowds: NDArray[np.int32]
+    """Scratch space: each entry's cell of the grid, and each cell's count."""
 
     @property
     def members(self) -> NDArray[Any]:
         return self.entries[: self.size[0]]
 
 
-def empty_archive(capacity: int) -> Archive:
+def empty_archive(capacity: int, n_costs: int = 1) -> Archive:
     """It hands out `capacity + 1` slots: a newcomer enters before the most crowded one leaves."""
     entries = np.zeros(capacity + 1, ENTRY)
     entries["slot"] = np.arange(capacity + 1)
-    return Archive(entries, np.zeros(1, np.int64))
+    return Archive(
+        entries,
+        np.zeros(1, np.int64),
+        np.zeros((capacity + 1, n_costs - 1)),
+        np.zeros(capacity + 1, np.int64),
+        np.zeros(GRID ** (1 + n_costs), np.int32),
+    )
 
 
 @inlined
@@ -40,66 +55,65 @@ def draw(archive: Archive, random: Random) -> int:
     return int(archive.entries[below(random, archive.size[0])].slot)
 
 
-@inlined
-def error_to_beat(archive: Archive, cost: float) -> float:
-    """A solution of this cost is refused if its error is any higher."""
-    return _error_to_beat_at(archive, _first_at_least(archive, cost), cost)
-
-
-@inlined
-def _error_to_beat_at(archive: Archive, place: int, cost: float) -> float:
-    if place < archive.size[0] and archive.entries[place].cost == cost:
-        place += 1
-    return archive.entries[place - 1].error if place else np.inf
-
-
 @compiled
 def admit(archive: Archive, cost: float, error: float, random: Random) -> int:
-    """Offer a solution. Returns the slot to keep it in, or REFUSED.
-
-    It replaces a member with the same scores, so that a search can drift across a plateau.
-    """
-    entries = archive.entries
-    place = _first_at_least(archive, cost)
-    ties_a_cheaper = place > 0 and entries[place - 1].error == error
-    if not np.isfinite(error) or error > _error_to_beat_at(archive, place, cost) or ties_a_cheaper:
+    """Offer a solution with one cost. Returns the slot to keep it in, or REFUSED."""
+    place = enter(archive, cost, archive.further[0], error)
+    if place == REFUSED:
         return REFUSED
-    while place < archive.size[0] and entries[place].error >= error:
-        _remove(archive, place)
-    slot = _insert(archive, place, cost, error)
-    if archive.size[0] == len(entries):
-        crowded = _most_crowded(archive, place, random)
-        _remove(archive, crowded)
+    slot: int = archive.entries[place].slot
+    if is_overfull(archive):
+        crowded = most_crowded(archive, place, random)
+        remove(archive, crowded)
         if crowded == place:
             return REFUSED
     return slot
 
 
 @inlined
-def _first_at_least(archive: Archive, cost: float) -> int:
-    low, high = 0, archive.size[0]
-    while low < high:
-        middle = (low + high) // 2
-        if archive.entries[middle].cost < cost:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+def error_to_beat(archive: Archive, cost: float, further: Costs) -> float:
+    """A solution of these costs is refused if its error is any higher."""
+    lowest = np.inf
+    for place in range(_first_above(archive, cost) - 1, -1, -1):
+        entry = archive.entries[place]
+        if not len(further):
+            return float(entry.error)
+        if _no_more(archive.further[entry.slot], further):
+            lowest = min(lowest, entry.error)
+    return lowest
+
+
+@compiled
+def enter(archive: Archive, cost: float, further: Costs, error: float) -> int:
+    """Put a solution in the stead of those that it dominates. Returns its place, or REFUSED.
+
+    It replaces a member with the same scores, so that a search can drift across a plateau.
+    If the archive `is_overfull` then, the caller must `remove` a member.
+    """
+    limit = error_to_beat(archive, cost, further)
+    if not np.isfinite(error) or error > limit:
+        return REFUSED
+    before = archive.size[0]
+    for place in range(before - 1, -1, -1):
+        entry = archive.entries[place]
+        if entry.cost < cost:
+            break
+        if entry.error >= error and _no_more(further, archive.further[entry.slot]):
+            remove(archive, place)
+    if error == limit and archive.size[0] == before:  # it ties a cheaper member, and not its twin
+        return REFUSED
+    place = _first_above(archive, cost)
+    _insert(archive, place, cost, further, error)
+    return place
 
 
 @inlined
-def _insert(archive: Archive, place: int, cost: float, error: float) -> int:
-    entries = archive.entries
-    slot: int = entries[archive.size[0]].slot
-    for index in range(archive.size[0], place, -1):
-        entries[index] = entries[index - 1]
-    entries[place].cost, entries[place].error, entries[place].slot = cost, error, slot
-    archive.size[0] += 1
-    return slot
+def is_overfull(archive: Archive) -> bool:
+    return bool(archive.size[0] == len(archive.entries))
 
 
 @inlined
-def _remove(archive: Archive, place: int) -> None:
+def remove(archive: Archive, place: int) -> None:
     entries = archive.entries
     slot = entries[place].slot
     archive.size[0] -= 1
@@ -108,26 +122,87 @@ def _remove(archive: Archive, place: int) -> None:
     entries[archive.size[0]].slot = slot
 
 
-@inlined
-def _most_crowded(archive: Archive, newcomer: int, random: Random) -> int:
+@compiled
+def most_crowded(archive: Archive, newcomer: int, random: Random) -> int:
     """A member of the fullest grid cell: never an end, and the newcomer only if it is alone."""
-    entries, last = archive.entries, archive.size[0] - 1
-    first, count, start = 1, 0, 1
-    for stop in range(2, last + 1):  # members of one cell are neighbours
-        cell = _cell(entries[start], entries[0], entries[last])
-        if stop == last or _cell(entries[stop], entries[0], entries[last]) != cell:
-            if stop - start > count:
-                first, count = start, stop - start
-            start = stop
-    if count > 1 and first <= newcomer < first + count:
-        other = first + below(random, count - 1)
-        return other + 1 if other >= newcomer else other
-    return first + below(random, count)
+    cells, crowds = archive.cells, archive.crowds
+    _find_cells(archive)
+    for cell in cells:
+        if cell != _END:
+            crowds[cell] += 1
+    fullest, count = 0, 0
+    for cell in cells:
+        if cell != _END:
+            if crowds[cell] > count:
+                fullest, count = cell, crowds[cell]
+            crowds[cell] = 0
+    if count > 1 and cells[newcomer] == fullest:
+        cells[newcomer], count = _END, count - 1
+    place = -1
+    for _ in range(1 + below(random, count)):
+        place += 1
+        while cells[place] != fullest:
+            place += 1
+    return place
 
 
 @inlined
-def _cell(entry: Record, cheapest: Record, dearest: Record) -> int:
-    """The grid adapts: it spans the two ends of the front."""
-    column = int(GRID * (entry.cost - cheapest.cost) / (dearest.cost - cheapest.cost))
-    row = int(GRID * (entry.error - dearest.error) / (cheapest.error - dearest.error))
-    return column * GRID + row
+def _find_cells(archive: Archive) -> None:
+    """The grid adapts: it spans the members. The best in an objective is an end, and in no cell."""
+    cells = archive.cells
+    for place in range(len(cells)):
+        cells[place] = 0
+    for objective in range(2 + archive.further.shape[1]):
+        best, low, high = 0, np.inf, -np.inf
+        for place in range(len(cells)):
+            value = score_of(archive, place, objective)
+            more_accurate = archive.entries[place].error < archive.entries[best].error
+            if value < low or (value == low and more_accurate):
+                best, low = place, value
+            high = max(high, value)
+        for place in range(len(cells)):
+            along = GRID * (score_of(archive, place, objective) - low) / (high - low)
+            if cells[place] != _END:
+                cells[place] = cells[place] * GRID + (int(min(along, GRID - 1)) if along > 0 else 0)
+        cells[best] = _END
+
+
+@inlined
+def score_of(archive: Archive, place: int, objective: int) -> float:
+    """The error is objective 0, and the costs follow."""
+    entry = archive.entries[place]
+    if objective < 2:
+        return float(entry.cost if objective else entry.error)
+    return float(archive.further[entry.slot, objective - 2])
+
+
+@inlined
+def _no_more(costs: Costs, others: Costs) -> bool:
+    within = True
+    for index in range(len(costs)):
+        within &= costs[index] <= others[index]
+    return within
+
+
+@inlined
+def _first_above(archive: Archive, cost: float) -> int:
+    low, high = 0, archive.size[0]
+    while low < high:
+        middle = (low + high) // 2
+        if archive.entries[middle].cost <= cost:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@inlined
+def _insert(archive: Archive, place: int, cost: float, further: Costs, error: float) -> None:
+    entries = archive.entries
+    slot = entries[archive.size[0]].slot
+    for index in range(archive.size[0], place, -1):
+        entries[index] = entries[index - 1]
+    entries[place].cost, entries[place].error, entries[place].slot = cost, error, slot
+    for index in range(len(further)):
+        archive.further[slot, index] = further[index]
+    archive.size[0] += 1

@@ -26,6 +26,6 @@ class Searcher(ABC):
     def held_out(self, budget: Budget) -> HeldOut | None:
         """What models of each complexity come to on unseen rows. `budget` was that of `run`."""
 
-    def cost(self, chromosome: Chromosome) -> float:
-        """What the search trades against error."""
-        return complexity(chromosome)
+    def cost(self, chromosome: Chromosome) -> dict[str, float]:
+        """What the search trades against error, by name."""
+        return {"complexity": complexity(chromosome)}

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 
 from evofuzzy.evolution.budget import Budget
+from evofuzzy.evolution.chance import new_random
 from evofuzzy.evolution.generations import Generations
 from evofuzzy.evolution.survival import SURVIVALS
 from evofuzzy.hedge.chromosome import Chromosome
+from evofuzzy.mamdani.composition import Workshop
 from evofuzzy.mamdani.problem import WordProblem
 from evofuzzy.mamdani.published import Published
 from evofuzzy.mamdani.pymoo import HedgeProblem
 from evofuzzy.mamdani.scoring import evaluations_a_slice
+from evofuzzy.mamdani.searches import Genetic
 
 LONGEST_SLICE, LONGEST_PYMOO_SLICE = 20_000, 500
 """The loop's own work sets these, however small the table."""
@@ -25,20 +28,22 @@ class Generational(Published):
 
     def __init__(
         self,
-        algorithm: Any,
+        search: Genetic,
         problem: WordProblem,
         size: int,
         starts: Sequence[Chromosome],
         seed: np.random.Generator,
     ) -> None:
         super().__init__(problem, seed)
-        self._algorithm, self._starts, self._hedges = algorithm, starts, HedgeProblem(problem)
-        is_named = isinstance(algorithm, str)
-        self._size = size if is_named else algorithm.pop_size
+        self._search, self._algorithm, self._starts = search, search.algorithm, starts
+        is_named = isinstance(self._algorithm, str)
+        self._hedges = HedgeProblem(problem, search=search, sealed=is_named)
+        self._shop = Workshop(problem, search, new_random(np.random.default_rng(0)))
+        self._size = size if is_named else self._algorithm.pop_size
         self._longest_slice = LONGEST_SLICE if is_named else LONGEST_PYMOO_SLICE
 
     def anew(self, problem: WordProblem, seed: np.random.Generator) -> Published:
-        return Generational(self._algorithm, problem, self._size, [], seed)
+        return Generational(self._search, problem, self._size, [], seed)
 
     def run(self, budget: Budget) -> None:
         a_slice = evaluations_a_slice(self.problem.sample, self.problem.space)
@@ -50,13 +55,16 @@ class Generational(Published):
             first,
             self._seed,
             evaluations=budget.max_evaluations,
-            longest_slice=min(self._longest_slice, a_slice),
+            longest_slice=min(self._longest_slice, self._shop.longest_slice),
             n_jobs=max(1, min(budget.n_jobs, self._size * SHARES_A_SLICE // a_slice)),
         )
         budget.spend([(self._generations, 1.0)])
 
     def chromosomes(self) -> list[Chromosome]:
         return [*self._hedges.chromosomes(self._generations.best()[0]), *self._starts]
+
+    def cost(self, chromosome: Chromosome) -> dict[str, float]:
+        return self._shop.costs(chromosome)
 
     def _compile(self, first: Any) -> None:
         """Compiling is not charged to the budget."""

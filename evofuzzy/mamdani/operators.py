@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random, below, between, chance
-from evofuzzy.hedge.chromosome import Chromosome, Space, complexity, nearest_word, place_cores
+from evofuzzy.hedge.chromosome import Chromosome, Space, nearest_word, place_cores
 from evofuzzy.hedge.genes import word_for
-from evofuzzy.hedge.repair import repair
 from evofuzzy.hedge.sample import cell
 from evofuzzy.jit import compiled, inlined
 from evofuzzy.mamdani.genes import choose_inputs, random_gene, random_relation, random_variable
@@ -48,13 +47,6 @@ def mutate(child: Chromosome, rules_crossed: bool, context: Context) -> None:
     if chance(random, context.rates.mutate_shapes):
         _redraw_shape(child, random_variable(space, random), space, random)
     _add_rules(child, mutate_structure(child, rules_crossed, space, context.rates, random), context)
-
-
-@compiled
-def finish(child: Chromosome, context: Context) -> tuple[bool, float, Chromosome]:
-    """Repair a child. Returns whether it is valid, its cost, and the chromosome to score."""
-    valid = repair(child, context.scorer.space)
-    return valid, float(complexity(child)), child
 
 
 @compiled

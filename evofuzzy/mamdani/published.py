@@ -1,7 +1,6 @@
 """What the published searches share: held-out errors from shorter runs of their own."""
 
 from abc import abstractmethod
-from contextlib import suppress
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator.selection import N_RUNS, RUN_SHARE, HeldOut, cross_validated
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.budget import Budget
+from evofuzzy.evolution.hooks import HookError
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome
 from evofuzzy.hedge.searcher import Searcher
@@ -32,10 +32,13 @@ class Published(Searcher):
         """These runs come after the search, on a budget of their own."""
 
         def run(rows: TrainingSet) -> list[RuleSystem]:
-            with suppress(InputError):  # these rows may not bear `min_rules`
+            try:
                 search = self.anew(self.problem.on(rows, self._seed), self._seed)
                 search.run(budget.part(RUN_SHARE))
                 return list(map(search.system, search.chromosomes()))
-            return []
+            except HookError:
+                raise
+            except InputError:  # these rows may not bear `min_rules`
+                return []
 
         return cross_validated(self.problem.data, run, self._seed)

@@ -3,13 +3,16 @@
 A genome is a row of bytes. Each operator, and the evaluation, is one compiled call a generation.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pymoo.core.sampling import Sampling
 
+from evofuzzy.errors import InputError
 from evofuzzy.estimator.selection import front_of
 from evofuzzy.evolution.breeder import Breeder, OwnCrossover, OwnMutation
 from evofuzzy.evolution.budget import Budget
@@ -21,18 +24,20 @@ from evofuzzy.hedge.chromosome import (
     RULE,
     Chromosome,
     Population,
-    complexity,
+    Space,
     empty_population,
     member,
 )
 from evofuzzy.hedge.problem import too_few_rules
 from evofuzzy.hedge.repair import repair
 from evofuzzy.jit import compiled, inlined, kernel
-from evofuzzy.mamdani.operators import Context, cross, mutate, randomise
+from evofuzzy.mamdani.composition import Bench, Workshop, cross, find_costs, mutate
+from evofuzzy.mamdani.operators import Context, randomise
 from evofuzzy.mamdani.paes import HedgePaes
-from evofuzzy.mamdani.problem import PAPER_ARCHIVE, PAPER_EVALUATIONS, WordProblem
-from evofuzzy.mamdani.scoring import Scorer, new_scorer, score
-from evofuzzy.mamdani.variation import Rates
+from evofuzzy.mamdani.problem import COMPLEXITY_ALONE, PAPER_ARCHIVE, PAPER_EVALUATIONS, WordProblem
+from evofuzzy.mamdani.scoring import score
+from evofuzzy.mamdani.searches import PAES, Composed
+from evofuzzy.mamdani.view import mend
 
 Genomes = NDArray[np.uint8]
 Spans = tuple[tuple[int, int], ...]
@@ -41,18 +46,27 @@ Spans = tuple[tuple[int, int], ...]
 HedgeCrossover, HedgeMutation = OwnCrossover, OwnMutation
 
 _ATTEMPTS = 1000
+_UNUSED = object()
 
 
 class HedgeProblem(Breeder):
-    """Minimise half MSE and complexity. Make one from `HedgeRegressor(...).problem(X, y)`.
+    """Minimise half MSE and the objectives of a `HedgeRegressor(...).problem(X, y)`.
 
-    For more objectives, pass `n_obj` and override `objectives`.
+    `search` gives the operators. For objectives of whole genomes, pass `n_obj` and override
+    `objectives`. Genomes are checked and repaired as they come in, unless `sealed` promises that
+    only this problem's own methods make them.
     """
 
-    def __init__(self, problem: WordProblem, n_obj: int = 2, rates: Rates = Rates()) -> None:  # noqa: B008
-        self.problem, self.rates = problem, Rates(*map(float, rates))
-        self.scorer = self._new_scorer()
-        self._idle_scorers = [self._new_scorer()]
+    def __init__(
+        self,
+        problem: WordProblem,
+        n_obj: int | None = None,
+        search: Composed | None = None,
+        sealed: bool = False,
+    ) -> None:
+        self.problem, self._search, self._sealed = problem, search or Composed(), sealed
+        self._idle: list[Workshop] = []
+        n_obj = n_obj or 1 + len(problem.objectives)
         parts = empty_population(problem.space, 0)._asdict().items()
         fields = [(name, part.dtype, part.shape[1:]) for name, part in parts]
         self._genome = np.dtype([*fields, ("rules_crossed", "?")], align=True)
@@ -61,32 +75,39 @@ class HedgeProblem(Breeder):
         super().__init__(n_var=self._genome.itemsize, n_obj=n_obj, vtype=np.uint8)
 
     def objectives(self, genomes: Genomes) -> NDArray[np.float64]:
-        """A row of half MSE and complexity for each genome."""
-        scores = np.empty((len(genomes), 2))
-        try:
-            scorer = self._idle_scorers.pop()
-        except IndexError:  # other threads have them all
-            scorer = self._new_scorer()
-        _score_all(self._rows(genomes), self._spans, scorer, scores)
-        self._idle_scorers.append(scorer)
-        scores[:, 0] *= self.problem.half_mse(1.0)
+        """A row for each genome: half MSE, and then the problem's objectives."""
+        scores = np.empty((len(genomes), 1 + len(self.problem.objectives)))
+        with self._workshop() as shop:
+            _score_all(self._finished(genomes), self._spans, shop.context, shop.bench, scores)
         return scores
 
     def systems(self, genomes: Genomes) -> list[RuleSystem]:
         return [self.problem.system(chromosome) for chromosome in self.chromosomes(genomes)]
 
     def front(self, genomes: Genomes) -> Front:
-        """The genomes' systems that are non-dominated in error and complexity.
+        """The genomes' systems that are non-dominated in all objectives.
 
         Your search cannot be run again from here, so fold runs of PAES give the held-out errors.
         """
-        stand_in = HedgePaes(self.problem, PAPER_ARCHIVE, [], np.random.default_rng(0))
+        plain = replace(self.problem, objectives=COMPLEXITY_ALONE)
+        stand_in = HedgePaes(PAES(), plain, PAPER_ARCHIVE, [], np.random.default_rng(0))
         held_out = stand_in.held_out(Budget(PAPER_EVALUATIONS))
         constant = self.problem.constant_system() if self.problem.space.min_rules == 1 else None
-        return front_of(self.systems(genomes), self.problem.data, held_out, constant)
+        return front_of(
+            self.systems(genomes), self.problem.data, held_out, constant, self.costs(genomes)
+        )
+
+    def costs(self, genomes: Genomes) -> list[dict[str, float]]:
+        """The objectives after the error, by name. One that a subclass makes has a number."""
+        given, own = self.objectives(genomes).T, HedgeProblem.objectives(self, genomes).T
+        names = {place: f"objective_{place + 1}" for place in range(1, len(given))}
+        for place, name in zip(names, self.problem.objectives, strict=False):
+            if np.array_equal(given[place], own[place]):
+                names[place] = name
+        return [dict(zip(names.values(), row, strict=True)) for row in given[1:].T.tolist()]
 
     def chromosomes(self, genomes: Genomes) -> list[Chromosome]:
-        population = self.unpack(genomes)[0]
+        population = self.unpack(self._finished(genomes))[0]
         return [population.copy_of(slot) for slot in range(len(population.rules))]
 
     def unpack(self, genomes: Genomes) -> tuple[Population, NDArray[np.bool_]]:
@@ -104,7 +125,9 @@ class HedgeProblem(Breeder):
     def founders(self, count: int, starts: Sequence[Chromosome], random_state: Any) -> Genomes:
         """Random partitions with rules made from training rows, after any given chromosomes."""
         population = empty_population(self.problem.space, count)
-        if not _randomise_all(population, self._context(random_state)):
+        with self._workshop(random_state) as shop:
+            valid = _randomise_all(population, shop.context)
+        if not valid:
             raise too_few_rules(self.problem.space)
         for slot, start in enumerate(starts[-count:]):
             for part, given in zip(population, start, strict=True):
@@ -112,27 +135,55 @@ class HedgeProblem(Breeder):
         return self.pack(population)
 
     def crossed(self, parents: Genomes, random_state: Any) -> Genomes:
-        """One-point crossover of each part. The first half mates with the second."""
+        """The first half mates with the second."""
         children = self._rows(parents).copy()
-        _cross_all(children, self._spans, self._context(random_state))
+        with self._workshop(random_state) as shop:
+            _cross_all(children, self._spans, shop.context, shop.bench)
         return children
 
     def mutated(self, genomes: Genomes, random_state: Any) -> Genomes:
-        """Mutation of each part, then repair."""
+        """Mutation, then repair."""
         children = self._rows(genomes).copy()
-        if not _mutate_all(children, self._spans, self._context(random_state)):
+        with self._workshop(random_state) as shop:
+            valid = _mutate_all(children, self._spans, shop.context, shop.bench)
+        if not valid:
             raise too_few_rules(self.problem.space)
         return children
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A workshop holds addresses in this process."""
+        return {**super().__getstate__(), "_idle": []}
+
     def _rows(self, genomes: Genomes) -> Genomes:
-        return np.ascontiguousarray(genomes, np.uint8).reshape(-1, self.n_var)
+        """With genes within their limits, and all that follows from those worked out again."""
+        if self._sealed:
+            return np.ascontiguousarray(genomes, np.uint8).reshape(-1, self.n_var)
+        rows = np.array(genomes, np.uint8, order="C").reshape(-1, self.n_var)
+        with self._workshop() as shop:
+            _mend_all(rows, self._spans, shop.context, shop.bench)
+        return rows
 
-    def _context(self, random_state: Any) -> Context:
-        return Context(self.scorer, self.rates, new_random(np.random.default_rng(random_state)))
+    def _finished(self, genomes: Genomes) -> Genomes:
+        rows, space = self._rows(genomes), self.problem.space
+        if not (self._sealed or _repair_all(rows, self._spans, space)):
+            raise InputError(
+                f"an operator left under {space.min_rules} different rules in a genome: "
+                "HedgeMutation after it would replace such a child"
+            )
+        return rows
 
-    def _new_scorer(self) -> Scorer:
+    @contextmanager
+    def _workshop(self, random_state: Any = _UNUSED) -> Iterator[Workshop]:
         """It holds scratch space, which threads cannot share."""
-        return new_scorer(self.problem.sample, self.problem.space, self.problem.else_weight)
+        try:
+            shop = self._idle.pop()
+        except IndexError:  # other threads have them all
+            shop = Workshop(self.problem, self._search, new_random(np.random.default_rng(0)))
+        if random_state is not _UNUSED:
+            shop.context.random[:] = new_random(np.random.default_rng(random_state))
+        with shop.explaining():
+            yield shop
+        self._idle.append(shop)
 
 
 class HedgeSampling(Sampling):  # type: ignore[misc]
@@ -158,10 +209,28 @@ def _chromosome(genome: Genomes, spans: Spans) -> Chromosome:
 
 
 @kernel
-def _score_all(genomes: Genomes, spans: Spans, scorer: Scorer, scores: NDArray[np.float64]) -> None:
+def _score_all(
+    genomes: Genomes, spans: Spans, context: Context, bench: Bench, scores: NDArray[np.float64]
+) -> None:
     for slot in range(len(scores)):
         chromosome = _chromosome(genomes[slot], spans)
-        scores[slot, 0], scores[slot, 1] = score(chromosome, scorer), complexity(chromosome)
+        scores[slot, 0] = score(chromosome, context.scorer) * bench.error_unit
+        find_costs(chromosome, scores[slot, 1:], context, bench)
+
+
+@kernel
+def _mend_all(genomes: Genomes, spans: Spans, context: Context, bench: Bench) -> None:
+    bench.running[0] = 0
+    for slot in range(len(genomes)):
+        mend(_chromosome(genomes[slot], spans), bench.first, context.scorer.space, context.random)
+
+
+@kernel
+def _repair_all(genomes: Genomes, spans: Spans, space: Space) -> bool:
+    valid = True
+    for slot in range(len(genomes)):
+        valid &= repair(_chromosome(genomes[slot], spans), space)
+    return valid
 
 
 @kernel
@@ -173,20 +242,20 @@ def _randomise_all(population: Population, context: Context) -> bool:
 
 
 @kernel
-def _cross_all(genomes: Genomes, spans: Spans, context: Context) -> None:
+def _cross_all(genomes: Genomes, spans: Spans, context: Context, bench: Bench) -> None:
     half, rules_crossed = len(genomes) // 2, spans[-1][0]
     for slot in range(half):
         a, b = genomes[slot], genomes[half + slot]
-        crossed = cross(_chromosome(a, spans), _chromosome(b, spans), context)
+        crossed = cross(_chromosome(a, spans), _chromosome(b, spans), context, bench)
         a[rules_crossed] = b[rules_crossed] = crossed
 
 
 @kernel
-def _mutate_all(genomes: Genomes, spans: Spans, context: Context) -> bool:
+def _mutate_all(genomes: Genomes, spans: Spans, context: Context, bench: Bench) -> bool:
     valid, rules_crossed = True, spans[-1][0]
     for slot in range(len(genomes)):
         child = _chromosome(genomes[slot], spans)
-        mutate(child, genomes[slot, rules_crossed] != 0, context)
+        mutate(child, genomes[slot, rules_crossed] != 0, context, bench)
         genomes[slot, rules_crossed] = False
         valid = valid and (repair(child, context.scorer.space) or _found(child, context))
     return valid

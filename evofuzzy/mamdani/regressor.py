@@ -4,6 +4,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.hedge.axes import SCALES
@@ -13,14 +14,17 @@ from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
 from evofuzzy.hedge.problem import Vocabulary, pose
 from evofuzzy.hedge.searcher import Searcher
 from evofuzzy.mamdani.memetic.family import Memetic
+from evofuzzy.mamdani.objectives import checked_objectives
 from evofuzzy.mamdani.paes import HedgePaes
 from evofuzzy.mamdani.problem import (
+    COMPLEXITY_ALONE,
     PAPER_ARCHIVE,
     PAPER_ELSE_WEIGHT,
     PAPER_EVALUATIONS,
     WordProblem,
     checked_else_weight,
 )
+from evofuzzy.mamdani.searches import PAES, Composed, Genetic
 
 
 class _Defaults(NamedTuple):
@@ -30,12 +34,8 @@ class _Defaults(NamedTuple):
     archive_size: int = PAPER_ARCHIVE
 
 
-_SEARCHES = {
-    "memetic": _Defaults(1_900_000, Vocabulary("robust", True, True), 1e-2, ARCHIVE_SIZE),
-    "paes": _Defaults(),
-    "nsga2": _Defaults(),
-    "spea2": _Defaults(),
-}
+_MEMETIC = _Defaults(1_900_000, Vocabulary("robust", True, True), 1e-2, ARCHIVE_SIZE)
+_SEARCHES = {"memetic": None, "paes": PAES(), "nsga2": Genetic("nsga2"), "spea2": Genetic("spea2")}
 
 
 class HedgeRegressor(AlgebraRegressor):
@@ -44,7 +44,10 @@ class HedgeRegressor(AlgebraRegressor):
     Parameters
     ----------
     search : "memetic"; "paes" for HA-(2+2)M-PAES; or, with its operators, "nsga2", "spea2" or a
-        pymoo algorithm, which is copied. Settings left at None take the default of this search.
+        pymoo algorithm, which is copied. `PAES(...)` and `Genetic(...)` take other operators.
+        Settings left at None take the default of this search.
+    objectives : What all but the memetic search trade against error: a list of "complexity",
+        "rules", "mean_rule_length", "inputs_used", "conclusion_gap" and functions of `Genes`.
     min_rules, max_rules, max_conditions : The size of a rule base, and the length of a rule.
     max_word_length : 1 to 4, for at most 5, 9, 17 or 33 words a variable.
     layered : Whether a short word stays broad beside longer ones. If not, the words partition.
@@ -71,6 +74,7 @@ class HedgeRegressor(AlgebraRegressor):
         self,
         *,
         search: Any = "memetic",
+        objectives: Any = ("complexity",),
         min_rules: int = 1,
         max_rules: int = 30,
         max_conditions: int = 5,
@@ -91,6 +95,7 @@ class HedgeRegressor(AlgebraRegressor):
         verbose: bool = False,
     ) -> None:
         self.search = search
+        self.objectives = objectives
         self.min_rules = min_rules
         self.max_rules = max_rules
         self.max_conditions = max_conditions
@@ -115,6 +120,10 @@ class HedgeRegressor(AlgebraRegressor):
         budget = self._budget(defaults.max_evaluations, settings.threads(self.n_jobs))
         size = self._archive_size(defaults.archive_size)
         problem = self._pose(X, y, sample_weight, seed)
+        if defaults is _MEMETIC and problem.objectives != COMPLEXITY_ALONE:
+            raise InputError(
+                'the memetic search trades error for complexity alone: set search="paes"'
+            )
 
         def begin() -> Searcher:
             return self._begin(
@@ -133,24 +142,29 @@ class HedgeRegressor(AlgebraRegressor):
         scale = settings.one_of("scale", self.scale or defaults.vocabulary.scale, SCALES)
         else_weight = checked_else_weight(self.else_weight, defaults.else_weight)
         vocabulary = self._vocabulary(defaults.vocabulary._replace(scale=scale))
+        objectives = checked_objectives(self.objectives)
         data = self._training_set(X, y, sample_weight)
-        return WordProblem.of(pose(data, limits, vocabulary, seed), else_weight)
+        return WordProblem.of(pose(data, limits, vocabulary, seed), else_weight, objectives)
 
     def _begin(
         self, problem: WordProblem, size: int, starts: list[Chromosome], seed: np.random.Generator
     ) -> Searcher:
-        if self.search == "memetic":
+        if (search := self._composed()) is None:
             return Annealing(Memetic(problem, size), starts, seed)
-        if self.search == "paes":
-            return HedgePaes(problem, size, starts, seed)
-        from evofuzzy.mamdani.generational import Generational  # slow to import
+        if isinstance(search, Genetic):
+            from evofuzzy.mamdani.generational import Generational  # slow to import
 
-        return Generational(self.search, problem, size, starts, seed)
+            return Generational(search, problem, size, starts, seed)
+        return HedgePaes(search, problem, size, starts, seed)
 
     def _defaults(self) -> _Defaults:
-        if not isinstance(self.search, str):
-            from evofuzzy.evolution.pymoo import checked  # slow to import
+        return _Defaults() if self._composed() else _MEMETIC
 
-            checked(self.search)
-            return _Defaults()
-        return _SEARCHES[settings.one_of("search", self.search, _SEARCHES)]
+    def _composed(self) -> Composed | None:
+        """None for the memetic search."""
+        search = self.search
+        if isinstance(search, str):
+            return _SEARCHES[settings.one_of("search", search, _SEARCHES)]
+        if isinstance(search, type):
+            raise InputError(f"search takes an object, not a class: write {search.__name__}(...)")
+        return (search if isinstance(search, Composed) else Genetic(search)).checked()

@@ -11,12 +11,11 @@ from evofuzzy.fuzzy.hedge import words_for
 from evofuzzy.fuzzy.sets import Triangle, partition
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.base import EvolvedRegressor
-from evofuzzy.hedge.chromosome import Chromosome, Population, empty_population
-from evofuzzy.hedge.elite import Elite, empty_elite
-from evofuzzy.hedge.problem import Vocabulary, pose
+from evofuzzy.hedge.chromosome import Chromosome, empty_population
+from evofuzzy.hedge.problem import Vocabulary, pose, too_few_rules
 from evofuzzy.jit import kernel
 from evofuzzy.mamdani import virtual
-from evofuzzy.mamdani.paes import Paes, paes_loop
+from evofuzzy.mamdani.paes import Paes, State, new_state, paes_loop
 from evofuzzy.mamdani.problem import (
     PAPER_ARCHIVE,
     PAPER_ELSE_WEIGHT,
@@ -90,8 +89,9 @@ class VirtualPaes(Paes):
     def __init__(
         self, problem: WordProblem, archive_size: int, counts_warp: bool, seed: np.random.Generator
     ) -> None:
-        space, self._size = problem.space, archive_size
-        context = virtual.Context(
+        space = problem.space
+        super().__init__(problem, new_state(space, archive_size, 1, virtual.WARP), seed)
+        self._context = virtual.Context(
             new_scorer(problem.sample, space, problem.else_weight),
             Rates(),
             new_random(seed),
@@ -99,16 +99,17 @@ class VirtualPaes(Paes):
             empty_population(space, 1).copy_of(0),
             counts_warp,
         )
-        super().__init__(
-            problem, _evolve, context, empty_elite(space, archive_size, virtual.WARP), seed
-        )
+
+    def advance(self, evaluations: int, start: float, stop: float) -> None:
+        if not _evolve(evaluations, self._state, self._context):
+            raise too_few_rules(self.problem.space)
 
     def anew(self, problem: WordProblem, seed: np.random.Generator) -> Paes:
         return VirtualPaes(problem, self._size, self._context.counts_warp, seed)
 
-    def cost(self, chromosome: Chromosome) -> float:
+    def cost(self, chromosome: Chromosome) -> dict[str, float]:
         virtual.express(chromosome, self._context)
-        return virtual.cost(chromosome, self._context)
+        return {OBJECTIVES[self._context.counts_warp]: virtual.cost(chromosome, self._context)}
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
         def lexicon(variable: int) -> dict[int, Triangle]:
@@ -122,9 +123,11 @@ class VirtualPaes(Paes):
         return self.problem.system(self._context.real, lexicon)
 
 
-_loop = paes_loop(virtual.randomise, virtual.cross, virtual.mutate, virtual.finish)
+_loop, _ = paes_loop(
+    virtual.randomise, virtual.cross, virtual.mutate, virtual.finish, virtual.leaver
+)
 
 
 @kernel
-def _evolve(evaluations: int, elite: Elite, children: Population, context: virtual.Context) -> bool:
-    return _loop(evaluations, elite, children, context)
+def _evolve(evaluations: int, state: State, context: virtual.Context) -> bool:
+    return _loop(evaluations, state, context, None)

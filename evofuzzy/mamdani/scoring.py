@@ -5,11 +5,9 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from evofuzzy.evolution.chance import Random
 from evofuzzy.fuzzy.firing import RuleTable
-from evofuzzy.hedge.chromosome import Chromosome, Space, complexity
+from evofuzzy.hedge.chromosome import Chromosome, Space
 from evofuzzy.hedge.decoding import decode_premise, table_for
-from evofuzzy.hedge.elite import Elite, offer
 from evofuzzy.hedge.sample import Sample
 from evofuzzy.jit import Record, compiled, inlined, kernel
 from evofuzzy.lanes import Blocks
@@ -64,8 +62,3 @@ def score_up_to(limit: float, chromosome: Chromosome, scorer: Scorer) -> float:
     sample, space, else_weight, table, sums = scorer
     decode(chromosome, space, table)
     return mean_squared_error(sample, table, chromosome.n_rules[0], else_weight, sums, limit)
-
-
-def enter(chromosome: Chromosome, elite: Elite, scorer: Scorer, random: Random) -> None:
-    """Score a valid chromosome, and offer it to an archive."""
-    offer(elite, chromosome, complexity(chromosome), score(chromosome, scorer), random)

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evofuzzy.evolution.archive import Archive, most_crowded
 from evofuzzy.evolution.chance import Random, below, between, chance, uniform
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.hedge import LONGEST
 from evofuzzy.hedge.chromosome import Chromosome, Space, complexity
 from evofuzzy.hedge.repair import repair
@@ -42,7 +44,7 @@ def label_space(space: Space) -> Space:
 
 
 @compiled
-def randomise(chromosome: Chromosome, context: Context) -> None:
+def randomise(chromosome: Chromosome, context: Context, _: None) -> None:
     labels, random = context.labels, context.random
     for variable in range(len(chromosome.partitions)):
         warp = chromosome.partitions[variable]
@@ -54,7 +56,7 @@ def randomise(chromosome: Chromosome, context: Context) -> None:
 
 
 @compiled
-def cross(a: Chromosome, b: Chromosome, context: Context) -> bool:
+def cross(a: Chromosome, b: Chromosome, context: Context, _: None) -> bool:
     if chance(context.random, context.rates.cross_shapes):
         points = context.labels.max_k - 1
         genes = points * len(a.partitions)
@@ -66,7 +68,7 @@ def cross(a: Chromosome, b: Chromosome, context: Context) -> bool:
 
 
 @compiled
-def mutate(child: Chromosome, rules_crossed: bool, context: Context) -> None:
+def mutate(child: Chromosome, rules_crossed: bool, context: Context, _: None) -> None:
     labels, random = context.labels, context.random
     if chance(random, context.rates.mutate_shapes):
         warp = child.partitions[random_variable(labels, random)]
@@ -77,9 +79,15 @@ def mutate(child: Chromosome, rules_crossed: bool, context: Context) -> None:
 
 
 @compiled
-def finish(child: Chromosome, context: Context) -> tuple[bool, float, Chromosome]:
+def finish(child: Chromosome, costs: Array, context: Context, _: None) -> tuple[bool, Chromosome]:
     valid = repair(child, context.labels) and express(child, context)
-    return valid, cost(child, context) if valid else 0.0, context.real
+    costs[0] = cost(child, context) if valid else 0.0
+    return valid, context.real
+
+
+@inlined
+def leaver(archive: Archive, newcomer: int, random: Random, _: None) -> int:
+    return most_crowded(archive, newcomer, random)
 
 
 @kernel

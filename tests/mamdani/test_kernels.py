@@ -25,7 +25,7 @@ def hedges(n_rows, rates=Rates(), **settings):  # noqa: B008
     def error(system):
         return np.average((naive.predict(system, X) - y) ** 2, weights=weight) / 2
 
-    return HedgeProblem(problem, rates=rates), error
+    return HedgeProblem(problem, search=ef.PAES(**rates._asdict())), error
 
 
 def sample(problem, size, seed=0):
@@ -94,7 +94,10 @@ def test_crossover_swaps_the_tails_of_each_part():
             lambda c: c.partitions["k"].tolist(),
             lambda c: list(zip(c.rules["output"].tolist(), premises_of(c), strict=False)),
         ):
-            (a, b), (c, d) = (map(genes, problem.chromosomes(pair)) for pair in (parents, children))
+            (a, b), (c, d) = (
+                map(genes, map(problem.unpack(pair)[0].copy_of, range(2)))
+                for pair in (parents, children)
+            )
             assert any(
                 (c, d) == (a[:cut] + b[cut:], b[:cut] + a[cut:]) for cut in range(1, len(a) + 1)
             )

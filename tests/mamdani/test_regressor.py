@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import evofuzzy as ef
-from evofuzzy.mamdani.paes import Paes
+from evofuzzy.mamdani.paes import HedgePaes
 from tests import naive
 from tests.samples import table
 
@@ -96,14 +96,14 @@ def test_words_stay_where_the_data_is(trouble):
 
 @pytest.mark.parametrize("start_of", [0, 2], ids=["the search", "a fold run"])
 def test_ctrl_c_in_a_published_search_still_selects_on_held_out_rows(monkeypatch, start_of):
-    advance, halfway = Paes.advance, count()
+    advance, halfway = HedgePaes.advance, count()
 
     def interrupted(self, evaluations, start, stop):
         if start < 0.5 <= stop and next(halfway) == start_of:
             raise KeyboardInterrupt
         advance(self, evaluations, start, stop)
 
-    monkeypatch.setattr(Paes, "advance", interrupted)
+    monkeypatch.setattr(HedgePaes, "advance", interrupted)
     model = ef.HedgeRegressor(search="paes", max_evaluations=40_000, random_state=0)
     with pytest.raises(KeyboardInterrupt):
         model.fit(*table())

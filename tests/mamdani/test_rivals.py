@@ -19,7 +19,7 @@ def test_the_archive_holds_the_objectives_of_their_definitions(counts_warp):
     search.run(Budget(3000))
     even = np.linspace(0, 1, 7)
     for chromosome, (cost, error, _) in zip(
-        search.chromosomes(), search._elite.archive.members, strict=True
+        search.chromosomes(), search._state.elite.archive.members, strict=True
     ):
         system = search.system(chromosome)
         warps = dict(zip([*X, "wear"], chromosome.partitions, strict=True))

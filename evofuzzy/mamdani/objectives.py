@@ -1,0 +1,107 @@
+"""What a search can trade against error."""
+
+from typing import Any
+
+import numpy as np
+
+from evofuzzy.errors import InputError
+from evofuzzy.evolution.archive import MOST_COSTS
+from evofuzzy.evolution.hooks import name_of
+from evofuzzy.fuzzy.firing import fire
+from evofuzzy.hedge.chromosome import Chromosome, complexity
+from evofuzzy.hedge.genes import ABSENT, place_of
+from evofuzzy.hedge.sample import live_blocks, n_tiles
+from evofuzzy.jit import compiled, inlined
+from evofuzzy.lanes import LANES, load, lowest_bit, spread, total
+from evofuzzy.mamdani.problem import Objectives
+from evofuzzy.mamdani.scoring import Scorer, decode
+
+NAMES = "complexity", "rules", "mean_rule_length", "inputs_used", "conclusion_gap"
+COMPLEXITY, RULES, MEAN_RULE_LENGTH, INPUTS_USED, CONCLUSION_GAP = range(len(NAMES))
+
+_TAKEN = {*NAMES, "dataset", "method", "fold", "seed", "selected", "seconds", "constant_error"}
+
+
+def checked_objectives(given: Any) -> Objectives:
+    listed = given.split(",") if isinstance(given, str) else given
+    listed = [listed] if callable(listed) else listed
+    if not isinstance(listed, list | tuple) or not 1 <= len(listed) <= MOST_COSTS:
+        raise InputError(f"objectives must be a list of 1 to {MOST_COSTS}, not {given!r}")
+    objectives: dict[str, Any] = {}
+    for each in listed:
+        name = _name(each)
+        if name in objectives:
+            raise InputError(f"objectives has {name!r} twice")
+        objectives[name] = each if callable(each) else name
+    return objectives
+
+
+def _name(objective: Any) -> str:
+    if not callable(objective):
+        if isinstance(objective, str) and objective.strip() in NAMES:
+            return objective.strip()
+        raise InputError(
+            f"objectives takes functions and {', '.join(NAMES)}, not {objective!r}; "
+            "the error is always one"
+        )
+    name = name_of(objective)
+    if name in _TAKEN or name.startswith(("train_", "test_", "held_out_", "<")):
+        raise InputError(f"an objective's name heads its column, so {name} needs another")
+    return name
+
+
+@inlined
+def measure(objective: int, chromosome: Chromosome, scorer: Scorer) -> float:
+    if objective == COMPLEXITY:
+        return complexity(chromosome)
+    if objective == RULES:
+        return float(chromosome.n_rules[0])
+    if objective == MEAN_RULE_LENGTH:
+        return float(complexity(chromosome) / chromosome.n_rules[0])
+    if objective == INPUTS_USED:
+        return _inputs_used(chromosome, scorer)
+    return _conclusion_gap(chromosome, scorer)
+
+
+@compiled
+def _inputs_used(chromosome: Chromosome, scorer: Scorer) -> int:
+    used = 0
+    for variable in scorer.space.usable:
+        for index in range(chromosome.n_rules[0]):
+            if place_of(chromosome.rules[index], variable) != ABSENT:
+                used += 1
+                break
+    return used
+
+
+@compiled
+def _conclusion_gap(chromosome: Chromosome, scorer: Scorer) -> float:
+    """As in `readability`. A model that fires nowhere is the constant, which has no gap."""
+    sample, table = scorer.sample, scorer.table
+    decode(chromosome, scorer.space, table)
+    gaps, n_fired = 0.0, 0
+    for index in range(chromosome.n_rules[0]):
+        rule = table.rules[index]
+        mass = moment = spread(np.float32(0))
+        for tile in range(n_tiles(sample)):
+            live = live_blocks(sample, tile, table.conditions, rule)
+            while live:
+                block = tile * LANES + lowest_bit(live)
+                live &= live - 1
+                root_weight = load(sample.root_weight[block])
+                weight = fire(sample.columns, block, table.conditions, rule) * root_weight
+                weight *= root_weight
+                mass, moment = mass + weight, moment + weight * load(sample.actual[block])
+        if total(mass) > 0:
+            gaps, n_fired = gaps + abs(rule.value - total(moment) / total(mass)), n_fired + 1
+    return gaps / max(n_fired, 1) / _deviation(scorer)
+
+
+@inlined
+def _deviation(scorer: Scorer) -> float:
+    """The target's, whose mean is 0."""
+    sample, squares = scorer.sample, spread(np.float32(0))
+    for block in range(len(sample.actual)):
+        scaled = load(sample.actual[block]) * load(sample.root_weight[block])
+        squares += scaled * scaled
+    return float(np.sqrt(total(squares)))
