@@ -9,7 +9,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.evolution.breeder import Breeder, Genomes
 from evofuzzy.evolution.pymoo import PymooAlgorithm
 from evofuzzy.evolution.survival import SURVIVALS, Survival, Table
-from evofuzzy.evolution.threads import on_threads
+from evofuzzy.evolution.threads import Threaded
 
 
 class Algorithm(Protocol):
@@ -46,22 +46,21 @@ class Generations:
             if isinstance(algorithm, str)
             else PymooAlgorithm(algorithm, breeder, first, seed, evaluations)
         )
-        self._breeder, self._n_jobs, self.longest_slice = breeder, n_jobs, longest_slice
+        self._score, self.longest_slice = Threaded(breeder.objectives, n_jobs), longest_slice
         self._children, self._scores = self._algorithm.ask(), np.empty((0, breeder.n_obj))
         self._lowest_error = math.inf
 
     def advance(self, evaluations: int, start: float = 0.0, stop: float = 1.0) -> None:
-        with on_threads(self._breeder.objectives, self._n_jobs) as score:
-            while evaluations:
-                if len(self._scores) == len(self._children):
-                    self._algorithm.tell(self._scores)
-                    self._children, self._scores = self._algorithm.ask(), self._scores[:0]
-                scores = score(self._children[len(self._scores) :][:evaluations])
-                if not np.isfinite(scores).all():
-                    raise InputError("an objective came to NaN or infinity, which has no rank")
-                self._scores = np.concatenate([self._scores, scores])
-                self._lowest_error = min(self._lowest_error, float(scores[:, 0].min()))
-                evaluations -= len(scores)
+        while evaluations:
+            if len(self._scores) == len(self._children):
+                self._algorithm.tell(self._scores)
+                self._children, self._scores = self._algorithm.ask(), self._scores[:0]
+            scores = self._score(self._children[len(self._scores) :][:evaluations])
+            if not np.isfinite(scores).all():
+                raise InputError("an objective came to NaN or infinity, which has no rank")
+            self._scores = np.concatenate([self._scores, scores])
+            self._lowest_error = min(self._lowest_error, float(scores[:, 0].min()))
+            evaluations -= len(scores)
 
     def lowest_error(self) -> float:
         return self._lowest_error

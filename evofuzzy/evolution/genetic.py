@@ -1,109 +1,117 @@
-"""Genetic algorithms on DEAP, over genomes of numbers in [0, 1] of which some are bits.
+"""Genetic algorithms for one objective, on DEAP, over bits or over numbers in [0, 1]."""
 
-DEAP selects and keeps the best. Its stock variation draws from the global generator, one
-individual at a time, so a whole generation is varied here from a generator that is passed in.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
+import random
+from collections.abc import Iterable
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-from deap import base, tools
+from deap import algorithms, base, tools
 from numpy.typing import NDArray
+
+from evofuzzy.evolution.threads import Score, Threaded
 
 Genomes = NDArray[np.float64]
 
 ALGORITHMS = ("elitist", "simple")
 CROSSOVER = 0.8
 ELITES = 2
+MUTATIONS = 1.5
+"""Genes a genome, on average."""
+LOG_STEPS = -1.7, -0.3
+"""The size of a number's mutation lies between these powers of ten."""
 
 
 class _Lowest(base.Fitness):  # type: ignore[misc]
     weights = (-1.0,)
 
 
-class _TradeOff(base.Fitness):  # type: ignore[misc]
-    weights = (-1.0, -1.0)
+class _Highest(base.Fitness):  # type: ignore[misc]
+    weights = (1.0,)
 
 
-@dataclass(eq=False)
-class _Individual:
-    genes: Genomes
-    fitness: Any
+class _Individual(list[float]):
+    def __init__(self, genes: Iterable[float]) -> None:
+        super().__init__(genes)
+        self.fitness = _Lowest()
+        self.merit: Any = None
 
 
-@dataclass(frozen=True)
-class Genetics:
-    """`score` takes a generation and returns a loss for each genome, or a row of two."""
+def minimise(
+    score: Score,
+    first: Genomes,
+    evaluations: int,
+    seed: np.random.Generator,
+    *,
+    binary: bool = False,
+    algorithm: str = "elitist",
+    n_jobs: int = 1,
+) -> Genomes:
+    """The best genome. `score` takes a generation, and returns a loss for each genome.
 
-    score: Callable[[Genomes], NDArray[np.float64]]
-    is_bit: NDArray[np.bool_]
-    seed: np.random.Generator
-    report: Callable[[float], None] = lambda done: None
+    The "elitist" algorithm has tournaments and uniform crossover, and parents compete with their
+    children. The "simple" one has roulette selection and one-point crossover, and keeps two elites.
+    """
+    size, simple = len(first), algorithm == "simple"
+    toolbox = _toolbox(first.shape[1], seed, binary=binary, simple=simple)
+    losses = Threaded(score, n_jobs)
 
-    def minimise(self, first: Genomes, evaluations: int, algorithm: str = "elitist") -> Genomes:
-        """The best genome. The "simple" algorithm uses roulette selection and one-point crossover.
+    def scored(genomes: Genomes) -> list[_Individual]:
+        individuals = list(map(_Individual, genomes.tolist()))
+        for individual, loss in zip(individuals, losses(genomes).tolist(), strict=True):
+            individual.fitness.values = (loss,)
+        return individuals
 
-        The "elitist" one uses tournaments and uniform crossover, and parents compete with children.
-        """
-        simple, size = algorithm == "simple", len(first)
+    population = scored(first[:evaluations])
+    for spent in range(size, evaluations, size):
+        parents = toolbox.select(population, min(size, evaluations - spent))
+        children = scored(np.clip(toolbox.vary(parents), 0, 1))
+        kept = tools.selBest(population, ELITES) if simple else population
+        population = tools.selBest(kept + children, size)
+    return np.array(tools.selBest(population, 1)[0])
 
-        def survivors(parents: list[_Individual], children: list[_Individual]) -> Any:
-            kept = tools.selBest(parents, ELITES) if simple else parents
-            return tools.selBest(kept + children, size)
 
-        return self._evolve(first, evaluations, survivors, simple=simple)[0].genes
+def _toolbox(length: int, seed: np.random.Generator, *, binary: bool, simple: bool) -> Any:
+    generator, toolbox = random.Random(int(seed.integers(2**63))), base.Toolbox()
+    selection, crossover, mutation, variation = (
+        _drawing_from(generator, module)
+        for module in (tools.selection, tools.crossover, tools.mutation, algorithms)
+    )
 
-    def trade_off(self, first: Genomes, evaluations: int) -> list[Genomes]:
-        """NSGA-II. Returns a genome for each point of the last generation's front."""
+    def roulette(population: list[_Individual], count: int) -> Any:
+        """The wheel needs a positive merit, which here is the lead over the worst."""
+        losses = np.array([each.fitness.values[0] for each in population])
+        merits = (losses.max() - losses) / (np.ptp(losses) or 1) + 0.01
+        for individual, merit in zip(population, merits.tolist(), strict=True):
+            individual.merit = _Highest((merit,))
+        return selection.selRoulette(population, count, fit_attr="merit")
 
-        def survivors(parents: list[_Individual], children: list[_Individual]) -> Any:
-            distinct = {each.fitness.values: each for each in parents + children}
-            return tools.selNSGA2(list(distinct.values()), len(first), nd="log")
+    def step(individual: _Individual, indpb: float) -> Any:
+        return mutation.mutGaussian(individual, 0, 10 ** generator.uniform(*LOG_STEPS), indpb)
 
-        last = self._evolve(first, evaluations, survivors, simple=False)
-        return [each.genes for each in tools.sortNondominated(last, len(last), True)[0]]
+    if simple:
+        toolbox.register("select", roulette)
+    else:
+        toolbox.register("select", selection.selTournament, tournsize=2)
+    if simple and length > 1:  # one gene has no place for a cut
+        toolbox.register("mate", crossover.cxOnePoint)
+    else:
+        toolbox.register("mate", crossover.cxUniform, indpb=0.5)
+    rate = min(MUTATIONS / length, 0.5)
+    toolbox.register("mutate", mutation.mutFlipBit if binary else step, indpb=rate)
+    toolbox.register("clone", _Individual)
+    toolbox.register("vary", variation.varAnd, toolbox=toolbox, cxpb=CROSSOVER, mutpb=1.0)
+    return toolbox
 
-    def _evolve(
-        self, first: Genomes, evaluations: int, survivors: Callable[..., Any], *, simple: bool
-    ) -> list[_Individual]:
-        """Survivors come best first."""
-        population: list[_Individual] = survivors([], self._scored(first[:evaluations]))
-        for spent in range(len(first), evaluations, len(first)):
-            count = min(len(first), evaluations - spent)
-            genes = np.array([each.genes for each in population])
-            mothers, fathers = genes[self._parents(population, (2, count), roulette=simple)]
-            children = self._mutated(self._crossed(mothers, fathers, one_point=simple))
-            population = survivors(population, self._scored(children))
-            self.report((spent + count) / evaluations)
-        return population
 
-    def _scored(self, genomes: Genomes) -> list[_Individual]:
-        scores = self.score(genomes).reshape(len(genomes), -1)
-        kind = _Lowest if scores.shape[1] == 1 else _TradeOff
-        return [
-            _Individual(g, kind(tuple(s))) for g, s in zip(genomes, scores.tolist(), strict=True)
-        ]
+def _drawing_from(generator: random.Random, module: ModuleType) -> SimpleNamespace:
+    """A copy of a module's functions, in which the name `random` is this generator.
 
-    def _parents(self, ranked: list[_Individual], shape: tuple[int, int], *, roulette: bool) -> Any:
-        if not roulette:
-            return self.seed.integers(len(ranked), size=(2, *shape)).min(axis=0)
-        losses = np.array([each.fitness.values[0] for each in ranked])
-        merit = (losses.max() - losses) / (np.ptp(losses) or 1) + 0.01
-        return self.seed.choice(len(ranked), shape, p=merit / merit.sum())
-
-    def _crossed(self, mothers: Genomes, fathers: Genomes, *, one_point: bool) -> Genomes:
-        count, length = mothers.shape
-        if one_point:
-            from_father = np.arange(length) > self.seed.integers(length, size=(count, 1))
-        else:
-            from_father = self.seed.random((count, length)) < 0.5
-        return np.where(from_father & (self.seed.random((count, 1)) < CROSSOVER), fathers, mothers)
-
-    def _mutated(self, genomes: Genomes) -> Genomes:
-        """One or two genes a genome, on average: a bit flips, and a number takes a random step."""
-        hit = self.seed.random(genomes.shape) < min(1.5 / genomes.shape[1], 0.5)
-        sizes = 10 ** self.seed.uniform(-1.7, -0.3, genomes.shape)
-        stepped = np.clip(genomes + sizes * self.seed.normal(size=genomes.shape), 0, 1)
-        return np.where(hit, np.where(self.is_bit, 1 - genomes, stepped), genomes)
+    DEAP draws from the global generator. To seed and restore that under a lock would still mix our
+    numbers with those of any other thread that uses it.
+    """
+    names = vars(module) | {"random": generator}
+    for name, function in vars(module).items():
+        if isinstance(function, FunctionType) and function.__module__ == module.__name__:
+            names[name] = FunctionType(function.__code__, names, name, function.__defaults__)
+    return SimpleNamespace(**names)

@@ -12,7 +12,8 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.progress import progress_bar
 from evofuzzy.estimator.selection import N_RUNS, RUN_SHARE, searched_front
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.evolution.genetic import Genetics, Genomes
+from evofuzzy.evolution.breeder import Genomes
+from evofuzzy.evolution.vectors import Vectors
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.outputs import LinearOutput
 from evofuzzy.fuzzy.premises import Premises
@@ -41,6 +42,7 @@ class EvolvedTSKRegressor(FrontRegressor):
     ----------
     max_evaluations : Genomes decoded and validated.
     max_epochs : Levenberg-Marquardt steps for each model of the last front.
+    n_jobs : Threads that score a generation; -1 for all cores. The result does not depend on it.
     """
 
     def __init__(
@@ -49,12 +51,14 @@ class EvolvedTSKRegressor(FrontRegressor):
         max_rules: int = 10,
         max_evaluations: int = 360,
         max_epochs: int = 30,
+        n_jobs: int | None = None,
         random_state: Any = None,
         verbose: bool = False,
     ) -> None:
         self.max_rules = max_rules
         self.max_evaluations = max_evaluations
         self.max_epochs = max_epochs
+        self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
 
@@ -62,15 +66,15 @@ class EvolvedTSKRegressor(FrontRegressor):
         most = settings.whole("max_rules", self.max_rules, 1)
         epochs = settings.whole("max_epochs", self.max_epochs, 0)
         evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
+        n_jobs = settings.threads(self.n_jobs)
         seed, data = settings.generator(self.random_state), self._training_set(X, y, sample_weight)
         done = 0.0
 
         def search(rows: TrainingSet, share: float) -> list[RuleSystem]:
             nonlocal done
             decoder = _Decoder(rows, most)
-            genetics = Genetics(decoder.score, decoder.is_bit, seed)
-            found = genetics.trade_off(
-                decoder.first_generation(seed), math.ceil(evaluations * share)
+            found = Vectors(decoder.score, decoder.is_bit).front(
+                decoder.first_generation(seed), math.ceil(evaluations * share), seed, n_jobs
             )
             tuned = [
                 decoder.tune(each, math.ceil(epochs * share)) for each in decoder.finalists(found)
@@ -114,9 +118,8 @@ class _Decoder:
             scores.append((regression.validate(premises)[1], slopes + len(premises.column)))
         return np.array(scores)
 
-    def finalists(self, genomes: list[Genomes]) -> list[Genomes]:
+    def finalists(self, ranked: Genomes) -> list[Genomes]:
         """The front thinned out, with the most room for its accurate end, and a full model."""
-        ranked = np.array(genomes)[self.score(np.array(genomes))[:, 0].argsort()]
         places = np.unique(np.geomspace(1, len(ranked), MOST_TUNED).round().astype(int) - 1)
         # Tuning gains most where there are most rules, which the untuned error cannot show.
         full = np.where(self.is_bit, ranked[0], 0.5)

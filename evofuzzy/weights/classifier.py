@@ -52,6 +52,7 @@ class WeightedRuleClassifier(FrontClassifier):
     optimizer : "quasi-newton", "gradient" or "genetic".
     max_epochs : Iterations or generations.
     class_weight : None, "balanced", or a dict from classes to factors on their rows' weights.
+    n_jobs : Threads that score a generation; -1 for all cores. The result does not depend on it.
     """
 
     def __init__(
@@ -70,6 +71,7 @@ class WeightedRuleClassifier(FrontClassifier):
         optimizer: str = "quasi-newton",
         max_epochs: int = 100,
         class_weight: ClassWeight = None,
+        n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
         self.rules = rules
@@ -85,6 +87,7 @@ class WeightedRuleClassifier(FrontClassifier):
         self.optimizer = optimizer
         self.max_epochs = max_epochs
         self.class_weight = class_weight
+        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
@@ -94,7 +97,7 @@ class WeightedRuleClassifier(FrontClassifier):
             tune = "weights" if isinstance(self.rules, RuleSystem | Front) else "both"
         most = settings.whole("max_rules", self.max_rules, 1, 1000)
         epochs = settings.whole("max_epochs", self.max_epochs, 1)
-        seed = settings.generator(self.random_state)
+        seed, n_jobs = settings.generator(self.random_state), settings.threads(self.n_jobs)
         settings.one_of("criterion", self.criterion, CRITERIA)
         settings.one_of("optimizer", self.optimizer, OPTIMISERS)
         data = self._training_set(X, y, sample_weight)
@@ -105,7 +108,9 @@ class WeightedRuleClassifier(FrontClassifier):
             if tune in ("sets", "both"):
                 system = self._tuned(system, rows, "sets", math.ceil(epochs * share), seed)
             batch = batch_for(system, rows, TUNING_ROWS)
-            found = subsets(system, batch, math.ceil(epochs * POPULATION * share), seed, most)
+            found = subsets(
+                system, batch, math.ceil(epochs * POPULATION * share), seed, most, n_jobs
+            )
             return [smoothed(each, rows) for each in found]
 
         if binary:
@@ -123,15 +128,17 @@ class WeightedRuleClassifier(FrontClassifier):
         epochs: int,
         seed: np.random.Generator,
     ) -> RuleSystem:
-        criterion = CRITERIA[self.criterion]
+        criterion, n_jobs = CRITERIA[self.criterion], settings.threads(self.n_jobs)
         if tune == "none" or not system.rules:
             return system
         batch = batch_for(system, data, TUNING_ROWS)
         if (tune, self.optimizer) == ("weights", "genetic"):
-            return evolved_weights(system, batch, criterion, epochs * POPULATION, seed)
+            return evolved_weights(
+                system, batch, criterion, epochs * POPULATION, seed, n_jobs=n_jobs
+            )
         fixed = (self.sets or ()) if self.tune == "auto" else ()
         objective = Objective(system, batch, criterion, tune, fixed)
-        return optimise(objective, self.optimizer, epochs, seed)
+        return optimise(objective, self.optimizer, epochs, seed, n_jobs)
 
     def _first_system(self, data: TrainingSet, count: int) -> RuleSystem:
         conjunction = settings.one_of("conjunction", self.conjunction, CONJUNCTIONS)

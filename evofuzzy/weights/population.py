@@ -91,17 +91,15 @@ class _Scorers(NamedTuple):
         rows, y = self._rows(0.0), self.batch.y
         targets = to_blocks(y.reshape(len(y), -1).T, np.float64)
         scorers = [
-            _scorer(
-                _score_terms, rows, target, terms, empty_blocks(len(terms[0]), dtype=np.float64)
-            )
+            _scorer(_score_terms, rows, target, terms, n_degrees=len(terms[0]))
             for terms, target in zip(outputs, targets, strict=True)
         ]
         return lambda weights: np.mean([score(weights) for score in scorers], axis=0)
 
     def classes(self, link: Indices, count: int, by_max: bool, else_weight: float) -> Scorer:
-        rows, degrees = self._rows(else_weight), empty_blocks(count, dtype=np.float64)
+        rows = self._rows(else_weight)
         labels = _by_block(np.arange(count)[:, None] == self.batch.y)
-        return _scorer(_score_classes, rows, labels, link, by_max, self.criterion, degrees)
+        return _scorer(_score_classes, rows, labels, link, by_max, self.criterion, n_degrees=count)
 
     def _rows(self, else_weight: float) -> _Rows:
         strengths, log_scale = relative_firing(self.log_firing, else_weight)
@@ -110,9 +108,12 @@ class _Scorers(NamedTuple):
         return _Rows(_by_block(strengths), *to_blocks([scale, self.batch.weight], np.float64))
 
 
-def _scorer(add_losses: Callable[..., None], *arguments: object) -> Scorer:
+def _scorer(add_losses: Callable[..., None], *arguments: object, n_degrees: int = 0) -> Scorer:
+    """Degrees are scratch space. Each call has its own, since threads share a scorer."""
+
     def score(weights: Array) -> Array:
-        add_losses(weights, *arguments, scores := np.zeros(len(weights)))
+        scratch = [empty_blocks(n_degrees, dtype=np.float64)] if n_degrees else []
+        add_losses(weights, *arguments, *scratch, scores := np.zeros(len(weights)))
         return scores
 
     return score

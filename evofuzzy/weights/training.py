@@ -7,9 +7,10 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.evolution.genetic import Genetics
+from evofuzzy.evolution.genetic import minimise
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.outputs import ClassOutput
+from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.weights.criteria import CRITERIA, Criterion
 from evofuzzy.weights.knots import Knots
@@ -48,12 +49,27 @@ class Objective:
         """The best so far by the true criterion, whatever an optimiser descends on."""
 
     def value(self, vector: Array) -> float:
-        return self._evaluate(vector, self.criterion, gradient=False)[0]
+        """Unlike `with_gradient` it keeps no record, so threads may share it."""
+        weights, _, _, firing = self._fired(vector)
+        return self._judge(weights, firing, self.criterion)[0]
 
     def with_gradient(self, vector: Array) -> tuple[float, Array]:
         """The error rate has no gradient, so for it this is the penalised distance."""
         smooth = self.criterion if self.criterion.per_distance else CRITERIA["penalised"]
-        return self._evaluate(vector, smooth, gradient=True)
+        weights, knots, premises, firing = self._fired(vector)
+        value, by_strength = self._judge(weights, firing, smooth)
+        is_true = smooth is self.criterion
+        self.offer(vector, value if is_true else self._judge(weights, firing, self.criterion)[0])
+        by_weight = by_strength * firing
+        parts = [by_weight.sum(axis=1)[: self._n_weights]]
+        if self._knots:
+            by_parameter = premises.row_gradients(self._batch.columns, by_weight * weights[:, None])
+            parts.append(self._knots.gradient(knots, by_parameter.sum(axis=2)))
+        return value, np.concatenate(parts)
+
+    def offer(self, vector: Array, value: float) -> None:
+        if value < self.lowest:
+            self.lowest, self._best = value, vector.copy()
 
     def best_system(self) -> RuleSystem:
         if self._best is None:
@@ -61,27 +77,13 @@ class Objective:
         weights, knots = self._parts(self._best)
         return with_weights(self._knots.system(knots) if self._knots else self._system, weights)
 
-    def _evaluate(
-        self, vector: Array, criterion: Criterion, *, gradient: bool
-    ) -> tuple[float, Array]:
-        (weights, knots), premises, firing = self._parts(vector), self._premises, self._firing
-        if self._knots:
-            premises = replace(self._knots.premises(knots), weights=premises.weights)
-            firing = np.exp(premises.log_firing(self._batch.columns))
-        value, by_strength = self._judge(weights, firing, criterion)
-        true = (
-            value
-            if criterion is self.criterion
-            else self._judge(weights, firing, self.criterion)[0]
-        )
-        if true < self.lowest:
-            self.lowest, self._best = true, vector.copy()
-        by_weight = by_strength * firing
-        parts = [by_weight.sum(axis=1)[: self._n_weights]]
-        if self._knots and gradient:
-            by_parameter = premises.row_gradients(self._batch.columns, by_weight * weights[:, None])
-            parts.append(self._knots.gradient(knots, by_parameter.sum(axis=2)))
-        return value, np.concatenate(parts)
+    def _fired(self, vector: Array) -> tuple[Array, Array, Premises, Array]:
+        """The weights, the knots, their premises, and the firing without weights."""
+        weights, knots = self._parts(vector)
+        if not self._knots:
+            return weights, knots, self._premises, self._firing
+        premises = replace(self._knots.premises(knots), weights=self._premises.weights)
+        return weights, knots, premises, np.exp(premises.log_firing(self._batch.columns))
 
     def _judge(self, weights: Array, firing: Array, criterion: Criterion) -> tuple[float, Array]:
         """The criterion, and its gradient by each rule's weighted firing."""
@@ -101,7 +103,7 @@ class Objective:
 
 
 def optimise(
-    objective: Objective, optimiser: str, epochs: int, seed: np.random.Generator
+    objective: Objective, optimiser: str, epochs: int, seed: np.random.Generator, n_jobs: int = 1
 ) -> RuleSystem:
     """An epoch is an iteration or a generation. The result is never worse than the start."""
     if not len(objective.start):
@@ -120,12 +122,14 @@ def optimise(
         first = np.clip(
             objective.start + seed.normal(0, 0.05, (POPULATION, len(objective.start))), 0, 1
         )
-        genetics = Genetics(
+        best = minimise(
             lambda genomes: np.array([*map(objective.value, genomes)]),
-            np.zeros(len(objective.start), bool),
+            first,
+            epochs * POPULATION,
             seed,
+            n_jobs=n_jobs,
         )
-        genetics.minimise(first, epochs * POPULATION)
+        objective.offer(best, objective.value(best))
     return objective.best_system()
 
 

@@ -12,7 +12,8 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.encoding import named_as, targets_of, training_set
 from evofuzzy.estimator.selection import searched_front
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.evolution.genetic import ALGORITHMS, Genetics
+from evofuzzy.evolution.genetic import ALGORITHMS, minimise
+from evofuzzy.evolution.vectors import Vectors
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows, as_frame
 from evofuzzy.fuzzy.front import Front, front_of_model
@@ -35,22 +36,23 @@ def tune_weights(
     criterion: str = "error",
     max_evaluations: int = 6_000,
     sample_weight: Any = None,
+    n_jobs: int | None = None,
     random_state: Any = None,
 ) -> RuleSystem:
     """The system with the weights in [0, 1] that do best on these rows, and never worse than now.
 
     Rules of weight 0 are dropped. With `binary` every weight is 0 or 1. `algorithm` is "elitist"
     or "simple". For classes the `criterion` is "error", "distance" or "penalised"; for numbers it
-    is always the half MSE.
+    is always the half MSE. `n_jobs` threads score a generation, with the same result.
     """
     system = front_of_model(model).selected
     settings.one_of("algorithm", algorithm, ALGORITHMS)
     chosen = CRITERIA[settings.one_of("criterion", criterion, CRITERIA)]
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
     data, seed = _rows_for(system, X, y, sample_weight), settings.generator(random_state)
-    batch = batch_for(system, data)
+    batch, threads = batch_for(system, data), settings.threads(n_jobs)
     tuned = evolved_weights(
-        system, batch, chosen, evaluations, seed, binary=binary, algorithm=algorithm
+        system, batch, chosen, evaluations, seed, binary=binary, algorithm=algorithm, n_jobs=threads
     )
     return tuned if data.classes is not None else min(tuned, system, key=data.error_of)
 
@@ -62,15 +64,18 @@ def select_rules(
     *,
     max_evaluations: int = 6_000,
     sample_weight: Any = None,
+    n_jobs: int | None = None,
     random_state: Any = None,
 ) -> Front:
     """Subsets of the system's rules that trade error against complexity, by NSGA-II."""
     system = front_of_model(model).selected
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
     data, seed = _rows_for(system, X, y, sample_weight), settings.generator(random_state)
+    threads = settings.threads(n_jobs)
 
     def search(rows: TrainingSet, share: float) -> list[RuleSystem]:
-        return subsets(system, batch_for(system, rows), math.ceil(evaluations * share), seed)
+        batch = batch_for(system, rows)
+        return subsets(system, batch, math.ceil(evaluations * share), seed, n_jobs=threads)
 
     # The rules may have been learnt from these rows, and then no error is truly held out.
     front = searched_front(search, data, seed)
@@ -86,6 +91,7 @@ def evolved_weights(
     *,
     binary: bool = False,
     algorithm: str = "elitist",
+    n_jobs: int = 1,
 ) -> RuleSystem:
     if not system.rules:
         return system
@@ -94,8 +100,10 @@ def evolved_weights(
         now - seed.random((POPULATION, len(now))) ** 2 * seed.random((POPULATION, 1)), 0, 1
     )
     first[0] = now.clip(max=1)
-    genetics = Genetics(score, np.full(len(now), binary), seed)
-    best = genetics.minimise(first.round() if binary else first, evaluations, algorithm)
+    first = first.round() if binary else first
+    best = minimise(
+        score, first, evaluations, seed, binary=binary, algorithm=algorithm, n_jobs=n_jobs
+    )
     return with_weights(system, min([now, best], key=lambda weights: score(weights[None])[0]))
 
 
@@ -105,6 +113,7 @@ def subsets(
     evaluations: int,
     seed: np.random.Generator,
     most_rules: float = np.inf,
+    n_jobs: int = 1,
 ) -> list[RuleSystem]:
     """The first generation has ever longer runs of the rules, in their order."""
     if not system.rules:
@@ -120,7 +129,7 @@ def subsets(
 
     counts = np.linspace(min(len(now), most_rules), 0, POPULATION).round()
     first = (np.arange(len(now)) < counts[:, None]).astype(float)
-    found = Genetics(objectives, np.ones(len(now), bool), seed).trade_off(first, evaluations)
+    found = Vectors(objectives, np.ones(len(now), bool)).front(first, evaluations, seed, n_jobs)
     return [with_weights(system, allowed(bits) * now) for bits in found]
 
 

@@ -1,29 +1,70 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
-from evofuzzy.evolution.genetic import Genetics
+from evofuzzy.evolution.genetic import ALGORITHMS, minimise
+from evofuzzy.evolution.vectors import Vectors
 from tests import naive
 
 
-def recording(score, length, seed=0):
+def most_ones(first, evaluations, algorithm):
     seen = []
-    bits = np.ones(length, bool)
-    return Genetics(lambda g: seen.append(g) or score(g), bits, np.random.default_rng(seed)), seen
+
+    def score(genomes):
+        seen.append(genomes)
+        return -genomes.sum(axis=1)
+
+    seed = np.random.default_rng(0)
+    return minimise(score, first, evaluations, seed, binary=True, algorithm=algorithm), seen
 
 
-@pytest.mark.parametrize("algorithm", ["elitist", "simple"])
+def nearest(algorithm, seed=0, n_jobs=1, meanwhile=lambda: None):
+    def score(genomes):
+        meanwhile()
+        return np.abs(genomes - [0, 0.3, 0.8, 1]).sum(axis=1)
+
+    first, seed = np.full((20, 4), 0.5), np.random.default_rng(seed)
+    return minimise(score, first, 1500, seed, algorithm=algorithm, n_jobs=n_jobs).tolist()
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_crossover_joins_what_different_parents_have(algorithm):
-    genetics, seen = recording(lambda g: -g.sum(axis=1), 200)
-    halves = np.repeat(np.eye(2), 100, axis=1)
-    genetics.minimise(np.tile(halves, (30, 1)), 120, algorithm)
+    _, seen = most_ones(np.tile(np.repeat(np.eye(2), 100, axis=1), (30, 1)), 120, algorithm)
     assert seen[1].sum(axis=1).max() > 107  # mutation alone flips about two bits
 
 
-@pytest.mark.parametrize("algorithm", ["elitist", "simple"])
-def test_selection_and_mutation_reach_the_optimum_on_an_exact_budget(algorithm):
-    genetics, seen = recording(lambda g: -g.sum(axis=1), 20)
-    assert genetics.minimise(np.zeros((30, 20)), 2_999, algorithm).sum() == 20
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_better_genomes_have_more_children(algorithm):
+    _, seen = most_ones(np.repeat([np.ones(50), np.zeros(50)], 200, axis=0), 800, algorithm)
+    assert seen[1].mean() > 0.65
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("length", [1, 20])
+def test_bits_reach_the_optimum_on_an_exact_budget(algorithm, length):
+    best, seen = most_ones(np.zeros((30, length)), 2_999, algorithm)
+    assert best.sum() == length
     assert sum(map(len, seen)) == 2_999
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_numbers_reach_the_optimum_and_the_very_bounds(algorithm):
+    best = nearest(algorithm)
+    assert best == pytest.approx([0, 0.3, 0.8, 1], abs=0.01)
+    assert (best[0], best[-1]) == (0, 1)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_deap_has_a_generator_of_its_own_in_every_thread(algorithm):
+    state = random.getstate()
+    alone = [nearest(algorithm, seed) for seed in range(3)]
+    assert random.getstate() == state
+    assert alone[0] != alone[1]
+    with ThreadPoolExecutor(3) as pool:
+        together = pool.map(lambda seed: nearest(algorithm, seed, 2, random.random), range(3))
+    assert list(together) == alone
 
 
 def test_a_trade_off_finds_the_whole_front():
@@ -32,8 +73,8 @@ def test_a_trade_off_finds_the_whole_front():
     def score(genomes):
         return np.column_stack([genomes.sum(axis=1), (1 - genomes) @ worth])
 
-    found = recording(score, 8)[0].trade_off(np.zeros((30, 8)), 3_000)
-    everything = (np.arange(256)[:, None] >> np.arange(8)) & 1
-    assert sorted(map(tuple, score(np.array(found)))) == naive.non_dominated(
-        [*map(tuple, score(everything))]
+    found = Vectors(score, np.ones(8, bool)).front(
+        np.zeros((30, 8)), 3_000, np.random.default_rng(0)
     )
+    everything = (np.arange(256)[:, None] >> np.arange(8)) & 1
+    assert list(map(tuple, score(found))) == naive.non_dominated([*map(tuple, score(everything))])

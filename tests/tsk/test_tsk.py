@@ -222,6 +222,12 @@ def test_the_evolved_front():
     assert model.score(*table(seed=1)) > 0.995
 
 
+def test_threads_do_not_change_the_evolved_front():
+    model = ef.EvolvedTSKRegressor(max_rules=3, max_evaluations=60, max_epochs=2, random_state=0)
+    one, three = (model.set_params(n_jobs=n).fit(*table()).front_ for n in (1, 3))
+    assert one == three
+
+
 @pytest.mark.parametrize("search", ["memetic", "paes", "nsga2", "spea2"])
 def test_seeds_give_any_search_a_head_start(search):
     """One evaluation leaves the seeds' own quality to be seen."""

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -229,3 +230,33 @@ def test_selection_drops_the_effect_that_the_rows_lack():
     truth = random_system(1, "additive", 4)
     extra = replace(truth, rules=(rule(Line(5.0), month="aug"), *truth.rules))
     assert ef.select_rules(extra, X, naive.predict(truth, X), random_state=0)[-1] == truth
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"binary": True}, {"optimizer": "genetic"}, {"optimizer": "genetic", "tune": "weights"}],
+)
+def test_threads_do_not_change_a_classifier(settings):
+    model = ef.WeightedRuleClassifier(max_rules=4, max_epochs=4, random_state=0, **settings)
+    one, three = (model.set_params(n_jobs=n).fit(*rows("classes", 60)).front_ for n in (1, 3))
+    assert one == three
+
+
+@pytest.mark.parametrize("search", [ef.tune_weights, ef.select_rules])
+def test_threads_do_not_change_the_weights_of_a_model(search):
+    system, data = random_system(0, "words"), table(100)
+    one, three = (
+        search(system, *data, max_evaluations=400, n_jobs=n, random_state=0) for n in (1, 3)
+    )
+    assert one == three
+
+
+@pytest.mark.parametrize("kind", ["classes", "terms"])
+def test_threads_can_share_a_scorer(kind):
+    system, (X, y) = random_system(0, kind), rows(kind, 3000)
+    batch = batch_for(system, _rows_for(system, X, y, None))
+    score = weighting_scorer(system, batch, CRITERIA["distance"])
+    shares = np.random.default_rng(0).random((4, 2000, system.n_rules))
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(score, shares))
+    np.testing.assert_array_equal(together, list(map(score, shares)))
