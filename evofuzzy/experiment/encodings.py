@@ -32,11 +32,11 @@ Encoding = Callable[[Dataset], Encoded]
 
 def as_numbers(train: Dataset) -> Encoded:
     """Filled and standardised numbers, and a 0/1 column for every level."""
-    return _numbers(train.X, sparse_below=0.0)
+    return _numbers(train.X, sparse_below=0.0, mark_missing=False)
 
 
 def for_lines(train: Dataset) -> Encoded:
-    """The same, as a sparse matrix if there are many levels."""
+    """The same, with a 0/1 column for missing numbers, and sparse if there are many levels."""
     return _numbers(train.X, sparse_below=0.1)
 
 
@@ -88,9 +88,16 @@ def _nominal(X: pd.DataFrame) -> list[str]:
     return list(X.select_dtypes(exclude=["number", "bool"]))
 
 
-def _numbers(X: pd.DataFrame, sparse_below: float, most_levels: int | None = None) -> Encoded:
+def _numbers(
+    X: pd.DataFrame,
+    sparse_below: float,
+    most_levels: int | None = None,
+    *,
+    mark_missing: bool = True,
+) -> Encoded:
     scale = make_pipeline(
-        SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler()
+        SimpleImputer(strategy="median", add_indicator=mark_missing, keep_empty_features=True),
+        StandardScaler(),
     )
     encoder = ColumnTransformer(
         [("numeric", scale, X.columns.difference(_nominal(X), sort=False))],

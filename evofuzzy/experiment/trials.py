@@ -166,7 +166,9 @@ def _outside_scores(
 
 
 def _timed_fit(model: Any, X: Any, y: Any, weight: Any) -> float:
-    weighting = {} if weight is None else {_weight_keyword(model): weight}
+    """On copies: a fit may change its rows, which the scores and other methods' cells need too."""
+    weighting = {} if weight is None else {_weight_keyword(model): weight.copy()}
+    X, y = X.copy(), y.copy()
     began = time.perf_counter()
     model.fit(X, y, **weighting)
     return time.perf_counter() - began

@@ -45,6 +45,28 @@ def test_every_level_counts_for_classes(name, shops):
     assert trial.selected.test_figures["accuracy"] > 0.93
 
 
+@pytest.mark.parametrize("name", [name for name in BASELINES if name != "ebm"])
+def test_a_baseline_sees_which_cells_were_missing(name):
+    random = np.random.default_rng(0)
+    x, missing = random.integers(5, size=300), random.random(300) < 0.3
+    X = pd.DataFrame({"x": np.where(missing, np.nan, x), "idle": random.random(300)})
+    assert share_explained(name, X, pd.Series(np.where(missing, 10.0, x), name="y")) > 0.95
+
+
+class Vandal(ef.WangMendelRegressor):
+    def fit(self, X, y, sample_weight=None):
+        X["x"] = X["x"].round()
+        y.iloc[:5] = 0.0
+        return super().fit(X, y, sample_weight)
+
+
+def test_a_fit_that_changes_its_rows_leaves_those_of_other_methods_alone(shops):
+    train, test = next(ef.Dataset("shops", shops[0][["x"]], shops[1]).folds())
+    before = train.fingerprint()
+    try_method(Method(f"{__name__}.Vandal"), 0, train, test)
+    assert train.fingerprint() == before
+
+
 def test_levels_that_say_nothing_do_not_mislead_trees(shops):
     X, _ = shops
     noise = np.random.default_rng(1).normal(size=600)
