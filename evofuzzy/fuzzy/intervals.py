@@ -1,5 +1,6 @@
 """How far from its prediction a row's target may lie."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from numbers import Real
@@ -8,6 +9,7 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.formulas import Formula, Step, call
 
 COVERAGES = 0.25, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999
 
@@ -65,3 +67,21 @@ class Intervals:
         """`[row, lower or upper]`."""
         sides = self.reach(coverage) * np.array([-self.below, self.above])
         return np.asarray(predictions[:, None] + self.spreads(predictions, firing)[:, None] * sides)
+
+    def formulas(
+        self, prediction: Formula, firing: Sequence[Formula], coverage: float
+    ) -> list[Formula]:
+        """`around`, as formulas."""
+        terms = [call("multiply", *pair) for pair in zip(firing, self.by_rule, strict=True)]
+        for (start, stop), rise in zip(pairwise(self.knots), np.diff(self.by_knot), strict=True):
+            terms.append(call("multiply", float(rise), _ramp(prediction, start, stop)))
+        spread = Step("spread", call("exp", call("add", self.by_knot[0], *terms)))
+        sides = (self.reach(coverage) * side for side in (-self.below, self.above))
+        return [call("add", prediction, call("multiply", side, spread)) for side in sides]
+
+
+def _ramp(value: Formula, start: float, stop: float) -> Formula:
+    """0 up to `start`, and 1 from `stop`."""
+    if start == stop:
+        return call("equals", call("max", value, stop), value)
+    return call("trapezoid", value, start, stop, stop, np.inf)

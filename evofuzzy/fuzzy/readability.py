@@ -28,7 +28,12 @@ def rule_table(system: RuleSystem, X: Rows, y: ArrayLike) -> pd.DataFrame:
     for classes the share of rows in the rule's class, are weighted by firing. An additive rule also
     has the effect that its rows call for, given the other rules.
     """
-    rows, base = system.encode(X), system.base
+    return pd.DataFrame({"rule": system.rule_texts(), **rule_figures(system, system.encode(X), y)})
+
+
+def rule_figures(system: RuleSystem, rows: Matrix, y: ArrayLike) -> dict[str, Any]:
+    """The columns of `rule_table` but for its text, from encoded rows."""
+    base = system.base
     fired, mass = np.zeros(system.n_rules, int), np.zeros(system.n_rules)
     shown = _appraise(system, rows, y).columns
     premises = replace(base.premises, weights=np.ones(system.n_rules))
@@ -36,9 +41,7 @@ def rule_table(system: RuleSystem, X: Rows, y: ArrayLike) -> pd.DataFrame:
         logs = premises.log_firing(base.columns(rows[tile]))
         fired += _fired(logs).sum(axis=1)
         mass += np.exp(logs, out=logs).sum(axis=1)
-    return pd.DataFrame(
-        {"rule": system.rule_texts(), "rows": fired, "support": mass / len(rows), **shown}
-    )
+    return {"rows": fired, "support": mass / len(rows), **shown}
 
 
 def conclusion_gap(system: RuleSystem, X: Rows, y: ArrayLike) -> float:

@@ -4,16 +4,16 @@ import math
 from typing import Any
 
 from evofuzzy.fuzzy.assessment import COVERAGE
-from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step, firing_formulas
+from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step, call, firing_formulas
 from evofuzzy.fuzzy.system import RuleSystem
+from evofuzzy.fuzzy.variables import Variable
 from evofuzzy.levels import level_name
 
 
 def schema(system: RuleSystem) -> dict[str, Any]:
     """What all models of a front share: their columns, and how cells are read."""
-    facts = "name", "levels", "low", "high", "fill"
     return {
-        "inputs": [{key: getattr(each, key, None) for key in facts} for each in system.inputs],
+        "inputs": list(map(_input, system.inputs)),
         "markers": system.spelling.markers,
         "targets": system.output.names,
         "labels": list(map(level_name, system.output.labels)),
@@ -38,12 +38,29 @@ def calculator(system: RuleSystem) -> dict[str, Any]:
             return ["cell", formula.slot]
         return formula if math.isfinite(formula) else str(formula).replace("inf", "Infinity")
 
-    parts = system.output.rule_parts(system.base)
+    output, base = system.output, system.base
+    answers = [Step(f"answer_{at}", each) for at, each in enumerate(output.formulas(base))]
+    holds = [Step(f"holds_{at}", each) for at, each in enumerate(firing_formulas(base.premises))]
+    parts = output.rule_parts(base)
     return {
-        "used": system.base.used,
-        "answers": list(map(plain, system.output.formulas(system.base))),
-        "interval": [],
-        "holds": list(map(plain, firing_formulas(system.base.premises))),
+        "used": base.used,
+        "answers": list(map(plain, answers)),
+        "interval": list(map(plain, _bounds(system, answers[0], holds))),
+        "holds": list(map(plain, holds)),
         "parts": {"meaning": parts.meaning, "formulas": list(map(plain, parts.formulas))},
         "steps": steps,
     }
+
+
+def _input(variable: Variable) -> dict[str, Any]:
+    facts = {key: getattr(variable, key, None) for key in ("name", "levels", "low", "high", "fill")}
+    return facts | {"typical": variable.show(variable.encoded_fill)}
+
+
+def _bounds(system: RuleSystem, prediction: Step, firing: list[Step]) -> list[Formula]:
+    """There are none if the model has too few held-out errors."""
+    if not system.intervals or system.intervals.greatest_coverage < COVERAGE:
+        return []
+    floor, ceiling = system.output.limits
+    bounds = system.intervals.formulas(prediction, firing, COVERAGE)
+    return [call("min", call("max", bound, floor), ceiling) for bound in bounds]

@@ -49,7 +49,7 @@ class Contest:
 
     @property
     def notes(self) -> list[str]:
-        notes = [*self.remarks, *self.comparison.notes]
+        notes = list(self.comparison.notes)
         if self.comparison.friedman:
             (statistic, p_value), n_sets = self.comparison.friedman, len(self.means.numbers)
             notes.append(

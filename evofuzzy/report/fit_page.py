@@ -8,9 +8,10 @@ import numpy as np
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.experiment.holdout import Holdout
 from evofuzzy.formats.readable import readable
+from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.measures import MEASURES
-from evofuzzy.fuzzy.readability import MOST_FIRINGS, rule_table
+from evofuzzy.fuzzy.readability import MOST_FIRINGS, rule_figures
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.report.calculator import calculator, schema
 from evofuzzy.report.influence import Influence
@@ -18,14 +19,14 @@ from evofuzzy.report.page import PAGE, write_page
 from evofuzzy.report.verdict import Verdicts
 from evofuzzy.report.wording import as_argument
 
-_ONLY_IN_CSV = "rule", "support", "rows_call_for"
+_ONLY_IN_CSV = "support", "rows_call_for"
 _CURVES = {"training": "training rows", "held-out": "held-out folds"}
 
 
 def write_fit_page(folder: Path, front: Front, data: Dataset, holdout: Holdout | None) -> None:
     stride = 1 + sum(system.n_rules for system in front) * len(data) // MOST_FIRINGS
-    some = data.take(np.arange(0, len(data), stride))
-    verdicts, influence = Verdicts(front, data, holdout), Influence(front, front.encode(some.X))
+    rows, y = front.encode(data.X[::stride]), data.y[::stride].to_numpy()
+    verdicts, influence = Verdicts(front, data, holdout), Influence(front, rows)
     content = {
         "folder": as_argument(folder),
         "schema": schema(front.selected),
@@ -37,7 +38,7 @@ def write_fit_page(folder: Path, front: Front, data: Dataset, holdout: Holdout |
         "models": [
             {
                 **readable(system),
-                "ruleColumns": _rule_columns(system, some),
+                "ruleColumns": _rule_columns(system, rows, y),
                 "verdict": verdicts.of(index),
                 "influence": influence.of(system),
                 "calculator": calculator(system),
@@ -55,6 +56,7 @@ def _front(front: Front) -> dict[str, Any]:
     return {
         "measure": "RMSE" if is_squared else MEASURES[front.measure],
         "complexities": [system.complexity for system in front],
+        "objectives": {each.name: each.values for each in front.objectives},
         "curves": {
             _CURVES[rows]: np.sqrt(2 * np.array(errors)) if is_squared else errors
             for rows, errors in front.known_errors.items()
@@ -62,6 +64,6 @@ def _front(front: Front) -> dict[str, Any]:
     }
 
 
-def _rule_columns(system: RuleSystem, data: Dataset) -> dict[str, list[Any]]:
-    columns = rule_table(system, data.X, data.y).items()
-    return {name: cells.tolist() for name, cells in columns if name not in _ONLY_IN_CSV}
+def _rule_columns(system: RuleSystem, rows: Matrix, y: Any) -> dict[str, Any]:
+    columns = rule_figures(system, rows, y).items()
+    return {name: cells for name, cells in columns if name not in _ONLY_IN_CSV}

@@ -70,7 +70,7 @@ def _answer(target: str, horizon: int | None, error: float, baselines: dict[str,
     if not np.isfinite(error):
         return f"{lead} run away without limit. Do not use this model."
     beside = ", and ".join(against(error, baselines[key], name) for key, name in _BASELINES.items())
-    return f"{lead} have a typical error of {rounded(error, 3)}: {beside}."
+    return f"{lead} have a typical error of {rounded(error, 3)}. That is {beside}."
 
 
 def _rmse(half_mse: pd.Series) -> pd.Series:

@@ -7,7 +7,8 @@ import numpy as np
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.experiment.holdout import Holdout
-from evofuzzy.fuzzy.assessment import Assessment
+from evofuzzy.experiment.scores import Score
+from evofuzzy.fuzzy.assessment import COVERAGE, Assessment
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.report.page import thinned
 from evofuzzy.report.tables import rounded
@@ -28,13 +29,14 @@ class Verdicts:
         if holdout:
             test = holdout.test
             self._fairest = list(holdout.front.assess(test.X, test.y, test.weight))
+        self._rows = "unseen" if holdout else "training"
         self._dots = thinned(len(self._fairest[0].weight), MOST_DOTS)
 
     @property
     def shared(self) -> dict[str, Any]:
         first = self._fairest[0]
         return {
-            "rows": "unseen" if self._holdout else "training",
+            "rows": self._rows,
             "count": len(first.weight),
             "weight": None if self._data.weight is None else str(self._data.weight.name),
             "classes": first.classes,
@@ -42,7 +44,8 @@ class Verdicts:
         }
 
     def of(self, index: int) -> dict[str, Any]:
-        fairest, rows = self._fairest[self._stand_in(index)], self.shared["rows"]
+        place = self._stand_in(index)
+        fairest, rows = self._fairest[place], self._rows
         constant = "The most common class" if fairest.classes else "The mean"
         lines = [
             ("These rules", "training", self._seen[index].figures),
@@ -55,7 +58,10 @@ class Verdicts:
         pictured = _of_classes(fairest) if fairest.classes else fairest.answers[self._dots, 0]
         return {
             "answer": self._answer(index, fairest),
-            "remarks": [*_remarks(fairest), self._method(index)],
+            "remarks": _remarks(
+                fairest, self._holdout.trial.scores[place] if self._holdout else None
+            ),
+            "method": self._method(index, place),
             "lines": lines,
             "pictured": pictured,
         }
@@ -71,9 +77,10 @@ class Verdicts:
         second = self._holdout.front
         if index == self._front.selected_index:
             return second.selected_index
-        simplest = min(system.complexity for system in second)
-        limit = max(self._front[index].complexity, simplest)
-        return second.select(max_complexity=limit).selected_index
+        sizes = np.array([system.complexity for system in second])
+        within = np.flatnonzero(sizes <= max(self._front[index].complexity, sizes.min()))
+        scores = self._holdout.trial.scores
+        return int(min(within, key=lambda place: scores[place].train_error))
 
     def _answer(self, index: int, fairest: Assessment) -> str:
         target, own, constant = self._data.y.name, fairest.figures, self._constant
@@ -94,7 +101,7 @@ class Verdicts:
             error, baseline = estimates[index], self._front.training.constant_error
             if fairest.classes:
                 beside = against(error, baseline, "the classes' shares alone")
-                return f"{lead} predicts {target} with a log loss of {rounded(error, 3)}, {beside}."
+                return f"{lead} has a log loss of {rounded(error, 3)}. That is {beside}."
             return _missing_by(lead, target, (2 * error) ** 0.5, (2 * baseline) ** 0.5, "the mean")
         lead = "This model was not tested on unseen rows. On its training rows, it"
         if fairest.classes:
@@ -104,10 +111,10 @@ class Verdicts:
             )
         return _missing_by(lead, target, own["rmse"], constant["rmse"], "the mean")
 
-    def _method(self, index: int) -> str:
+    def _method(self, index: int, place: int) -> str:
         if not self._holdout:
             return "No rows were held out for a second fit, so the figures below flatter the model."
-        size = self._holdout.front[self._stand_in(index)].complexity
+        size = self._holdout.front[place].complexity
         which = "selected" if index == self._front.selected_index else "nearest"
         return (
             f"The rules on this page were fitted on all {len(self._data):,} rows. The test is of a "
@@ -118,21 +125,24 @@ class Verdicts:
 
 def _missing_by(lead: str, target: Any, error: float, baseline: float, name: str) -> str:
     beside = against(error, baseline, name)
-    return f"{lead} predicts {target} with a typical error of {rounded(error, 3)}, {beside}."
+    return (
+        f"{lead} predicts {target} with a typical error of {rounded(error, 3)}. That is {beside}."
+    )
 
 
 def _share(figures: dict[str, float]) -> str:
     return percent(figures["accuracy"], 3)
 
 
-def _remarks(assessment: Assessment) -> list[str]:
+def _remarks(assessment: Assessment, tested: Score | None) -> list[str]:
+    """What the one figure of the answer could hide."""
     if assessment.classes:
         recalls = assessment.recalls
-        found = f"It finds {percent(recalls.min(), 3)} of the rows of its hardest class"
-        return [f"{found}, {recalls.idxmin()}."] if recalls.min() < 1 else []
-    covered = assessment.figures.get("interval_coverage")
-    held = [] if covered is None else [f"Its 90 % intervals hold {percent(covered)} of the rows."]
-    return ["The typical error is the root mean square (RMSE).", *held]
+        found = f"Its hardest class is {recalls.idxmin()}: it finds {percent(recalls.min(), 3)}"
+        return [f"{found} of those rows."] if recalls.min() < 1 else []
+    if tested and (covered := tested.test_figures.get("interval_coverage")) is not None:
+        return [f"Its {percent(COVERAGE)} intervals hold {percent(covered)} of those rows."]
+    return []
 
 
 def _of_classes(assessment: Assessment) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Parts of the sentences on pages."""
 
-import math
 import shlex
 from pathlib import Path
 
@@ -20,15 +19,12 @@ def percent(share: float, digits: int = 2) -> str:
 
 
 def against(error: float, baseline: float, name: str) -> str:
-    """An error beside a baseline's, to follow it in a sentence."""
-    theirs = f"the {rounded(baseline, 3)} of {name}"
+    """What an error is beside a baseline's, to follow "That is"."""
     if rounded(error, 3) == rounded(baseline, 3):
         return f"the same as that of {name}"
-    if not (0 < baseline < math.inf and error < 2 * baseline):
-        return f"against {theirs}"
-    return (
-        f"{percent(abs(error / baseline - 1))} {'below' if error < baseline else 'above'} {theirs}"
-    )
+    side = f"{'below' if error < baseline else 'above'} the {rounded(baseline, 3)} of {name}"
+    is_near = baseline / 100 < error < 10 * baseline  # or a share would read "100 %" or "3,000 %"
+    return f"{percent(abs(error / baseline - 1))} {side}" if is_near else f"far {side}"
 
 
 def as_argument(folder: Path) -> str:

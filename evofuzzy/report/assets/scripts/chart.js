@@ -10,12 +10,12 @@ export const COLOURS = {
   second: "#b8500a",
   third: "#00775a",
   ink: "#1d232a",
-  faint: "#8b949e",
+  faint: "#868f99",
 };
 
-/** For things of which there can be any number, such as classes or words. */
+/** For things of which there can be any number, such as classes or methods. */
 export function colourOf(place, count) {
-  const few = [COLOURS.main, COLOURS.second, COLOURS.third, "#8a3fa0"];
+  const few = [COLOURS.main, COLOURS.second, COLOURS.third, "#8a3fa0", "#8f7400", "#c2185b", COLOURS.ink];
   return count <= few.length ? few[place] : `oklch(52% 0.14 ${255 + (320 * place) / count})`;
 }
 
@@ -24,7 +24,7 @@ export function colourOf(place, count) {
  * A series has `x`, `y` and `colour`, and any of: `width` of its line, `dashes`, `isStepped`, `dots`
  * (their size), `opacity`, `band` (lows and highs), a `name` for the legend and a `hint`. A null is
  * a gap, and an infinite value is at the edge.
- * `onClick` gets a function that gives the click's distance from a value of x.
+ * `onClick` gets a function that gives the click's distance from a point.
  */
 export function chart({ summary, x, y, series, size = "large", onClick }) {
   const across = scaleFor(x, series.flatMap((each) => each.x), size === "large" ? 6 : 4);
@@ -41,7 +41,7 @@ export function chart({ summary, x, y, series, size = "large", onClick }) {
     }),
     series.map((each) => drawn(each, at)),
   );
-  if (onClick) listen(drawing, across, onClick);
+  if (onClick) listen(drawing, across, up, onClick);
   return make(
     "figure",
     { class: `chart ${size}` },
@@ -90,12 +90,13 @@ function drawn(series, at) {
 const stepped = (values, isX) =>
   values.flatMap((value, place) => [value, isX ? (values[place + 1] ?? value) : value]);
 
-function listen(drawing, across, onClick) {
+function listen(drawing, across, up, onClick) {
   drawing.classList.add("clickable");
-  drawing.addEventListener("click", (event) => {
-    const box = drawing.getBoundingClientRect();
-    const clicked = (100 * (event.clientX - box.left)) / box.width;
-    onClick((value) => Math.abs(across.place(value) - clicked));
+  drawing.addEventListener("click", ({ clientX, clientY }) => {
+    const { left, bottom, width, height } = drawing.getBoundingClientRect();
+    const right = (x) => left + (width * across.place(x)) / 100 - clientX;
+    const down = (y) => bottom - (height * up.place(y)) / 100 - clientY;
+    onClick((x, y) => Math.hypot(right(x), down(y)));
   });
 }
 

@@ -11,6 +11,7 @@ import { rules } from "rules.js";
 import { verdict } from "verdict.js";
 import { words } from "words.js";
 
+const HEADINGS = { mean_target: "their mean", confidence: "share in class" };
 const data = pageData();
 const { models, schema } = data;
 
@@ -39,7 +40,7 @@ const selection = () =>
 
 const ruleColumns = (model) =>
   Object.entries(model.ruleColumns).map(([name, cells]) => ({
-    heading: name === "mean_target" ? "their mean" : name.replaceAll("_", " "),
+    heading: HEADINGS[name] ?? name.replaceAll("_", " "),
     cells,
     format: cells.every((cell) => cell === null || typeof cell === "number") ? "number" : "text",
   }));

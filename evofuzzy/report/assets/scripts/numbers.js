@@ -4,8 +4,8 @@ const formats = new Map();
 
 function formatted(value, options) {
   const key = JSON.stringify(options);
-  if (!formats.has(key)) formats.set(key, new Intl.NumberFormat("en", options));
-  return Number.isFinite(value) ? formats.get(key).format(value + 0) : "–";
+  if (!formats.has(key)) formats.set(key, new Intl.NumberFormat("en", { signDisplay: "negative", ...options }));
+  return Number.isFinite(value) ? formats.get(key).format(value) : "–";
 }
 
 /** To about so many digits, with an exponent only where it would be long without. */
@@ -17,6 +17,14 @@ export function number(value, digits = 3) {
   if (size >= 10 ** digits) return formatted(value, { maximumFractionDigits: 0 });
   return formatted(value, { maximumSignificantDigits: digits });
 }
+
+/** For a column of a table, where 7.60 stands beneath 9.93. A whole number stays one. */
+export const aligned = (value) =>
+  Number.isInteger(value) || !(1e-5 <= Math.abs(value) && Math.abs(value) < 1e3)
+    ? number(value)
+    : formatted(value, { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+
+export const threeDecimals = (value) => formatted(value, { minimumFractionDigits: 3 });
 
 /** For the ticks of a horizontal axis, where there is little room. */
 export const brief = (value) =>

@@ -37,7 +37,10 @@ export function picker(lists, show) {
   }
 
   byId("picker").append(...labels);
-  addEventListener("hashchange", () => follow(wanted()));
+  addEventListener("hashchange", () => {
+    follow(wanted());
+    byId("picker").parentElement.scrollIntoView();
+  });
   follow(wanted());
 }
 

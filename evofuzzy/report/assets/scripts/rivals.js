@@ -1,25 +1,31 @@
-// The charts that compare all methods on one set. The picked method and the winner stand out.
+// The charts that compare all methods on one set. The picked method stands out.
 
-import { COLOURS, chart } from "chart.js";
+import { COLOURS, chart, colourOf } from "chart.js";
 import { make, note } from "dom.js";
 import { COMPLEXITY } from "front.js";
+
+const MOST_COLOURED = 7;
 
 /** `curves` are those of report/curves.py. */
 export function rivals({ curves, measure, winner }, picked) {
   const prominence = ({ name }) => (name === picked ? 2 : Number(name === winner));
   const ordered = curves.toSorted((a, b) => prominence(a) - prominence(b));
 
+  /** Of many methods, only the picked one and the winner can be told apart. */
+  function lookOf(method, isFirst) {
+    const [rank, name] = [prominence(method), method.label];
+    const width = rank === 2 ? 3 : 1.3;
+    if (curves.length <= MOST_COLOURED) {
+      return { name, width, colour: colourOf(curves.indexOf(method), curves.length) };
+    }
+    const colour = [COLOURS.faint, COLOURS.second, COLOURS.main][rank];
+    return { name: rank ? name : isFirst && "other methods", width, colour };
+  }
+
   function card(heading, caption, x, title, seriesOf) {
-    const methods = ordered.filter(seriesOf);
-    const series = methods.map((method, place) => {
-      const rank = prominence(method);
-      const look = {
-        colour: [COLOURS.faint, COLOURS.second, COLOURS.main][rank],
-        width: rank ? 2.5 : 1,
-        name: rank ? method.label : place === 0 && "other methods",
-      };
-      return { ...look, hint: method.label, ...seriesOf(method) };
-    });
+    const series = ordered.filter(seriesOf).map((method, place) => (
+      { ...lookOf(method, place === 0), hint: method.label, ...seriesOf(method) }
+    ));
     const y = { title: `${title} ${measure}`, mayBeLog: true };
     const drawing = () => chart({ summary: heading, x, y, series, size: "small" });
     return series.length > 0 && make("div", { class: "card" }, make("h3", {}, heading), drawing(), note(caption));

@@ -36,7 +36,7 @@ export const otherLines = (lines) =>
   lines.map((line) => make("p", { class: "rule" }, ruleText(line)));
 
 const ruleText = (text) =>
-  text.split(KEYWORDS).map((part, place) => (place % 2 ? make("b", {}, part) : muted(part)));
+  text.split(KEYWORDS).map((part, place) => (place % 2 ? make("b", { class: part.trim() }, part) : muted(part)));
 
 const muted = (text) =>
   text.split(LANDMARKS).map((part, place) => (place % 2 ? make("small", {}, part) : part));

@@ -1,9 +1,9 @@
 // A table. A long one begins with its first rows and a button for the rest.
 
 import { fill, make } from "dom.js";
-import { number, percent } from "numbers.js";
+import { aligned, number, percent } from "numbers.js";
 
-const FORMATS = { number, percent, text: (cell) => cell };
+const FORMATS = { number: aligned, percent, text: (cell) => cell };
 
 /**
  * A column has a `heading`, `cells`, and a `format`: "number", "percent", "text" or a function.
@@ -18,7 +18,7 @@ export function table(columns, { label, kind = "", most = 100, classOf = () => "
       {
         scope: !place && "row",
         class: `${alignment(column)} ${classOf(row, place)}`,
-        "data-heading": column.heading,
+        "data-heading": typeof column.heading === "string" && column.heading,
       },
       (FORMATS[column.format ?? "text"] ?? column.format)(column.cells[row]),
     );

@@ -1,13 +1,12 @@
 // How good a model is: the answer in words, and its figures beside the baselines'.
 
 import { make, note } from "dom.js";
+import { threeDecimals } from "numbers.js";
 import { table } from "table.js";
 
-const threeDecimals = (value) => (Number.isFinite(value) ? (Number(value.toFixed(3)) + 0).toFixed(3) : "–");
-
 const FIGURES = {
-  rmse: { heading: "Typical error", format: "number" },
-  mae: { heading: "Mean error", format: "number" },
+  rmse: { heading: "Typical error (RMSE)", format: "number" },
+  mae: { heading: "Mean absolute error", format: "number" },
   r2: { heading: "R²", format: threeDecimals },
   accuracy: { heading: "Right", format: "percent" },
   log_loss: { heading: "Log loss", format: threeDecimals },
@@ -15,7 +14,7 @@ const FIGURES = {
 };
 
 /** Both arguments are of report/verdict.py. */
-export function verdict({ answer, remarks, lines }, { weight }) {
+export function verdict({ answer, remarks, method, lines }, { weight }) {
   const part = (place) => lines.map((line) => line[place]);
   const figures = Object.entries(FIGURES)
     .filter(([name]) => name in lines[0][2])
@@ -26,7 +25,8 @@ export function verdict({ answer, remarks, lines }, { weight }) {
   ];
   return [
     make("p", { class: "answer" }, answer),
+    remarks.map((remark) => make("p", {}, remark)),
     table([...names, ...figures], { label: "Errors", classOf: (row) => (row ? "" : "own") }),
-    note(remarks.join(" "), weight && ` Rows are weighted by ${weight}.`),
+    note(method, weight && ` Rows are weighted by ${weight}.`),
   ];
 }

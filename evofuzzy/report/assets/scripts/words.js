@@ -1,43 +1,43 @@
 // What a model's words mean: the sets of every variable, and how rules are combined.
 
-import { chart, colourOf, legend } from "chart.js";
-import { make, note } from "dom.js";
-import { counted } from "numbers.js";
-
-const MOST_UNFOLDED = 12;
+import { draw, make, note } from "dom.js";
+import { number } from "numbers.js";
+import { table } from "table.js";
 
 /** `model` is a `readable`. */
 export function words({ variables, conjunction, arithmetic }) {
   return [
     note(
       variables.length > 0
-        ? "A word holds to a degree from 0 to 1. "
+        ? "Each shape shows how far a word holds, from 0 to 1, over the variable's range. "
         : "These rules use no words for numbers. ",
-      `AND takes the ${conjunction === "min" ? "least" : "product"} of its conditions' degrees.`,
+      `AND takes the ${conjunction === "min" ? "least" : "product"} of how far its conditions hold.`,
     ),
-    make("div", { class: "cards" }, variables.map(card)),
-    arithmetic.length > 0 && make("pre", { class: "arithmetic" }, arithmetic.join("\n")),
+    make("div", { class: "cards broad" }, variables.map(card)),
+    arithmetic.length > 0 && [
+      make("h3", {}, "To work out a prediction"),
+      make("pre", { class: "arithmetic" }, arithmetic.join("\n")),
+    ],
   ];
 }
 
-function card({ name, span: [low, high], sets }) {
-  const series = sets.map(({ word, outline: [across, up] }, place) => {
-    const y = up.map((each) => each / 1000);
-    const x = across.map((each) => low + ((high - low) * each) / 1000);
-    return { x, y, band: [y.map(() => 0), y], colour: colourOf(place, sets.length), width: 2, hint: word };
-  });
-  const meanings = legend(
-    sets.map(({ word, meaning }, place) => (
-      { ...series[place], name: [word, " ", make("small", {}, meaning)] }
-    )),
-  );
-  return make(
-    "div",
-    { class: "card words" },
-    make("h3", {}, name),
-    chart({ summary: `The words of ${name}`, x: {}, y: { include: [0, 1] }, series, size: "tiny" }),
-    sets.length > MOST_UNFOLDED
-      ? make("details", {}, make("summary", {}, counted(sets.length, "word")), meanings)
-      : meanings,
+function card({ name, span, sets }) {
+  const ends = make("span", { class: "ends" }, span.map((end) => make("span", {}, number(end, 4))));
+  const columns = [
+    { heading: name, cells: sets, format: (set) => [set.word, make("small", {}, set.meaning)] },
+    { heading: ends, cells: sets, format: shape },
+  ];
+  const label = `The words of ${name}`;
+  return make("div", { class: "card" }, table(columns, { label, kind: "words", most: 17 }));
+}
+
+/** An outline is in thousandths of each axis. */
+function shape({ outline: [across, up] }) {
+  const points = across.map((x, place) => `${x},${1000 - up[place]}`).join(" ");
+  return draw(
+    "svg",
+    { viewBox: "0 0 1000 1000", preserveAspectRatio: "none", "aria-hidden": "true" },
+    draw("polygon", { points: `0,1000 ${points} 1000,1000` }),
+    draw("path", { d: `M${points}` }),
   );
 }
