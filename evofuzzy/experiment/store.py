@@ -10,10 +10,10 @@ from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from evofuzzy.errors import InputError
+from evofuzzy.experiment.lock import locked
 from evofuzzy.experiment.plan import Cell
 from evofuzzy.experiment.scores import Trial
 from evofuzzy.files import replacing
@@ -71,21 +71,11 @@ class Store:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other runs out. The system frees the lock when its process ends."""
+        """Keep other runs out of a folder that is empty or holds an experiment."""
         if (products := self._products()) and not (self.folder / "plan.json").exists():
             raise InputError(f"{products[0]} is not from an experiment: choose another --out")
-        self.folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.folder / ".lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            raise InputError(
-                f"{self.folder} is in use by another run: wait for it, or choose another --out"
-            ) from None
-        try:
+        with locked(self.folder):
             yield
-        finally:
-            lock.release()
 
     def begin(self, cells: Sequence[Cell]) -> Path | None:
         """Store the plan. Results that it would not contain move to a folder, which is returned."""
