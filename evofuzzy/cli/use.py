@@ -47,7 +47,7 @@ def predict(
     from evofuzzy.formats.spreadsheet import result_columns, to_csv
     from evofuzzy.fuzzy.doubts import by_row, require_usable
 
-    system = _load(model, index, max_complexity).selected
+    system = chosen_front(model, index, max_complexity).selected
     read = load_table(data, **_reading_for(system, reading), keep=keep or ())
     kept = {name: read.as_written(name) for name in keep or ()}
     table, names = _named_for(system, read), system.output.names
@@ -84,29 +84,15 @@ def score(
     **reading: Any,
 ) -> None:
     """Print CSV of the errors on labelled rows, beside those of the best constant prediction."""
-    from evofuzzy.data.table import Reading, naming
     from evofuzzy.formats.spreadsheet import to_csv
-    from evofuzzy.fuzzy.doubts import require_usable
 
-    system = _load(model, index, max_complexity).selected
-    table, names = _table_for(system, data, reading), system.output.names
-    with table.blamed():
-        X, y = table.labelled(names)
-    weights = table.weights(Reading(weight=weight, drop=reading.get("drop", ())), names)
+    system = chosen_front(model, index, max_complexity).selected
+    table, X, y, weights = labelled_rows(system, data, weight, reading)
     with announcing_compilation(), table.blamed():
-        if X.empty:
-            raise InputError(f"the target {names[0]!r} is empty in every row")
-        require_usable(doubts := system.doubts_in(X, rows := system.encode(X)))
-        assessment = system.assess_encoded(rows, y, weights)
+        assessment = system.assess(X, y, weights)
     sys.stdout.write(to_csv(assessment.to_frame()))
-    if len(unlabelled := table.frame.index.difference(X.index)):
-        say(f"left out {naming(unlabelled, X.index.name or 'row')}: no target")
     if new := assessment.classes[len(system.output.labels) :]:
         say(f"the model knows no class {', '.join(map(repr, new[:5]))}: those rows count as wrong")
-    if weights is not None:
-        say(f"rows are weighted by {weights.name!r}")
-    if doubts:
-        say(f"Some rows are in doubt. {'; '.join(map(str, doubts))}")
 
 
 @reads_tables
@@ -120,7 +106,7 @@ def show(
     **reading: Any,
 ) -> None:
     """Print the front and the selected model; or, given rows, its rules and inputs on those."""
-    front = _load(model, index, max_complexity)
+    front = chosen_front(model, index, max_complexity)
     if data is None:
         print(f"{front!r}\n\nModel {front.selected_index}\n{front.selected}")
         return
@@ -145,7 +131,7 @@ def explain(
     **reading: Any,
 ) -> None:
     """Print the rules that one row fires, and their parts in its prediction."""
-    system = _load(model, index, max_complexity).selected
+    system = chosen_front(model, index, max_complexity).selected
     table = _table_for(system, data, reading)
     if not 0 <= row < len(table.frame):
         raise InputError(f"{data} has no row {row}: it has 0 to {len(table.frame) - 1}")
@@ -166,19 +152,42 @@ def export(
     from evofuzzy.files import write_bytes
     from evofuzzy.formats.exports import exported
 
-    content = exported(_load(model, index, max_complexity), out)
+    content = exported(chosen_front(model, index, max_complexity), out)
     if out.exists() and not overwrite and out.read_bytes() != content:
         raise InputError(f"{out} holds something else: choose another name, or add --overwrite")
     write_bytes(out, content)
 
 
-def _load(path: Path, index: int | None, max_complexity: int | None) -> "Front":
+def chosen_front(path: Path, index: int | None, max_complexity: int | None) -> "Front":
     from evofuzzy.formats.model_file import load
 
     front = load(path / "model.json" if path.is_dir() else path)
     if index is None and max_complexity is None:
         return front
     return front.select(index, max_complexity=max_complexity)
+
+
+def labelled_rows(
+    system: "RuleSystem", data: str, weight: str | None, reading: dict[str, Any]
+) -> tuple["Table", Any, Any, Any]:
+    """The table, its rows that have a target, those targets and any weights. It tells of doubts."""
+    from evofuzzy.data.table import Reading, naming
+    from evofuzzy.fuzzy.doubts import require_usable
+
+    table, names = _table_for(system, data, reading), system.output.names
+    with table.blamed():
+        X, y = table.labelled(names)
+        if X.empty:
+            raise InputError(f"the target {names[0]!r} is empty in every row")
+        require_usable(doubts := system.doubts_in(X, system.encode(X)))
+    weights = table.weights(Reading(weight=weight, drop=reading.get("drop", ())), names)
+    if len(unlabelled := table.frame.index.difference(X.index)):
+        say(f"left out {naming(unlabelled, X.index.name or 'row')}: no target")
+    if weights is not None:
+        say(f"rows are weighted by {weights.name!r}")
+    if doubts:
+        say(f"Some rows are in doubt. {'; '.join(map(str, doubts))}")
+    return table, X, y, weights
 
 
 def _table_for(system: "RuleSystem", data: str, reading: dict[str, Any]) -> "Table":

@@ -11,6 +11,8 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import (
     UNSEEN,
+    Rows,
+    as_frame,
     checked_weights,
     column_of,
     encode,
@@ -19,6 +21,7 @@ from evofuzzy.fuzzy.columns import (
     level_codes,
     numbers,
 )
+from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 from evofuzzy.levels import MAX_LEVELS, MISSING_LEVEL, PLAIN, Spelling, level_name
 
@@ -55,6 +58,16 @@ def training_set(
     y = numbers(cells[0]) if len(cells) == 1 else np.column_stack([*map(numbers, cells)])
     outputs, whole = tuple(map(_numeric, cells)), float(weight.sum())
     return TrainingSet(inputs, outputs, X, y, weight / whole, whole, classes)
+
+
+def rows_for(system: RuleSystem, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
+    """Rows to go on training a model with. They need only the inputs that its rules use."""
+    frame, output = as_frame(X, system.inputs, system.output.names), system.output
+    unused = {v.name: np.nan for v in system.inputs if v.name not in system.base.words_used}
+    targets = named_as(targets_of(y, several=len(output.names) > 1), list(output.names))
+    classes = np.array(output.labels) if output.labels else None
+    frame = frame.assign(**unused)
+    return training_set(frame, targets, sample_weight, system.inputs, classes, system.spelling)
 
 
 def targets_of(y: Any, *, several: bool = False) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from evofuzzy.fuzzy.rules import RELATIONS, Condition, Relation
 from evofuzzy.fuzzy.sets import Trapezoid, Triangle
 from evofuzzy.fuzzy.variables import Numeric, Variable
 
-_END = r" AND (?=.)| THEN .*|$"
+_END = r" AND (?=.)| THEN (?P<then>.*)|$"
 _BRACKET_AND_END = rf"(?: \((?P<bracket>[^()]*)\))?(?:{_END})"
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _LANDMARKS = re.compile(
@@ -44,20 +44,26 @@ def parse_premise(text: str, inputs: Sequence[Variable]) -> tuple[Condition, ...
 
 
 def read_premise(text: str, inputs: Sequence[Variable]) -> list[Said]:
-    """IF, and all from THEN on, are optional. A word may be new if it comes with landmarks.
+    """IF, and all from THEN on, are optional. A word may be new if it comes with landmarks."""
+    return read_rule(text, inputs)[0]
 
-    Names and levels may contain "and" or "is", so the longest that is known is taken.
+
+def read_rule(text: str, inputs: Sequence[Variable]) -> tuple[list[Said], str | None]:
+    """The premise, and the text after any THEN.
+
+    Names and levels may contain "and", "is" or "then", so the longest that is known is taken.
     """
     variables = {variable.name: variable for variable in inputs}
     rest = re.sub(r"^IF ", "", " ".join(text.split()), flags=re.IGNORECASE)
-    if re.fullmatch(r"anything( THEN .*)?", rest, re.IGNORECASE):
-        return []
-    found = []
+    if end := re.fullmatch(r"anything(?: THEN (?P<then>.*))?", rest, re.IGNORECASE):
+        return [], end["then"]
+    found, conclusion = [], None
     while rest:
         name, end = take(rest, list(variables), " is ", "input", "the inputs")
-        said, rest = _condition(end.string[end.end() :], variables[name])
+        said, end = _condition(_after(end), variables[name])
         found.append(said)
-    return found
+        rest, conclusion = _after(end), end["then"]
+    return found, conclusion
 
 
 def take(
@@ -73,7 +79,7 @@ def take(
     raise InputError(f"unknown {kind} {unknown!r}; {allowed} are: {', '.join(known)}")
 
 
-def _condition(text: str, variable: Variable) -> tuple[Said, str]:
+def _condition(text: str, variable: Variable) -> tuple[Said, re.Match[str]]:
     """A word or a level that itself begins with "at least" is taken as it stands."""
     relation: Relation = "is"
     try:
@@ -87,7 +93,11 @@ def _condition(text: str, variable: Variable) -> tuple[Said, str]:
     if word in variable.words:
         variable.meaning(word, relation)  # a nominal input refuses a relation
     landmarks = _landmarks(end.groupdict().get("bracket"), word)
-    return Said(Condition(variable.name, word, relation), landmarks), text[end.end() :]
+    return Said(Condition(variable.name, word, relation), landmarks), end
+
+
+def _after(end: re.Match[str]) -> str:
+    return end.string[end.end() :]
 
 
 def _word(text: str, variable: Variable, words: Sequence[str]) -> tuple[str, re.Match[str]]:

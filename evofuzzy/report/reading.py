@@ -10,7 +10,8 @@ from evofuzzy.report.tables import ResultTable
 
 GAP = (
     "The conclusion gap is the mean distance from what a rule concludes to what its rows show, in "
-    "standard deviations of the target; for classes, the share of its rows in another class."
+    "standard deviations of the target; for classes, the share of its rows in another class, "
+    "or where rules add evidence, how far the class's share is from its mean probability."
 )
 _NOTES = {
     "rows_call_for": "Rows call for the effect that fits them best, given the other rules. "
@@ -25,7 +26,7 @@ def reading_tables(system: RuleSystem, X: pd.DataFrame, y: Any) -> tuple[ResultT
     table = rule_table(system, X, y)
     caption = f"On {rows}. Support is a rule's mean firing, which also weights the means."
     caption += "".join(f" {note}" for column, note in _NOTES.items() if column in table)
-    rules = ResultTable("rules", "Rules", caption, table)
+    rules = ResultTable("rules", "Rules", caption, table.reset_index(names="number"))
     caption = f"Overlap is the greatest intersection over union of two words of one input. {GAP}"
     measures = pd.DataFrame([readability(system, X, y)])
     return rules, ResultTable("readability", "Readability", caption, measures)

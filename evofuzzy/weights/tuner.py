@@ -9,13 +9,13 @@ import numpy as np
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.estimator.encoding import named_as, targets_of, training_set
+from evofuzzy.estimator.encoding import rows_for
 from evofuzzy.estimator.selection import searched_front
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.genetic import ALGORITHMS, minimise
 from evofuzzy.evolution.vectors import Vectors
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.columns import Rows, as_frame
+from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.weights.criteria import CRITERIA, Criterion
@@ -43,13 +43,14 @@ def tune_weights(
 
     Rules of weight 0 are dropped. With `binary` every weight is 0 or 1. `algorithm` is "elitist"
     or "simple". For classes the `criterion` is "error", "distance" or "penalised"; for numbers it
-    is always the half MSE. `n_jobs` threads score a generation, with the same result.
+    is always the half MSE.
+    Where rules add evidence, the probabilities stand for the degrees. `n_jobs` threads score a generation, with the same result.
     """
     system = front_of_model(model).selected
     settings.one_of("algorithm", algorithm, ALGORITHMS)
     chosen = CRITERIA[settings.one_of("criterion", criterion, CRITERIA)]
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
-    data, seed = _rows_for(system, X, y, sample_weight), settings.generator(random_state)
+    data, seed = rows_for(system, X, y, sample_weight), settings.generator(random_state)
     batch, threads = batch_for(system, data), settings.threads(n_jobs)
     tuned = evolved_weights(
         system, batch, chosen, evaluations, seed, binary=binary, algorithm=algorithm, n_jobs=threads
@@ -70,7 +71,7 @@ def select_rules(
     """Subsets of the system's rules that trade error against complexity, by NSGA-II."""
     system = front_of_model(model).selected
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
-    data, seed = _rows_for(system, X, y, sample_weight), settings.generator(random_state)
+    data, seed = rows_for(system, X, y, sample_weight), settings.generator(random_state)
     threads = settings.threads(n_jobs)
 
     def search(rows: TrainingSet, share: float) -> list[RuleSystem]:
@@ -145,12 +146,3 @@ def batch_for(system: RuleSystem, data: TrainingSet, most_rows: int = MAX_FIRING
     if system.n_rules * batch.n_rows > MAX_FIRINGS:
         raise InputError(f"rules × rows is over the limit of {MAX_FIRINGS:,}: tune on a sample")
     return batch._replace(columns=batch.columns[system.base.used])
-
-
-def _rows_for(system: RuleSystem, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-    frame, output = as_frame(X, system.inputs, system.output.names), system.output
-    unused = {v.name: np.nan for v in system.inputs if v.name not in system.base.words_used}
-    targets = named_as(targets_of(y, several=len(output.names) > 1), list(output.names))
-    classes = np.array(output.labels) if output.labels else None
-    frame = frame.assign(**unused)
-    return training_set(frame, targets, sample_weight, system.inputs, classes, system.spelling)

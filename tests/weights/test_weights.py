@@ -6,12 +6,13 @@ import pandas as pd
 import pytest
 
 import evofuzzy as ef
+from evofuzzy.estimator.encoding import rows_for
 from evofuzzy.fuzzy.rules import Condition, Line
 from evofuzzy.fuzzy.sets import Gaussian
 from evofuzzy.weights.criteria import CRITERIA
 from evofuzzy.weights.population import weighting_scorer
 from evofuzzy.weights.training import Objective
-from evofuzzy.weights.tuner import _rows_for, batch_for, with_weights
+from evofuzzy.weights.tuner import batch_for, with_weights
 from tests import naive
 from tests.samples import KINDS, random_system, rule, table
 
@@ -63,7 +64,7 @@ def test_a_population_is_scored_as_its_models_would_be(seed, kind, name):
     system, (X, y) = random_system(seed, kind), rows(kind, 70)
     genomes = np.random.default_rng(0).uniform(-0.5, 1, (3, 12)).clip(0) * [[1], [1], [0]]
     scores = weighting_scorer(
-        system, batch_for(system, _rows_for(system, X, y, None)), CRITERIA[name]
+        system, batch_for(system, rows_for(system, X, y, None)), CRITERIA[name]
     )(genomes)
     assert scores == pytest.approx(
         [criterion_of(with_weights(system, each), X, y, name) for each in genomes], rel=1e-6
@@ -99,7 +100,7 @@ def test_rule_selection_finds_the_true_front():
 def test_gradients_match_numerical_ones(seed, name):
     system, (X, y) = random_system(seed, "classes"), rows("classes", 60)
     objective = Objective(
-        system, batch_for(system, _rows_for(system, X, y, None)), CRITERIA[name], "both"
+        system, batch_for(system, rows_for(system, X, y, None)), CRITERIA[name], "both"
     )
     vector = objective.start * 0.98 + np.random.default_rng(0).uniform(
         0, 0.02, len(objective.start)
@@ -254,7 +255,7 @@ def test_threads_do_not_change_the_weights_of_a_model(search):
 @pytest.mark.parametrize("kind", ["classes", "terms"])
 def test_threads_can_share_a_scorer(kind):
     system, (X, y) = random_system(0, kind), rows(kind, 3000)
-    batch = batch_for(system, _rows_for(system, X, y, None))
+    batch = batch_for(system, rows_for(system, X, y, None))
     score = weighting_scorer(system, batch, CRITERIA["distance"])
     shares = np.random.default_rng(0).random((4, 2000, system.n_rules))
     with ThreadPoolExecutor(4) as pool:

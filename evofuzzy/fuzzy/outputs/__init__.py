@@ -7,9 +7,9 @@ from pydantic import Discriminator
 from evofuzzy.fuzzy.outputs.additive import AdditiveOutput
 from evofuzzy.fuzzy.outputs.classes import ClassOutput
 from evofuzzy.fuzzy.outputs.evidence import EvidenceOutput
+from evofuzzy.fuzzy.outputs.kind import Fitting
 from evofuzzy.fuzzy.outputs.linear import LinearOutput
 from evofuzzy.fuzzy.outputs.multiplying import MultiplyingOutput
-from evofuzzy.fuzzy.outputs.summing import Fitting
 from evofuzzy.fuzzy.outputs.terms import TermOutput
 from evofuzzy.fuzzy.outputs.words import WordOutput
 

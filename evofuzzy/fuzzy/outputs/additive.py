@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,11 @@ from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.explanation import Vote
 from evofuzzy.fuzzy.formulas import Formula, Step, call
-from evofuzzy.fuzzy.outputs.kind import Appraisal, Scorer, Scorers, gaps_between
-from evofuzzy.fuzzy.outputs.summing import Fitting, Summing, slope_key, sum_of
+from evofuzzy.fuzzy.outputs.kind import Appraisal, Fitters, Fitting, Scorer, Scorers, gaps_between
+from evofuzzy.fuzzy.outputs.summing import Summing, slope_key, sum_of
 from evofuzzy.fuzzy.outputs.wording import Amounts, Wording
 from evofuzzy.fuzzy.rulebase import Predictors, RuleBase
+from evofuzzy.fuzzy.rules import Line
 from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.variables import Numeric
 
@@ -78,6 +79,10 @@ class AdditiveOutput(Summing):
         for operation, limit, text in self._clamps():
             total = Step(f"after_{operation}", call(operation, total, limit), text)
         return [total]
+
+    def refitted(self, base: RuleBase, fitters: Fitters) -> tuple[Self, list[Line]]:
+        (start,), lines = fitters.sums(self._all_lines(base).lines, *self.limits)
+        return replace(self, base=start), lines
 
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
         return scorers.sums(self.sugeno(base).values(base)(columns), *self.limits)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Literal, NoReturn
+from typing import Any, ClassVar, Literal, NoReturn, Self
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,8 @@ from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
 from evofuzzy.fuzzy.columns import level_codes
 from evofuzzy.fuzzy.formulas import Formula, Step, call, probability_formulas
-from evofuzzy.fuzzy.outputs.kind import Appraisal, Label, Scorer, Scorers
-from evofuzzy.fuzzy.outputs.summing import Fitting, Summing, factor_key, slope_key, sum_of
+from evofuzzy.fuzzy.outputs.kind import Appraisal, Fitters, Fitting, Label, Scorer, Scorers
+from evofuzzy.fuzzy.outputs.summing import Summing, factor_key, slope_key, sum_of
 from evofuzzy.fuzzy.outputs.wording import Amounts, Factors, Wording, factor_of
 from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase
 from evofuzzy.fuzzy.rules import Line, Rule
@@ -115,6 +115,11 @@ class EvidenceOutput(Summing):
 
     def sugeno(self, base: RuleBase) -> NoReturn:
         raise InputError("a Sugeno system has no classes")
+
+    def refitted(self, base: RuleBase, fitters: Fitters) -> tuple[Self, list[Line]]:
+        link, n_sums = self._classes_of(base) - self._has_odds, len(self._empty_sums)
+        starts, lines = fitters.evidence(self._all_lines(base).lines, link, n_sums)
+        return replace(self, bases=(*[0.0] * self._has_odds, *starts)), lines
 
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
         values = self._all_lines(base).values(base)(columns)

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeAlias
 
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
 from evofuzzy.fuzzy.explanation import Vote
 from evofuzzy.fuzzy.formulas import Formula
 from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase
-from evofuzzy.fuzzy.rules import Rule
+from evofuzzy.fuzzy.rules import Line, Rule
 from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.variables import Worded
 
@@ -31,6 +32,31 @@ class Scorers(Protocol):
     def classes(self, link: Indices, count: int, by_max: bool, else_weight: float) -> Scorer: ...
 
 
+@dataclass(frozen=True, slots=True)
+class Fitting:
+    """What effects were fitted under. It changes no prediction, and a refit keeps to it."""
+
+    huber: bool = False
+    """Whether Huber's loss stood in for the squared error."""
+    monotone: tuple[tuple[str, int], ...] = ()
+    """Inputs, each with 1 or -1, as the prediction or the second class may only rise or fall."""
+    class_weights: tuple[float, ...] = ()
+    """What the weights of each class's rows were multiplied by."""
+
+
+class Effects(NamedTuple):
+    starts: list[float]
+    lines: list[Line]
+
+
+class Fitters(Protocol):
+    """A refit's losses. Each fits new numbers into the rules' lines, and a start for each sum."""
+
+    def sums(self, lines: Sequence[Line], floor: float, ceiling: float) -> Effects: ...
+    def factors(self, lines: Sequence[Line], farthest: float) -> Effects: ...
+    def evidence(self, lines: Sequence[Line], link: Indices, n_sums: int) -> Effects: ...
+
+
 class Appraisal(NamedTuple):
     """What each rule concludes, beside what its rows show."""
 
@@ -44,6 +70,14 @@ class RuleParts(NamedTuple):
 
     meaning: Literal["adds", "multiplies by", "share of the firing"]
     formulas: list[Formula]
+
+
+class Refittable(Protocol):
+    @property
+    def fitting(self) -> Fitting: ...
+
+    def refitted(self, base: RuleBase, fitters: Fitters) -> tuple[Any, list[Line]]:
+        """Itself with new starts, and each rule's new conclusion."""
 
 
 class Kind(ABC):
@@ -118,6 +152,12 @@ class Kind(ABC):
     @abstractmethod
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
         """The one of `scorers` that combines rules as this kind does."""
+
+    def refittable(self) -> Refittable:
+        raise InputError(
+            "only rules whose effects add up or multiply can be refitted, and these compete for "
+            "each row: fit an additive model, or leave rules out with select_rules"
+        )
 
 
 def gaps_between(concluded: Array, shown: Array, target: Array) -> Array:

@@ -1,8 +1,8 @@
 """Rules whose effects multiply."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any, Literal, NoReturn
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.formulas import Formula, call
-from evofuzzy.fuzzy.outputs.kind import Appraisal, Scorer, Scorers, gaps_between
-from evofuzzy.fuzzy.outputs.summing import Fitting, Summing, factor_key, sum_of
+from evofuzzy.fuzzy.outputs.kind import Appraisal, Fitters, Fitting, Scorer, Scorers, gaps_between
+from evofuzzy.fuzzy.outputs.summing import Summing, factor_key, sum_of
 from evofuzzy.fuzzy.outputs.wording import Factors, Wording
 from evofuzzy.fuzzy.rulebase import Predictors, RowPredictor, RuleBase
+from evofuzzy.fuzzy.rules import Line
 from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.variables import Numeric
 
@@ -81,6 +82,10 @@ class MultiplyingOutput(Summing):
 
     def sugeno(self, base: RuleBase) -> NoReturn:
         raise InputError("a Sugeno system's effects cannot multiply")
+
+    def refitted(self, base: RuleBase, fitters: Fitters) -> tuple[Self, list[Line]]:
+        (start,), lines = fitters.factors(self._all_lines(base).lines, FARTHEST_LOG)
+        return replace(self, base=start), lines
 
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
         return scorers.factors(self._all_lines(base).values(base)(columns), FARTHEST_LOG)

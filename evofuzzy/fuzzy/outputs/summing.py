@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,24 +11,12 @@ from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.explanation import Vote
 from evofuzzy.fuzzy.formulas import Formula, Step, call, firing_formulas
 from evofuzzy.fuzzy.inference import compiled_predictors
-from evofuzzy.fuzzy.outputs.kind import Kind, RuleParts
+from evofuzzy.fuzzy.outputs.kind import Fitters, Fitting, Kind, Refittable, RuleParts
 from evofuzzy.fuzzy.outputs.wording import Wording
 from evofuzzy.fuzzy.rulebase import Predictors, RuleBase
 from evofuzzy.fuzzy.rules import Line, Rule
 from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.variables import Numeric
-
-
-@dataclass(frozen=True, slots=True)
-class Fitting:
-    """What effects were fitted under. It changes no prediction, and a refit keeps to it."""
-
-    huber: bool = False
-    """Whether Huber's loss stood in for the squared error."""
-    monotone: tuple[tuple[str, int], ...] = ()
-    """Inputs, each with 1 or -1, as the prediction or the second class may only rise or fall."""
-    class_weights: tuple[float, ...] = ()
-    """What the weights of each class's rows were multiplied by."""
 
 
 class Sum(NamedTuple):
@@ -75,6 +63,12 @@ class Summing(Kind):
     @property
     @abstractmethod
     def _wording(self) -> Wording: ...
+
+    @abstractmethod
+    def refitted(self, base: RuleBase, fitters: Fitters) -> tuple[Self, list[Line]]: ...
+
+    def refittable(self) -> Refittable:
+        return self
 
     def _effect(self, rule: Rule) -> tuple[int, Line]:
         """The sum that a rule adds to, and what it adds."""
