@@ -43,8 +43,8 @@ def tune_weights(
 
     Rules of weight 0 are dropped. With `binary` every weight is 0 or 1. `algorithm` is "elitist"
     or "simple". For classes the `criterion` is "error", "distance" or "penalised"; for numbers it
-    is always the half MSE.
-    Where rules add evidence, the probabilities stand for the degrees. `n_jobs` threads score a generation, with the same result.
+    is always the half MSE. Where rules add evidence, the probabilities stand for the degrees.
+    `n_jobs` threads score a generation, with the same result.
     """
     system = front_of_model(model).selected
     settings.one_of("algorithm", algorithm, ALGORITHMS)
