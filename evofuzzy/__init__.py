@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import evofuzzy.plot as plot
-    from evofuzzy.additive.regressor import AdditiveRegressor as AdditiveRegressor
+    from evofuzzy.additive.estimators import AdditiveClassifier as AdditiveClassifier
+    from evofuzzy.additive.estimators import AdditiveRegressor as AdditiveRegressor
     from evofuzzy.data.dataset import Dataset as Dataset
     from evofuzzy.data.load import load_dataset as load_dataset
     from evofuzzy.errors import DoubtWarning as DoubtWarning
@@ -43,7 +44,8 @@ __version__ = "0.1.0"
 # Names load on first use: scikit-learn takes a second to import, and prediction does not need it.
 _HOMES = {
     "ANFISRegressor": "tsk.anfis",
-    "AdditiveRegressor": "additive.regressor",
+    "AdditiveClassifier": "additive.estimators",
+    "AdditiveRegressor": "additive.estimators",
     "Dataset": "data.dataset",
     "DoubtWarning": "errors",
     "EvolvedTSKRegressor": "tsk.evolved",

@@ -16,7 +16,7 @@ from evofuzzy.jit import Record, compiled, inlined, kernel
 from evofuzzy.lanes import Blocks, Lanes, load, spread, store, total, widen
 
 BASE = MEDIUM
-"""The target has no words here, so the core of its *medium* holds the base value."""
+"""A target has no words here, so the core of its *medium* holds its base value."""
 
 
 class Column(NamedTuple):
@@ -40,6 +40,12 @@ def column_of(rule: Record, partitions: NDArray[Any], space: Space, table: RuleT
 
 
 @inlined
+def output_of(rule: Record, n_outputs: int) -> int:
+    """Which sum the rule adds to. There is one for each class if there are over two."""
+    return int(rule.output) if n_outputs > 1 else 0
+
+
+@inlined
 def values(column: Column, sample: Sample, block: int) -> Lanes:
     firing = fire(sample.columns, block, column.table.conditions, column.table.rules[0])
     if column.slope != ABSENT:
@@ -52,6 +58,14 @@ def exact_product(a: Blocks, b: Blocks) -> float:
     sums = spread(0.0)
     for block in range(len(a)):
         sums += widen(load(a[block])) * widen(load(b[block]))
+    return total(sums)  # type: ignore[no-any-return]
+
+
+@compiled
+def wide_product(wide: Blocks, narrow: Blocks) -> float:
+    sums = spread(0.0)
+    for block in range(len(wide)):
+        sums += load(wide[block]) * widen(load(narrow[block]))
     return total(sums)  # type: ignore[no-any-return]
 
 
@@ -84,13 +98,16 @@ def add_effects(
     table: RuleTable,
     sums: Blocks,
 ) -> None:
-    """Write each model's predictions, before any clamp."""
+    """Write `sums[model, output]`, before any clamp."""
+    n_outputs = sums.shape[1]
     for place in range(len(slots)):
-        model, own = member(models, slots[place]), sums[place]
-        fill(own, model.partitions[-1].core[BASE])
+        model = member(models, slots[place])
+        for output in range(n_outputs):
+            fill(sums[place, output], model.partitions[output - n_outputs].core[BASE])
         for index in range(model.n_rules[0]):
             rule = model.rules[index]
             column = column_of(rule, model.partitions, space, table)
+            own = sums[place, output_of(rule, n_outputs)]
             for block in range(len(own)):
                 store(own[block], load(own[block]) + values(column, sample, block) * rule.effect)
 

@@ -8,9 +8,12 @@ from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.jit import compiled, inlined
 from evofuzzy.lanes import NARROW, aligned_zeros, load_narrow, store, total
 
+BASE_RIDGE = 0.01
+"""A base value's share of the ridge. Without any, that of a class with no rows has no best."""
+
 
 class Equations(NamedTuple):
-    """Column 0 is the base value's, and has no ridge."""
+    """The first columns are those of the base values."""
 
     gram: Array
     inverse: Array
@@ -68,26 +71,26 @@ def exclude(equations: Equations, column: int, size: int) -> None:
 
 
 @compiled
-def invert(equations: Equations, size: int, ridge: float) -> None:
+def invert(equations: Equations, n_bases: int, size: int, ridge: float) -> None:
     """Afresh, which clears the rounding errors that updates leave."""
     for row in equations.inverse:
         for index in range(len(row)):
             row[index] = 0.0
     for column in range(size):
-        include(equations, column, column + 1, ridge if column else 0.0)
+        include(equations, column, column + 1, ridge * (BASE_RIDGE if column < n_bases else 1))
 
 
 @inlined
-def set_product(equations: Equations, a: int, b: int, product: float) -> None:
-    equations.gram[a, b] = equations.gram[b, a] = product
+def set_product(gram: Array, a: int, b: int, product: float) -> None:
+    gram[a, b] = gram[b, a] = product
 
 
 @inlined
-def rename(equations: Equations, source: int, target: int, size: int) -> None:
+def rename(gram: Array, source: int, target: int, size: int) -> None:
     """Put an excluded column in the place of another."""
     for other in range(size):
-        set_product(equations, target, other, equations.gram[source, other])
-    equations.gram[target, target] = equations.gram[source, source]
+        set_product(gram, target, other, gram[source, other])
+    gram[target, target] = gram[source, source]
 
 
 @inlined

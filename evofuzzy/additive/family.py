@@ -1,14 +1,17 @@
 """Additive rules, as the annealing plan sees them."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from evofuzzy.additive.columns import BASE, add_effects, find_spreads
-from evofuzzy.additive.regression import Regression, new_regression
+from evofuzzy.additive.losses import Loss
+from evofuzzy.additive.regression import Regression
+from evofuzzy.additive.totals import new_regression
 from evofuzzy.additive.trials import evaluate, try_move
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.outputs import AdditiveOutput
+from evofuzzy.fuzzy.outputs.summing import Fitting
 from evofuzzy.fuzzy.rules import Line, Rule, Slope
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge import moves
@@ -16,14 +19,13 @@ from evofuzzy.hedge.annealing import Course, annealing_loop
 from evofuzzy.hedge.chromosome import SLOPE, Chromosome
 from evofuzzy.hedge.decoding import table_for
 from evofuzzy.hedge.elite import Elite, Slots
-from evofuzzy.hedge.family import Family, Temper
+from evofuzzy.hedge.family import Family, Predictions, Temper
 from evofuzzy.hedge.problem import Problem, premises_of
-from evofuzzy.hedge.sample import LEAST_ROWS, Sample
+from evofuzzy.hedge.sample import Draw, Sample, lay_out
 from evofuzzy.jit import kernel
 from evofuzzy.lanes import Blocks, empty_blocks
 
-CROWDED_END = 0.02
-"""The target is clamped at an end on which this share of the rows sits."""
+UNBOUND = Fitting()
 
 _loop = annealing_loop(evaluate, try_move)
 
@@ -67,46 +69,78 @@ class Additive(Family):
     )
     anneal = staticmethod(_anneal)
 
-    def __init__(self, problem: Problem, archive_size: int, clamp: bool) -> None:
+    def __init__(
+        self, problem: Problem, archive_size: int, loss: Loss, fitting: Fitting = UNBOUND
+    ) -> None:
+        """The problem was posed with the loss's targets."""
         super().__init__(problem, archive_size)
-        y, target = problem.data.y, problem.data.output
-        crowd = max(CROWDED_END * len(y), LEAST_ROWS) if clamp else np.inf
-        self._floor = target.low if (y == target.low).sum() >= crowd else None
-        self._ceiling = target.high if (y == target.high).sum() >= crowd else None
-        ends = [
-            -np.inf if self._floor is None else target.low,
-            np.inf if self._ceiling is None else target.high,
-        ]
-        self._ends = tuple(problem.axes[-1].scaled(ends).astype(np.float32))
+        self._loss, self._fitting = loss, fitting
+        if not loss.is_the_error:
+            self.loss = partial(loss.of, problem.data)
+        signs = dict(fitting.monotone)
+        self.directions = np.array([signs.get(each.name, 0) for each in problem.data.inputs])
 
     def totals(self, sample: Sample, seed: np.random.Generator) -> tuple[Any, Blocks, Blocks]:
-        fit = new_regression(sample, self.problem.space, self._ends, seed)
-        return fit, fit.columns[1:], fit.residuals
+        space = self.problem.space
+        fit = new_regression(sample, space, self._loss, self.directions, seed)
+        return fit, fit.columns[space.n_targets :], fit.outcome.residuals[-1]
 
-    def predict(self, elite: Elite, slots: Slots, sample: Sample) -> Blocks:
-        space, sums = self.problem.space, empty_blocks(len(slots), len(sample.is_real))
+    def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> Predictions:
+        space = self.problem.space
+        sums = empty_blocks(len(slots), space.n_targets, len(sample.is_real))
         add_effects(elite.population, slots, sample, space, table_for(1, space), sums)
-        return sums.clip(*self._ends, out=sums)
+        return self._loss.means(sample.by_row(sums))
+
+    @property
+    def constant(self) -> Predictions:
+        return self._loss.means(self._loss.constant[:, None])
+
+    @property
+    def constant_system(self) -> RuleSystem:
+        output = self._loss.output(self._loss.constant, self._fitting)
+        return RuleSystem(self.problem.data.inputs, (), output)
+
+    def losses(self, predictions: Predictions, sample: Sample) -> Array:
+        labels = sample.by_row(sample.columns[-self.problem.space.n_targets :])
+        return sample.mean(self._loss.deviances(predictions, labels)) / 2
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
         """The rules come in order of importance: how much their parts vary over the rows."""
-        problem, target = self.problem, self.problem.axes[-1]
+        problem, loss, n_targets = self.problem, self._loss, self.problem.space.n_targets
         lexicon, genes = problem.hedges(chromosome), premises_of(chromosome)
         inputs, premises = problem.worded(genes, lexicon)
         spreads = np.zeros(len(genes))
         find_spreads(chromosome, self.all_rows, problem.space, table_for(1, problem.space), spreads)
-        base = target.origin + target.unit * float(chromosome.partitions["core"][-1, BASE])
-        effects, rules = (chromosome.rules["effect"].astype(float) * target.unit).tolist(), []
+        bases, rules = chromosome.partitions["core"][-n_targets:, BASE].astype(float), []
+        effects = chromosome.rules["effect"].tolist()
+        targets = (chromosome.rules["output"] * (n_targets > 1)).tolist()
         for index in np.argsort(-spreads, kind="stable").tolist():
-            line = Line(effects[index])
+            effect, label = effects[index] * loss.unit, loss.label(targets[index])
+            line = Line(effect, label=label)
             for column, word, relation in genes[index]:
                 if relation == SLOPE:
-                    coefficient = effects[index] / problem.axes[column].unit
+                    coefficient = effect / problem.axes[column].unit
                     core = lexicon(column)[word].core
                     # Without a premise any origin would do, and the median is the natural one.
                     origin = core if premises[index] else inputs[column].encoded_fill
-                    base += coefficient * (origin - core)
-                    line = Line(0.0, (Slope(inputs[column].name, coefficient, origin=origin),))
+                    bases[targets[index]] += coefficient * (origin - core) / loss.unit
+                    slope = Slope(inputs[column].name, coefficient, origin=origin)
+                    line = Line(0.0, (slope,), label)
             rules.append(Rule(premises[index], line))
-        output = AdditiveOutput(problem.data.output, base, self._floor, self._ceiling)
-        return RuleSystem(inputs, tuple(rules), output)
+        return RuleSystem(inputs, tuple(rules), loss.output(bases, self._fitting))
+
+
+class Evidence(Additive):
+    """For classes."""
+
+    temper = Additive.temper._replace(rule_length=2.0)
+
+    def errors(self, predictions: Predictions, sample: Sample) -> Array:
+        return self.losses(predictions, sample)
+
+    def lay_out(self, draw: Draw) -> Sample:
+        """A committee's trimmed means need not sum to 1."""
+        sample, n_targets = lay_out(draw), self.problem.space.n_targets
+        if n_targets > 1:
+            sample.columns[-n_targets:] /= sample.columns[-n_targets:].sum(axis=0)
+        return sample

@@ -5,56 +5,65 @@ inverse, β the effects, u the new column's overlap with the old ones, d the squ
 it, and n its product with the residuals, putting it in the place of rule m changes the error by
 
     β[m]² / A[m, m] - (n + u[m] β[m] / A[m, m])² / (d + u[m]² / A[m, m])
+
+Under a loss that is no parabola this is an estimate, and a move that passes is then measured.
 """
 
 import numpy as np
 
-from evofuzzy.additive.columns import Column, column_of, fill
+from evofuzzy.additive.columns import Column, column_of, fill, rough_product
+from evofuzzy.additive.deviance import Curve
 from evofuzzy.additive.equations import Equations, dot, project
-from evofuzzy.additive.guards import cancellation, rests_on_enough_rows
+from evofuzzy.additive.guards import NEITHER, allowed_sign, rests_on_enough_rows
 from evofuzzy.additive.nudge import try_nudge
 from evofuzzy.additive.regression import (
     Regression,
-    fitting_ridge,
+    describe,
     is_supported,
     measure,
+    measure_plainly,
     measure_roughly,
+    n_bases,
     n_columns,
     put,
-    renew_ridge,
-    renew_target,
-    settle,
     sketch,
-    start,
     take_out,
     write,
 )
+from evofuzzy.additive.solving import (
+    error_of,
+    fault_of,
+    fitting_ridge,
+    penalty,
+    renew,
+    renew_target,
+    settle,
+    start,
+)
 from evofuzzy.evolution.chance import below, chance
 from evofuzzy.hedge.annealing import REJECTED, Bar, allowance
-from evofuzzy.hedge.genes import ABSENT, index_of
-from evofuzzy.hedge.moves import (
-    DROP,
-    NUDGE,
-    Scene,
-    propose,
-    rule_cost,
-)
+from evofuzzy.hedge.genes import ABSENT, same_conditions
+from evofuzzy.hedge.moves import DROP, INVENT, NUDGE, Scene, propose
 from evofuzzy.jit import compiled, inlined
 
 MOVES_A_RIDGE, MOVES_A_TARGET = 256, 32
+ACCEPTED_A_PARABOLA = 4
 REPHRASING = 0.15
 """The chance of taking a move that only puts the same model in other words. Most lead nowhere."""
+OTHER_CLASS = 0.15
+"""The chance that a changed rule looks for the class that it suits best, as a new one does."""
 BLUR = 1e-6
 """The share of a column's square that float32 may get wrong."""
 
 
 @compiled
 def evaluate(scene: Scene, fit: Regression) -> float:
-    """A model from other rows first loses the rules that too few of these support."""
+    """A model from elsewhere first loses the rules that these rows or directions do not allow."""
     model, kept = scene.model, 0
     for index in range(model.n_rules[0]):
         model.rules[kept] = model.rules[index]
-        kept += is_supported(kept, scene, fit)
+        sign = allowed_sign(model.rules[kept], model.partitions, fit.directions)
+        kept += sign != NEITHER and is_supported(kept, scene, fit)
     model.n_rules[0] = kept
     start(scene, fit)
     return _verdict(fit)
@@ -68,12 +77,18 @@ def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
         accepted = _try_drop(bar, scene, fit)
     else:
         source = below(scene.random, scene.model.n_rules[0])
-        accepted = propose(move, source, scene) and _try_rule(bar, scene, fit)
+        accepted = propose(move, source, scene) and _try_rule(move, bar, scene, fit)
     figures = fit.figures[0]
     figures.moves += 1
-    if figures.moves % MOVES_A_RIDGE == 0 or figures.ridge > 2 * fitting_ridge(fit):
-        renew_ridge(scene, fit)
-    elif figures.clamped and figures.moves % MOVES_A_TARGET == 0:
+    figures.accepted += accepted
+    moved_off = accepted and _is_curved(fit.curve)
+    if (
+        figures.moves % MOVES_A_RIDGE == 0
+        or figures.ridge > 2 * fitting_ridge(fit)
+        or (moved_off and figures.accepted % ACCEPTED_A_PARABOLA == 0)
+    ):
+        renew(scene, fit)
+    elif moved_off or (figures.clamped and figures.moves % MOVES_A_TARGET == 0):
         renew_target(scene, fit)
     elif not accepted:
         return REJECTED
@@ -81,50 +96,90 @@ def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
 
 
 @inlined
-def _verdict(fit: Regression) -> float:
-    """A model whose rules cancel may be walked away from, but is not for the archive."""
-    return np.inf if fit.figures[0].cancellation else fit.figures[0].error
+def _is_curved(curve: Curve | None) -> bool:
+    return curve is not None
 
 
 @inlined
-def _try_rule(bar: Bar, scene: Scene, fit: Regression) -> bool:
-    model, rule, new = scene.model, scene.draft.rules[0], n_columns(scene)
-    if index_of(rule, model.rules[: new - 1]) != ABSENT:
+def _verdict(fit: Regression) -> float:
+    """A model with a fault may be walked away from, but is not for the archive."""
+    return np.inf if fit.figures[0].fault else fit.figures[0].error
+
+
+@inlined
+def _try_rule(move: int, bar: Bar, scene: Scene, fit: Regression) -> bool:
+    rule, new = scene.draft.rules[0], n_columns(scene, fit)
+    column = column_of(rule, scene.model.partitions, scene.space, fit.table)
+    if n_bases(fit) > 1 and (move == INVENT or chance(scene.random, OTHER_CLASS)):
+        rule.output = _best_class(column, scene, fit)
+    describe(rule, new, scene, fit)
+    if fit.places[new].sign == NEITHER or _is_in_the_model(scene, fit):
         return False
-    column = column_of(rule, model.partitions, scene.space, fit.table)
-    fit.costs[new] = rule_cost(rule, scene)
     fill(fit.sketches[new], 0)
-    agreement = sketch(column, 1.0, new, scene, fit)
+    agreement = sketch(column, 1.0, fit.places[new].output, new, scene, fit)
     measure_roughly(fit, new, new)
     ridge, blur = fit.figures[0].ridge, BLUR * fit.rough.gram[new, new]
     novelty = max(project(fit.rough, new, new, ridge) - blur, ridge)
     place = _best_place(fit.rough, novelty, agreement, bar, scene, fit)
     if place == ABSENT:
         return False
-    shared = dot(fit.rough.overlap, fit.rough.overlap, new) - fit.rough.overlap[0] ** 2
-    only_rephrases = not _is_new(novelty, shared, ridge) and fit.costs[new] >= fit.costs[place]
+    shared = 0.0
+    for other in range(n_bases(fit), new):
+        shared += fit.rough.overlap[other] ** 2
+    is_no_cheaper = fit.places[new].cost >= fit.places[place].cost
+    only_rephrases = is_no_cheaper and not _is_new(novelty, shared, ridge)
     if only_rephrases and not chance(scene.random, REPHRASING):
         return False
     return _try_exactly(column, bar, scene, fit)
 
 
+@inlined
+def _is_in_the_model(scene: Scene, fit: Regression) -> bool:
+    output = fit.places[n_columns(scene, fit)].output
+    for index in range(scene.model.n_rules[0]):
+        is_alike = same_conditions(scene.draft.rules[0], scene.model.rules[index])
+        if is_alike and fit.places[index + n_bases(fit)].output == output:
+            return True
+    return False
+
+
+@compiled
+def _best_class(column: Column, scene: Scene, fit: Regression) -> int:
+    """That whose residuals agree most with the column, for the size of the class."""
+    new, best, greatest = n_columns(scene, fit), 0, 0.0
+    write(column, new, scene, fit)
+    for output in range(n_bases(fit)):
+        agreement = rough_product(fit.columns[new], fit.outcome.residuals[output])
+        gain = agreement**2 / (fit.exact.gram[output, output] + fit.figures[0].ridge)
+        if gain > greatest:
+            best, greatest = output, gain
+    return best
+
+
 @compiled
 def _try_exactly(column: Column, bar: Bar, scene: Scene, fit: Regression) -> bool:
-    model, new = scene.model, n_columns(scene)
+    model, new = scene.model, n_columns(scene, fit)
     if not rests_on_enough_rows(column, scene.sample):
         return False
     write(column, new, scene, fit)
-    measure(fit, new, new)
+    measure(new, new, fit)
     novelty = project(fit.exact, new, new, fit.figures[0].ridge)
     agreement = fit.moments[new] - dot(fit.exact.gram[new], fit.effects, new)
     place = _best_place(fit.exact, novelty, agreement, bar, scene, fit)
-    if place == ABSENT or not _leaves_sound_effects(place, novelty, agreement, scene, fit):
+    if place == ABSENT:
+        return False
+    measure_plainly(fit.curve, new, new, fit)
+    growth = fit.places[new].cost - (fit.places[place].cost if place < new else 0.0)
+    if not (
+        _leaves_sound_effects(place, novelty, agreement, scene, fit)
+        and _passes_in_truth(fit.curve, new + 1, growth, bar, fit)
+    ):
         return False
     if place < new:
         take_out(place, new, fit)
-    model.rules[place - 1] = scene.draft.rules[0]
+    model.rules[place - n_bases(fit)] = scene.draft.rules[0]
     model.n_rules[0] += place == new
-    put(new, place, n_columns(scene), fit)
+    put(new, place, n_columns(scene, fit), fit)
     settle(scene, fit)
     return True
 
@@ -134,20 +189,20 @@ def _best_place(
     equations: Equations, novelty: float, agreement: float, bar: Bar, scene: Scene, fit: Regression
 ) -> int:
     """The column that the candidate should take, or ABSENT if it passes in none."""
-    new, error, overlap = n_columns(scene), fit.figures[0].penalised, equations.overlap
+    new, error, overlap = n_columns(scene, fit), fit.figures[0].penalised, equations.overlap
     best, change, refund = new, -(agreement**2) / novelty, 0.0
-    if new > scene.space.max_rules:
+    if scene.model.n_rules[0] >= scene.space.max_rules:
         change = np.inf
     worth = bar.price * error
-    for place in range(1, new):
-        own = 1 / fit.exact.inverse[place, place]
+    for place in range(fit.figures[0].first_free, new):
+        own, cost = 1 / fit.exact.inverse[place, place], fit.places[place].cost
         effect, shared = fit.effects[place], overlap[place] * own
         rise = effect**2 * own - (agreement + shared * effect) ** 2 / (
             novelty + shared * overlap[place]
         )
-        if rise - worth * fit.costs[place] < change - worth * refund:
-            best, change, refund = place, rise, fit.costs[place]
-    return best if change < allowance(bar, error, fit.costs[new] - refund) else ABSENT
+        if rise - worth * cost < change - worth * refund:
+            best, change, refund = place, rise, cost
+    return best if change < allowance(bar, error, fit.places[new].cost - refund) else ABSENT
 
 
 @compiled
@@ -155,7 +210,7 @@ def _leaves_sound_effects(
     place: int, novelty: float, agreement: float, scene: Scene, fit: Regression
 ) -> bool:
     """Foresee the effects with the candidate in `place`. An infinite novelty stands for none."""
-    new, figures = n_columns(scene), fit.figures[0]
+    new, figures = n_columns(scene, fit), fit.figures[0]
     inverse, overlap = fit.exact.inverse[place], fit.exact.overlap
     lost = shared = 0.0
     if place < new:
@@ -166,11 +221,22 @@ def _leaves_sound_effects(
     for other in range(new):
         remainder = overlap[other] - inverse[other] * shared
         fit.foreseen[other] = fit.effects[other] - inverse[other] * lost - remainder * effect
-        squares += remainder**2 if other else 0.0
-    fit.foreseen[new] = effect
-    worst = cancellation(fit.exact.gram, fit.foreseen, new + 1, figures.variance)
+        squares += remainder**2 if other >= n_bases(fit) else 0.0
+    fit.foreseen[place], fit.foreseen[new] = 0.0, effect
     is_new = _is_new(novelty - BLUR * fit.exact.gram[new, new], squares, figures.ridge)
-    return bool(is_new and worst <= figures.cancellation)
+    return bool(is_new and fault_of(fit.foreseen, new + 1, fit) <= figures.fault)
+
+
+@inlined
+def _passes_in_truth(
+    curve: Curve | None, size: int, growth: float, bar: Bar, fit: Regression
+) -> bool:
+    """A parabola thinks little of a rule that has made its rows certain: it is flat there."""
+    if curve is None:
+        return True
+    before = fit.figures[0].penalised
+    after = error_of(fit.foreseen, size, curve.trial, fit) + penalty(fit.foreseen, size, fit)
+    return bool(after - before < allowance(bar, before, growth))
 
 
 @inlined
@@ -188,23 +254,26 @@ def _worth(place: int, fit: Regression) -> float:
 @compiled
 def _try_drop(bar: Bar, scene: Scene, fit: Regression) -> bool:
     """Drop the rule that does least for its cost, of a random few."""
-    model, size = scene.model, n_columns(scene)
-    place = 1 + below(scene.random, size - 1)
+    model, size, places = scene.model, n_columns(scene, fit), fit.places
+    first = fit.figures[0].first_free
+    if model.n_rules[0] <= scene.space.min_rules or first == size:
+        return False
+    place = first + below(scene.random, size - first)
     for _ in range(size):
-        other = 1 + below(scene.random, size - 1)
-        if _worth(other, fit) * fit.costs[place] < _worth(place, fit) * fit.costs[other]:
+        other = first + below(scene.random, size - first)
+        if _worth(other, fit) * places[place].cost < _worth(place, fit) * places[other].cost:
             place = other
-    if (
-        model.n_rules[0] <= scene.space.min_rules
-        or _worth(place, fit) > allowance(bar, fit.figures[0].penalised, -fit.costs[place])
-        or not _leaves_sound_effects(place, np.inf, 0.0, scene, fit)
+    if not (
+        _worth(place, fit) <= allowance(bar, fit.figures[0].penalised, -places[place].cost)
+        and _leaves_sound_effects(place, np.inf, 0.0, scene, fit)
+        and _passes_in_truth(fit.curve, size, -places[place].cost, bar, fit)
     ):
         return False
     last = size - 1
     take_out(place, size, fit)
     if place < last:
         take_out(last, size, fit)
-        model.rules[place - 1] = model.rules[last - 1]
+        model.rules[place - n_bases(fit)] = model.rules[last - n_bases(fit)]
         put(last, place, last, fit)
     model.n_rules[0] -= 1
     settle(scene, fit)

@@ -4,6 +4,7 @@ import sys
 import tomllib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evofuzzy.errors import InputError
@@ -32,9 +33,11 @@ def print_table(table: "ResultTable") -> None:
     print(table.caption)
 
 
-def parse_settings(assignments: Sequence[str] | None) -> dict[str, Any]:
-    """`KEY=VALUE`, where a value is as in TOML or Python, or else plain text."""
-    settings = {}
+def parse_settings(assignments: Sequence[str] | None, file: Path | None = None) -> dict[str, Any]:
+    """A TOML file's, and over them `KEY=VALUE`: a value as in TOML or Python, or plain text."""
+    from evofuzzy.experiment.config import read_toml
+
+    settings = read_toml(file) if file else {}
     for assignment in assignments or ():
         key, equals, text = map(str.strip, assignment.partition("="))
         if not (key and equals):

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
 from evofuzzy.cli.forecast import is_forecast, report_forecast
-from evofuzzy.cli.options import Settings, Target, Weight, reads_tables
+from evofuzzy.cli.options import Knowledge, Settings, Target, Weight, reads_tables
 from evofuzzy.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ def experiment(
         str | None, Option(metavar="HOW", help="shuffle, time, time:COL or group:COL.")
     ] = None,
     settings: Settings = None,
+    knowledge: Knowledge = None,
     jobs: Annotated[int, Option(metavar="N", help="Local processes; -1 for all cores.")] = -1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")
@@ -52,7 +53,7 @@ def experiment(
         "target": target,
         "split": split,
     }
-    flags |= {"weight": weight, "settings": parse_settings(settings), **reading}
+    flags |= {"weight": weight, "settings": parse_settings(settings, knowledge), **reading}
     plan = read_config(config, flags)
     with announcing_compilation(), completed(plan, out, jobs, scheduler, say) as results:
         _conclude(results, rewrite=not is_up_to_date(out))

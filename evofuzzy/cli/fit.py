@@ -7,6 +7,7 @@ from typer import Option
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
 from evofuzzy.cli.options import (
     Data,
+    Knowledge,
     Out,
     Overwrite,
     Settings,
@@ -24,11 +25,9 @@ def fit(
     data: Data,
     target: Target = None,
     weight: Weight = None,
-    method: Annotated[
-        str | None,
-        Option(metavar="NAME", help="By default additive, or weighted-rules for classes."),
-    ] = None,
+    method: Annotated[str, Option(metavar="NAME", help="The learner.")] = "additive",
     settings: Settings = None,
+    knowledge: Knowledge = None,
     seed: Annotated[int, Option(metavar="N", min=0, max=2**32 - 1, help="The random seed.")] = 0,
     out: Out = None,
     overwrite: Overwrite = False,
@@ -40,17 +39,18 @@ def fit(
     from evofuzzy.data.load import load_dataset
     from evofuzzy.experiment.holdout import hold_out
     from evofuzzy.experiment.lock import locked
-    from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, LEARNERS, find
+    from evofuzzy.experiment.methods import LEARNERS, find
     from evofuzzy.report import fit as report
     from evofuzzy.report.accuracy import accuracy_tables
     from evofuzzy.report.records import FIT, remove_interrupted, require_free
 
     reading |= {"weight": weight} if weight else {}
     dataset = load_dataset(data, target=target, **reading)
-    method = method or (DEFAULT_CLASSIFIERS if dataset.is_classification else DEFAULT_METHODS)[0]
-    learner = find(method, LEARNERS).with_settings(parse_settings(settings)).for_a_terminal()
+    learner = find(method, LEARNERS)
     dataset = dataset.with_classes() if learner.classifies else dataset
-    model = learner.for_data(dataset, method).build(seed)
+    learner = learner.for_data(dataset, method)
+    learner = learner.with_settings(parse_settings(settings, knowledge)).for_a_terminal()
+    model = learner.build(seed)
     folder = out or run_folder(dataset.name, method)
     run = report.describe_run(learner, seed, dataset, reading)
     with locked(folder), announcing_compilation():

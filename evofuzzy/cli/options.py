@@ -28,6 +28,10 @@ Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="An estimator's setting. Repeatable."),
 ]
+Knowledge = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Settings in TOML, such as monotonic_cst, vocabulary and rules."),
+]
 Index = Annotated[
     int | None, Option(metavar="I", help="Use this model of the front; -1 is the most complex.")
 ]

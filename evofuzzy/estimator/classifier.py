@@ -1,6 +1,7 @@
 """What the estimators of classes share."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,11 +39,13 @@ class FrontClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
         """A row's weight is its own times that of its class."""
         frame, targets = self._frame(X), targets_of(y)
         classes = _classes(labels := targets.iloc[:, 0])
-        if self.class_weight is not None:
-            own = checked_weights(sample_weight, len(labels))
-            places = class_places(labels, list(classes))
-            sample_weight = own * _class_weights(self.class_weight, classes, places, own)[places]
-        return training_set(frame, targets, sample_weight, classes=classes)
+        if self.class_weight is None:
+            return training_set(frame, targets, sample_weight, classes=classes)
+        own = checked_weights(sample_weight, len(labels))
+        places = class_places(labels, list(classes))
+        factors = _class_weights(self.class_weight, classes, places, own)
+        data = training_set(frame, targets, own * factors[places], classes=classes)
+        return replace(data, class_weights=tuple(factors.tolist()))
 
 
 def _class_weights(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import moocore
 import numpy as np
@@ -28,6 +28,9 @@ ROWS_FOR_ANY = 3.0
 _ROUNDING = 1e-10
 """A share of the constant's error."""
 
+SystemLoss: TypeAlias = Callable[[RuleSystem], float]
+"""On the training rows: what a search makes small, where that is not the error."""
+
 
 class Misses(NamedTuple):
     """Targets minus predictions, for intervals."""
@@ -47,6 +50,8 @@ class FoldErrors(NamedTuple):
     weight: float
     misses: Misses | None = None
     """If the target is one number."""
+    losses: ArrayLike | None = None
+    """What to select by, if the search made something else small than the errors."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +61,18 @@ class HeldOut:
 
     def errors(self, complexities: ArrayLike) -> Array:
         """The estimate for a model of each complexity."""
+        return self._estimate(complexities, [run.errors for run in self.runs])
+
+    def losses(self, complexities: ArrayLike) -> Array:
+        own = [run.errors if run.losses is None else run.losses for run in self.runs]
+        return self._estimate(complexities, own)
+
+    def _estimate(self, complexities: ArrayLike, by_run: Sequence[ArrayLike]) -> Array:
         wanted = np.asarray(complexities, float)
         grid = np.arange(int(wanted.max() * NEIGHBOURHOOD) + 1)
         curves = [
-            np.take(run.errors, np.searchsorted(run.complexities, grid, "right") - 1)
-            for run in self.runs
+            np.take(errors, np.searchsorted(run.complexities, grid, "right") - 1)
+            for run, errors in zip(self.runs, by_run, strict=True)
         ]
         curve = np.average(curves, axis=0, weights=[run.weight for run in self.runs])
         near = (grid <= wanted[:, None] * NEIGHBOURHOOD) & (grid * NEIGHBOURHOOD >= wanted[:, None])
@@ -87,11 +99,11 @@ class HeldOut:
         ]
 
     def lowest_error(self) -> float:
-        return float(self.errors(np.concatenate([run.complexities for run in self.runs])).min())
+        return float(self.losses(np.concatenate([run.complexities for run in self.runs])).min())
 
     def choose(self, complexities: ArrayLike) -> int:
         """The best, at a small price for each condition: so of about equal ones, the smallest."""
-        errors = self.errors(complexities) + _ROUNDING * self.errors([0])
+        errors = self.losses(complexities) + _ROUNDING * self.losses([0])
         sizes = np.asarray(complexities)
         return int(
             np.argmin(errors * (1 + PRICE * sizes + ROWS_FOR_ANY / self.n_rows * (sizes > 0)))
@@ -143,6 +155,7 @@ class _Candidate(NamedTuple):
     system: RuleSystem
     costs: Mapping[str, float]
     error: float
+    loss: float
 
 
 def front_of(
@@ -151,21 +164,22 @@ def front_of(
     held_out: HeldOut | None,
     constant: RuleSystem | None = None,
     costs: Iterable[Mapping[str, float]] | None = None,
+    loss: SystemLoss | None = None,
 ) -> Front:
     """Keep the systems that no other dominates in costs and training error, and select one.
 
     By default the one cost is the complexity. `constant` joins them only if it is to be selected.
     """
-    kept = _non_dominated(data, systems, costs)
-    kept.sort(key=attrgetter("system.complexity", "error"))
+    kept = _non_dominated(data, systems, costs, loss)
+    kept.sort(key=attrgetter("system.complexity", "loss"))
     sizes = [each.system.complexity for each in kept]
     if constant and (not kept or (held_out and sizes[0] and not held_out.choose([0, *sizes]))):
-        kept.insert(0, _Candidate(constant, {}, data.error_of(constant)))
+        kept.insert(0, _candidate(constant, {}, data, loss))
         sizes.insert(0, 0)
     # Held-out errors are those of the most accurate model within each complexity. One that is
     # there for another objective's sake is taken to be as much worse as on the training rows.
     errors = np.array([each.error for each in kept])
-    excess = errors - np.minimum.accumulate(errors)
+    excess = np.zeros_like(errors) if loss else errors - np.minimum.accumulate(errors)
     leading = np.flatnonzero(excess == 0)
     estimates = tuple((held_out.errors(sizes) + excess).tolist()) if held_out else None
     members = [each.system for each in kept]
@@ -198,16 +212,24 @@ def _non_dominated(
     data: TrainingSet,
     systems: Iterable[RuleSystem],
     costs: Iterable[Mapping[str, float]] | None = None,
+    loss: SystemLoss | None = None,
 ) -> list[_Candidate]:
     """Cheapest first. Errors are in float64, on all rows."""
     systems = list(systems)
     costs = costs or ({"complexity": system.complexity} for system in systems)
-    candidates = list(map(_Candidate, systems, costs, map(data.error_of, systems)))
+    candidates = [_candidate(*pair, data, loss) for pair in zip(systems, costs, strict=True)]
     if not candidates:
         return []
-    scores = np.array([[*each.costs.values(), each.error] for each in candidates])
+    scores = np.array([[*each.costs.values(), each.loss] for each in candidates])
     kept = np.flatnonzero(moocore.is_nondominated(np.nan_to_num(scores, nan=np.finfo(float).max)))
     return [candidates[place] for place in kept[scores[kept, 0].argsort(kind="stable")]]
+
+
+def _candidate(
+    system: RuleSystem, costs: Mapping[str, float], data: TrainingSet, loss: SystemLoss | None
+) -> _Candidate:
+    error = data.error_of(system)
+    return _Candidate(system, costs, error, loss(system) if loss else error)
 
 
 def _objectives(kept: Sequence[_Candidate]) -> tuple[Objective, ...]:

@@ -28,6 +28,8 @@ class TrainingSet:
     weight: NDArray[np.float64]
     total_weight: float
     classes: NDArray[Any] | None = None
+    class_weights: tuple[float, ...] = ()
+    """What the weights of each class's rows have been multiplied by, if by anything."""
 
     @property
     def output(self) -> Numeric:

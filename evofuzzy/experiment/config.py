@@ -98,7 +98,7 @@ class Config(_DataOptions):
         for key, value in self.settings.items():
             owner, _, setting = key.rpartition(".")
             takers = (
-                [owner] if owner else [n for n, m in methods.items() if setting in m.parameters]
+                [owner] if owner else [n for n, m in methods.items() if setting in m.setting_names]
             )
             if not takers:
                 raise InputError(f"none of {', '.join(methods)} has a setting {key!r}")
@@ -111,10 +111,7 @@ def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
     """Flags that were given take the place of the file's entries. Settings add to the file's."""
     config = Config()
     if path is not None:
-        try:
-            config = _checked(tomllib.loads(decode(path.read_bytes(), str(path))), f"{path}: ")
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(f"{path}: {error}") from None
+        config = _checked(read_toml(path), f"{path}: ")
         beside = [_beside(path, each) for each in config.data]
         folder = path.parent / (config.folder or "")
         config = config.model_copy(update={"data": beside, "folder": folder})
@@ -125,6 +122,13 @@ def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
         each.model_copy(update=own) if isinstance(each, Source) else each for each in config.data
     ]
     return _checked(dict(config) | {"data": data} | given | {"settings": settings}, "")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(path.read_bytes(), str(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _checked(entries: Mapping[str, Any], origin: str) -> Config:

@@ -28,11 +28,14 @@ class Method:
 
     @property
     def classifies(self) -> bool:
-        return bool(is_classifier(self.build()))
+        """Whether it takes only classes."""
+        return not self.classifier and bool(is_classifier(self.build()))
 
     def for_data(self, data: Dataset, name: str) -> "Method":
-        if data.is_classification and self.classifier:
-            return replace(self, estimator=self.classifier, classifier=None)
+        if self.classifier:
+            own = Method(self.classifier if data.is_classification else self.estimator)
+            own._require_settings(self.settings)
+            return replace(self, estimator=own.estimator, classifier=None)
         if self.classifies and not data.is_classification:
             raise InputError(f"{data.name}: {name} needs classes, as with --nominal {data.y.name}")
         if data.is_classification and not self.classifies:
@@ -48,14 +51,15 @@ class Method:
         parameters: dict[str, Any] = self.build().get_params()
         return {key: value for key, value in parameters.items() if key != "random_state"}
 
+    @property
+    def setting_names(self) -> list[str]:
+        """For numbers or for classes."""
+        if not self.classifier:
+            return list(self.parameters)
+        return list(Method(self.estimator).parameters | Method(self.classifier).parameters)
+
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
-        for key in settings.keys() - (known := self.parameters):
-            hint = (
-                "seeds are set apart from it"
-                if key == "random_state"
-                else f"it has: {', '.join(known)}"
-            )
-            raise InputError(f"{type(self.build()).__name__} has no setting {key!r}; {hint}")
+        self._require_settings(settings)
         return replace(
             self, settings={**self.settings, **{k: _resolved(k, v) for k, v in settings.items()}}
         )
@@ -90,6 +94,15 @@ class Method:
                 raise InputError(f"{self.estimator}: {error}") from None
             return model.set_params(**dict.fromkeys(seeds, seed))
 
+    def _require_settings(self, settings: Mapping[str, Any]) -> None:
+        for key in settings.keys() - (known := self.setting_names):
+            hint = (
+                "seeds are set apart from it"
+                if key == "random_state"
+                else f"it has: {', '.join(known)}"
+            )
+            raise InputError(f"{self.estimator.rpartition('.')[2]} has no setting {key!r}; {hint}")
+
     def _found(self) -> Any:
         module, _, name = self.estimator.rpartition(".")
         try:
@@ -112,7 +125,7 @@ class Method:
 
 
 LEARNERS = {
-    "additive": Method("evofuzzy.AdditiveRegressor"),
+    "additive": Method("evofuzzy.AdditiveRegressor", classifier="evofuzzy.AdditiveClassifier"),
     "memetic": Method("evofuzzy.HedgeRegressor"),
     "ha-paes": Method("evofuzzy.HedgeRegressor", {"search": "paes"}),
     "ha-nsga2": Method("evofuzzy.HedgeRegressor", {"search": "nsga2"}),
@@ -155,8 +168,8 @@ BASELINES = {
 _PACKAGES = {"cubist": "cubist", "interpret": "interpret-core"}
 METHODS = LEARNERS | BASELINES
 DEFAULT_METHODS = ("additive", "memetic", "ha-paes", "linear", "tree", "boosting")
-DEFAULT_CLASSIFIERS = ("weighted-rules", "linear", "tree", "boosting")
-"""What an experiment compares. The first of each is what `fit` uses."""
+DEFAULT_CLASSIFIERS = ("additive", "weighted-rules", "linear", "tree", "boosting")
+"""What an experiment compares."""
 
 
 def find(name: str, among: Mapping[str, Method] = METHODS) -> Method:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
-from evofuzzy.estimator.base import FrontEstimator, FrontRegressor
+from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.estimator.progress import progress_bar
 from evofuzzy.estimator.selection import HeldOut, front_of, front_of_one
 from evofuzzy.evolution.budget import Budget, Milestone
@@ -75,7 +75,7 @@ class EvolvedEstimator(FrontEstimator):
         allowed = None if needs_rules and found else constant
         held_out = self._best_evidence(search.held_out(budget), problem)
         systems, costs = map(search.system, found), list(map(search.cost, found))
-        self.front_ = front_of(systems, problem.data, held_out, allowed, costs)
+        self.front_ = front_of(systems, problem.data, held_out, allowed, costs, search.loss)
         self._chromosomes = found
         self.history_ = pd.DataFrame(budget.history, columns=Milestone._fields)
 
@@ -151,11 +151,3 @@ class AlgebraEstimator(EvolvedEstimator):
             held_out = min(held_out, self._evidence[1], key=HeldOut.lowest_error)
         self._evidence = (key, held_out) if held_out else None
         return held_out
-
-
-class EvolvedRegressor(FrontRegressor, EvolvedEstimator):
-    pass
-
-
-class AlgebraRegressor(FrontRegressor, AlgebraEstimator):
-    pass

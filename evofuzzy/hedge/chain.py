@@ -73,7 +73,8 @@ class Chain:
 
     def lowest_error(self) -> float:
         """The most accurate model's error on the real rows, whichever rows the chain fits."""
-        errors = self._family.errors(self.elite, self.elite.slots[-1:], self._family.all_rows)
+        family, rows = self._family, self._family.all_rows
+        errors = family.errors(family.predictions(self.elite, self.elite.slots[-1:], rows), rows)
         return float(errors.min(initial=math.inf))
 
     def _load(self, chromosome: Chromosome) -> None:

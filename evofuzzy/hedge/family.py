@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.estimator.selection import Misses
+from evofuzzy.estimator.selection import Misses, SystemLoss
 from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome
@@ -16,6 +16,9 @@ from evofuzzy.hedge.elite import Elite, Slots
 from evofuzzy.hedge.problem import Problem
 from evofuzzy.hedge.sample import Draw, Sample, lay_out
 from evofuzzy.lanes import Blocks
+
+Predictions: TypeAlias = NDArray[Any]
+"""`[model, target, row]`, on the targets' axis."""
 
 
 class Temper(NamedTuple):
@@ -44,6 +47,7 @@ class Family(ABC):
     temper: ClassVar[Temper]
     anneal: Callable[..., None]
     """The family's `annealing_loop`, as a kernel."""
+    loss: SystemLoss | None = None
 
     def __init__(self, problem: Problem, archive_size: int) -> None:
         self.problem, self.archive_size = problem, archive_size
@@ -53,8 +57,7 @@ class Family(ABC):
         """What `anneal` keeps of a model between moves; and within that, firings and residuals."""
 
     @abstractmethod
-    def predict(self, elite: Elite, slots: Slots, sample: Sample) -> Blocks:
-        """`[model, block]`, on the target's axis."""
+    def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> Predictions: ...
 
     @abstractmethod
     def system(self, chromosome: Chromosome) -> RuleSystem: ...
@@ -67,23 +70,24 @@ class Family(ABC):
     def all_rows(self) -> Sample:
         return lay_out(self.problem.draw)
 
-    def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> NDArray[np.float32]:
-        """`[model, row]`."""
-        blocks = self.predict(elite, slots, sample)
-        return blocks.reshape(len(slots), sample.is_real.size)[:, : sample.n_rows]
+    @property
+    def constant(self) -> Predictions:
+        """`[target, 1]`: those of a model without rules. The target's axis begins at its mean."""
+        return np.zeros((1, 1), np.float32)
 
-    def misses(self, elite: Elite, rows: Indices) -> Misses | None:
-        """Of the constant and of each member, on some of the draw's rows. Classes have none."""
-        problem, data, axis = self.problem, self.problem.data, self.problem.axes[-1]
+    def errors(self, predictions: Predictions, sample: Sample) -> Array:
+        """Each model's, as a front reports it: here the half MSE, in the target's units."""
+        squares = np.square(predictions[:, 0] - sample.by_row(sample.actual), dtype=float)
+        return sample.mean(squares) * self.problem.half_mse(1.0)
+
+    def losses(self, predictions: Predictions, sample: Sample) -> Array:
+        """What the search makes small, in any unit."""
+        return self.errors(predictions, sample)
+
+    def misses(self, predictions: Predictions, rows: Indices) -> Misses | None:
+        """On some of the draw's rows. Classes have none."""
+        data, axis, trained = self.problem.data, self.problem.axes[-1], self.problem.rows[rows]
         if data.classes is not None:
             return None
-        scaled = self.predictions(elite, elite.slots, lay_out(problem.draw.take(rows)))
-        predictions = axis.origin + axis.unit * scaled.astype(float)
-        constant, trained = np.full(len(rows), data.mean), problem.rows[rows]
-        return Misses(trained, data.y[trained] - np.vstack([constant, predictions]))
-
-    def errors(self, elite: Elite, slots: Slots, sample: Sample) -> Array:
-        """Each model's half MSE, in the target's units."""
-        misses = (self.predict(elite, slots, sample) - sample.columns[-1]) * sample.root_weight
-        squares: Array = np.square(misses).sum(axis=(1, 2)).astype(float)
-        return squares * self.problem.half_mse(1.0)
+        predicted = axis.origin + axis.unit * predictions[:, 0].astype(float)
+        return Misses(trained, data.y[trained] - predicted)

@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from evofuzzy.errors import InputError
 from evofuzzy.estimator.intervals import MOST_ROWS
 from evofuzzy.estimator.selection import FoldErrors, HeldOut, held_rows
 from evofuzzy.evolution.budget import Budget
@@ -20,13 +21,14 @@ from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chain import Chain
-from evofuzzy.hedge.chromosome import Chromosome, empty_population, reshape_all
+from evofuzzy.hedge.chromosome import Chromosome
 from evofuzzy.hedge.committee import lessons
 from evofuzzy.hedge.elite import Elite, empty_elite, merge
 from evofuzzy.hedge.family import Family
 from evofuzzy.hedge.problem import too_few_rules
 from evofuzzy.hedge.sample import TILE_ROWS, Draw, lay_out
 from evofuzzy.hedge.searcher import Searcher
+from evofuzzy.hedge.starts import blank
 
 ARCHIVE_SIZE = 256
 WIDTH = 16
@@ -52,18 +54,19 @@ class _FoldRun(Chain):
         self._held, temper = held, family.temper
         heats = temper.first_heat, FOLD_LAST_HEAT
         course = Course(_top(family), 1, temper.cooling_share, *heats, 1 / kept.n_rows)
-        self.set_out(blank(family), course)
+        self.set_out(blank(family.problem.space), course)
 
     def held_out_errors(self) -> FoldErrors:
-        family = self._family
-        held = family.problem.draw.take(self._held)
-        constant = np.average(np.square(held.columns[-1]), weights=held.weight)  # the mean is 0
-        errors = family.errors(self.elite, self.elite.slots, lay_out(held))
+        family, some = self._family, slice(MOST_ROWS // WIDTH)
+        held = lay_out(draw := family.problem.draw.take(self._held))
+        constant = np.broadcast_to(family.constant, (1, len(family.constant), held.n_rows))
+        predictions = np.vstack([constant, family.predictions(self.elite, self.elite.slots, held)])
         return FoldErrors(
             np.append(0, self.elite.archive.members["cost"]),
-            np.append(family.problem.half_mse(constant), errors),
-            held.weight.sum(),
-            family.misses(self.elite, self._held[: MOST_ROWS // WIDTH]),
+            family.errors(predictions, held),
+            draw.weight.sum(),
+            family.misses(predictions[..., some], self._held[some]),
+            family.losses(predictions, held),
         )
 
 
@@ -72,7 +75,7 @@ class Annealing(Searcher):
         self, family: Family, starts: Sequence[Chromosome], seed: np.random.Generator
     ) -> None:
         self._family, self._draw, self._seed = family, family.problem.draw, seed
-        self._temper = family.temper
+        self._temper, self.loss = family.temper, family.loss
         self._given = self._on_all_rows(starts) if starts else None
         self._fold_runs: list[_FoldRun] = []
         self._chains: list[Chain] = []
@@ -81,11 +84,9 @@ class Annealing(Searcher):
     def run(self, budget: Budget) -> None:
         self._run_folds(budget)
         sizes = np.arange(1, _top(self._family) + 1)
-        best = sizes[self._held_out.errors(sizes).argmin()]
+        best = sizes[self._held_out.losses(sizes).argmin()]
         self._run_rounds(self._ask_committee(best), min(HEADROOM * best, sizes[-1]), budget)
-        self._finished, space = True, self._family.problem.space
-        if space.min_rules > 1 and not self.chromosomes():
-            raise too_few_rules(space)
+        self._finished = True
 
     def chromosomes(self) -> list[Chromosome]:
         found = self._merged(self._chains).chromosomes()
@@ -94,7 +95,10 @@ class Annealing(Searcher):
                 found += run.elite.chromosomes()[:: 1 + place]
         if not self._finished or self._draw.n_rows > self._temper.round_rows:
             found = self._on_all_rows(found).chromosomes()
-        return found + (self._given.chromosomes() if self._given else [])
+        found += self._given.chromosomes() if self._given else []
+        if self._finished and not found:
+            self._refuse_the_constant()
+        return found
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
         return self._family.system(chromosome)
@@ -102,10 +106,21 @@ class Annealing(Searcher):
     def held_out(self, budget: Budget) -> HeldOut:
         return self._held_out
 
+    def _refuse_the_constant(self) -> None:
+        space = self._family.problem.space
+        if space.min_rules > max(len(space.premises), 1):
+            raise too_few_rules(space)
+        if len(space.premises):
+            raise InputError(
+                "the rows give a premise in `rules` an effect that goes against `monotonic_cst`: "
+                "leave out one of the two"
+            )
+
     def _run_folds(self, budget: Budget) -> None:
         """They begin from nothing, since any given model may have seen their held-out rows."""
         draw, seed = self._draw, self._seed
-        for held in held_rows(draw.n_rows, WIDTH, seed):
+        classes = None if self._family.problem.data.classes is None else draw.actual
+        for held in held_rows(draw.n_rows, WIDTH, seed, classes):
             kept = draw.take(seed.permutation(np.flatnonzero(~held))[: self._temper.fold_rows])
             unseen = np.flatnonzero(held)[:TILE_ROWS]
             self._fold_runs.append(_FoldRun(self._family, kept, unseen, seed))
@@ -122,7 +137,7 @@ class Annealing(Searcher):
         is_whole = all(len(each.slots) for each in members)
         if self._draw.n_rows > self._temper.fold_rows or not is_whole:
             return self._draw.head(self._temper.round_rows)
-        constant, error = self._held_out.errors([0, complexity])
+        constant, error = self._held_out.losses([0, complexity])
         return lessons(self._family, self._draw, members, complexity, error / constant, self._seed)
 
     def _run_rounds(self, draw: Draw, focus: float, budget: Budget) -> None:
@@ -131,7 +146,7 @@ class Annealing(Searcher):
         folds = [run.elite for run in self._fold_runs]
         affordable = (1 - FOLD_SHARE) * budget.expected_evaluations() / WIDTH / LEAST_ROUND_MOVES
         n_rounds = int(np.clip(affordable, 2, N_ROUNDS))
-        on_ladder = self._temper.ladder_chains
+        on_ladder, empty = self._temper.ladder_chains, blank(family.problem.space)
         ladder = np.geomspace(_top(family), 1, n_rounds * on_ladder)
         sources, heats = folds.copy(), (ROUND_HEAT * family.temper.first_heat, ROUND_LAST_HEAT)
         if self._given:
@@ -142,7 +157,7 @@ class Annealing(Searcher):
             donors = np.concatenate([elite.rules_within(focus) for elite in donating])
             for chain, source, goal in zip(self._chains, sources, goals, strict=True):
                 course = Course(goal, ROUND_SHED * goal, ROUND_COOLING, *heats, 0.5 / draw.n_rows)
-                start = source.within(goal) if source.archive.size[0] else blank(family)
+                start = source.within(goal) if source.archive.size[0] else empty
                 chain.set_out(start, course, donors)
             budget.spend([(chain, (1 - FOLD_SHARE) / n_rounds / WIDTH) for chain in self._chains])
             sources = [self._merged(self._chains)] * WIDTH
@@ -164,15 +179,3 @@ def _top(family: Family) -> float:
     """The greatest complexity that is looked for."""
     space = family.problem.space
     return space.max_rules * min(family.temper.rule_length, space.max_conditions)
-
-
-def blank(family: Family) -> Chromosome:
-    """No rules, and words as even as their meaning allows."""
-    space = family.problem.space
-    model = empty_population(space, 1).copy_of(0)
-    model.partitions["theta"] = model.partitions["alpha"] = 0.5
-    model.partitions["k"] = space.max_k
-    if not space.layered:
-        model.partitions["k"][:-1] = 1  # a fine partition has no broad word to begin with
-    reshape_all(model.partitions, space)
-    return model

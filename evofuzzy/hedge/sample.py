@@ -23,7 +23,7 @@ class Draw(NamedTuple):
     """Rows in random order, on the search's axes."""
 
     columns: NDArray[np.float32]
-    """`[variable, row]`. The last variable is the target."""
+    """`[variable, row]`. The last variables are the targets."""
     weight: NDArray[np.float64]
     actual: NDArray[np.float32]
     """The target as it was measured, before any committee had a say. A probe has NaN."""
@@ -48,7 +48,7 @@ class Draw(NamedTuple):
 
 class Sample(NamedTuple):
     columns: Blocks
-    """`[variable, block, lane]`. The last variable is the target."""
+    """`[variable, block, lane]`. The last variables are the targets."""
     root_weight: Blocks
     """Square roots of weights that sum to 1. Padding has 0."""
     is_real: Blocks
@@ -57,6 +57,14 @@ class Sample(NamedTuple):
     boxes: Blocks
     """`[variable, tile, 0 or 1, block]`: each block's lowest and highest value."""
     n_rows: int
+
+    def by_row(self, blocks: Blocks) -> NDArray[Any]:
+        """From `[..., block, lane]` to `[..., row]`."""
+        return blocks.reshape(*blocks.shape[:-2], self.is_real.size)[..., : self.n_rows]
+
+    def mean(self, values: NDArray[Any]) -> NDArray[np.float64]:
+        """Over the rows of `[..., row]`, by their weights."""
+        return np.asarray(values @ np.square(self.by_row(self.root_weight), dtype=float))
 
 
 def lay_out(draw: Draw) -> Sample:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from evofuzzy.estimator.selection import HeldOut
+from evofuzzy.estimator.selection import HeldOut, SystemLoss
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome, complexity
@@ -11,6 +11,7 @@ from evofuzzy.hedge.chromosome import Chromosome, complexity
 class Searcher(ABC):
     effort = 1.0
     """How many budgets `run` and `held_out` take together."""
+    loss: SystemLoss | None = None
 
     @abstractmethod
     def run(self, budget: Budget) -> None: ...

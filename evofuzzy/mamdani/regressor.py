@@ -6,9 +6,10 @@ import numpy as np
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
+from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.hedge.axes import SCALES
-from evofuzzy.hedge.base import AlgebraRegressor
+from evofuzzy.hedge.base import AlgebraEstimator
 from evofuzzy.hedge.chromosome import GENE_BOUNDS, Chromosome
 from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
 from evofuzzy.hedge.problem import Vocabulary, pose
@@ -38,7 +39,7 @@ _MEMETIC = _Defaults(1_900_000, Vocabulary("robust", True, True), 1e-2, ARCHIVE_
 _SEARCHES = {"memetic": None, "paes": PAES(), "nsga2": Genetic("nsga2"), "spea2": Genetic("spea2")}
 
 
-class HedgeRegressor(AlgebraRegressor):
+class HedgeRegressor(FrontRegressor, AlgebraEstimator):
     """A Pareto front of Mamdani rule systems over hedge-algebra words.
 
     Parameters

@@ -5,12 +5,13 @@ from typing import Any, Self
 import numpy as np
 
 from evofuzzy.estimator import settings
+from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.evolution.chance import new_random
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import words_for
 from evofuzzy.fuzzy.sets import Triangle, partition
 from evofuzzy.fuzzy.system import RuleSystem
-from evofuzzy.hedge.base import EvolvedRegressor
+from evofuzzy.hedge.base import EvolvedEstimator
 from evofuzzy.hedge.chromosome import Chromosome, empty_population
 from evofuzzy.hedge.problem import Vocabulary, pose, too_few_rules
 from evofuzzy.jit import kernel
@@ -29,7 +30,7 @@ from evofuzzy.mamdani.variation import Rates
 OBJECTIVES = ("complexity", "interpretability")
 
 
-class MPAESRegressor(EvolvedRegressor):
+class MPAESRegressor(FrontRegressor, EvolvedEstimator):
     """A Pareto front of Mamdani rule systems over warped, even partitions.
 
     Parameters

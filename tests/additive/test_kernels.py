@@ -3,14 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import optimize, special
 
 from evofuzzy.additive import equations
 from evofuzzy.additive.family import Additive
+from evofuzzy.additive.losses import Huber, LogLoss, Poisson, SquaredError
 from evofuzzy.estimator.encoding import targets_of, training_set
 from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chain import Chain
-from evofuzzy.hedge.plan import blank
 from evofuzzy.hedge.problem import Limits, Vocabulary, pose
+from evofuzzy.hedge.starts import blank
 from evofuzzy.jit import kernel
 from tests import naive
 from tests.samples import table
@@ -33,14 +35,15 @@ def nearly_noiseless(n_rows):
     return X, y + 3e-4 * np.random.default_rng(1).normal(size=n_rows)
 
 
-def annealed(X, y, weight, max_rules, moves=60_000):
-    random, data = np.random.default_rng(0), training_set(X, targets_of(y), weight)
-    problem = pose(
-        data, Limits(max_rules=max_rules), Vocabulary("robust", True, True, True), random
-    )
-    family = Additive(problem, 256, clamp=True)
+def annealed(X, y, weight, max_rules, moves=60_000, loss=None, classes=None):
+    random = np.random.default_rng(0)
+    data = training_set(X, targets_of(y), weight, classes=classes)
+    loss = loss(data) if loss else SquaredError(data, clamp=True)
+    words = Vocabulary("robust", True, True, True)
+    problem = pose(data, Limits(max_rules=max_rules), words, random, targets=loss.targets)
+    family = Additive(problem, 256, loss)
     chain = Chain(family, family.all_rows, random)
-    chain.set_out(blank(family), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5))
+    chain.set_out(blank(problem.space), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5))
     chain.advance(moves, 0.0, 1.0)  # in one slice, since each begins with a fresh solve
     return family, chain.elite
 
@@ -69,6 +72,58 @@ def test_after_many_moves_errors_and_effects_are_those_of_a_fresh_solve(make, n_
         assert least * 0.999 <= error <= least * 1.03  # the ridge costs a little
 
 
+def counts(random, y):
+    def deviance(sums, labels):
+        return 2 * (np.exp(sums[0]) - labels * sums[0] - labels + special.xlogy(labels, labels))
+
+    return random.poisson(np.exp(y / 3)), {"loss": Poisson}, deviance
+
+
+def wild(random, y):
+    y = y + np.where(random.random(len(y)) < 0.05, 0.6, 0)
+    reach = 1.5 * np.quantile(abs(y - (guess := y + random.normal(0, 0.1, len(y)))), 0.9)
+    settings = {"loss": lambda data: Huber(data, False, guess.to_numpy())}
+    return y, settings, lambda sums, labels: 2 * special.huber(reach, labels - sums[0])
+
+
+def classes(count):
+    def make(random, y):
+        def deviance(sums, labels):
+            sums = np.vstack([0 * sums, sums]) if count == 2 else sums
+            return -2 * special.log_softmax(sums, axis=0)[labels, range(len(labels))]
+
+        codes = pd.qcut(y + random.normal(size=len(y)), count, labels=False)
+        return codes, {"loss": LogLoss, "classes": np.arange(count)}, deviance
+
+    return make
+
+
+@pytest.mark.parametrize("make", [counts, wild, classes(2), classes(4)])
+def test_under_other_losses_errors_and_effects_are_those_of_a_general_minimiser(make):
+    (X, y), random = table(500), np.random.default_rng(0)
+    y, settings, deviance = make(random, y)
+    y, weight = np.asarray(y), random.dirichlet(np.full(len(y), 9))
+    family, elite = annealed(X, y, weight, 8, 20_000, **settings)
+    n_sums, scale = family.problem.space.n_targets, family.problem.axes[-1].unit
+    found = list(zip(elite.chromosomes(), elite.archive.members["error"], strict=True))
+    assert len(found) > 5
+    for chromosome, tracked in found[2::3]:
+        system = family.system(chromosome)
+        parts, output = naive.effects(system, X), system.output
+        bases = np.ravel(output.bases[-n_sums:] if output.labels else output.base)
+        link = np.ones((1, system.n_rules))
+        if n_sums > 1:
+            link = np.eye(n_sums)[:, [int(rule.conclusion.label) for rule in system.rules]]
+
+        def error(numbers, link=link, parts=parts):
+            sums = numbers[:n_sums, None] + (link * numbers[n_sums:]) @ parts.T
+            return weight @ deviance(sums, y)
+
+        own = error(start := np.append(bases, np.ones(system.n_rules)))
+        assert tracked * scale ** (2 if make is wild else 1) == pytest.approx(own, rel=5e-3)
+        assert own <= 1.03 * optimize.minimize(error, start).fun  # the ridge costs a little
+
+
 def test_it_finds_a_noiseless_pattern():
     X, y = nearly_noiseless(400)
     family, elite = annealed(X, y, None, 12)
@@ -78,13 +133,13 @@ def test_it_finds_a_noiseless_pattern():
 @kernel
 def exchange(held, column, size, ridge):
     equations.exclude(held, column, size)
-    equations.rename(held, size, column, size)
+    equations.rename(held.gram, size, column, size)
     equations.include(held, column, size, ridge)
 
 
 @kernel
 def invert(held, size, ridge):
-    equations.invert(held, size, ridge)
+    equations.invert(held, 1, size, ridge)
 
 
 @pytest.mark.parametrize("size", [2, 31, 45])
@@ -100,7 +155,9 @@ def test_the_inverse_follows_as_columns_are_exchanged(size):
         held.gram[size, : size + 1] = columns @ columns[size]
         exchange(held, column, size, 0.5)
         columns[column] = columns[size]
-    expected = np.linalg.inv(columns[:size] @ columns[:size].T + np.diag([0] + [0.5] * (size - 1)))
+    expected = np.linalg.inv(
+        columns[:size] @ columns[:size].T + np.diag([0.005] + [0.5] * (size - 1))
+    )
     assert held.inverse[:size, :size] == pytest.approx(expected, abs=1e-9)
 
 

@@ -31,7 +31,10 @@ def excuses(model):
 
 
 @parametrize_with_checks(
-    [brief(name) for name in LEARNERS if name not in ("ha-spea2", "mpaes-c")],
+    [
+        *(brief(name) for name in LEARNERS if name not in ("ha-spea2", "mpaes-c")),
+        ef.AdditiveClassifier(max_evaluations=3000, random_state=0),
+    ],
     expected_failed_checks=excuses,
 )
 def test_scikit_learns_checks(estimator, check, monkeypatch):

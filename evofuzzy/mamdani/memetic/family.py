@@ -10,7 +10,7 @@ from evofuzzy.hedge import moves
 from evofuzzy.hedge.annealing import Course, annealing_loop
 from evofuzzy.hedge.chromosome import Chromosome, Population, member
 from evofuzzy.hedge.elite import Elite, Slots
-from evofuzzy.hedge.family import Family, Temper
+from evofuzzy.hedge.family import Family, Predictions, Temper
 from evofuzzy.hedge.sample import Draw, Sample, lay_out, n_blocks, n_tiles
 from evofuzzy.jit import kernel
 from evofuzzy.lanes import LANES, Blocks, empty_blocks, store
@@ -70,12 +70,12 @@ class Memetic(Family):
         totals = empty_totals(sample, self.problem.space, self.problem.else_weight)
         return totals, totals.firing, totals.residuals
 
-    def predict(self, elite: Elite, slots: Slots, sample: Sample) -> Blocks:
+    def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> Predictions:
         scorer = new_scorer(sample, self.problem.space, self.problem.else_weight)
         _predict(
             elite.population, slots, scorer, means := empty_blocks(len(slots), len(sample.is_real))
         )
-        return means
+        return sample.by_row(means)[:, None]
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
         return self.problem.system(chromosome)

@@ -1,0 +1,149 @@
+"""Finding a regression's effects, and what they come to."""
+
+from evofuzzy.additive.columns import BASE, exact_product
+from evofuzzy.additive.deviance import Curve, Outcome, curvature, deviance, lay_parabola
+from evofuzzy.additive.equations import BASE_RIDGE, invert, solve
+from evofuzzy.additive.guards import fault
+from evofuzzy.additive.regression import (
+    Regression,
+    describe,
+    measure_anew,
+    measure_plainly,
+    n_bases,
+    n_columns,
+    write_rule,
+)
+from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.hedge.moves import Scene
+from evofuzzy.jit import compiled, inlined
+from evofuzzy.lanes import load, store
+
+EFFECT_SPREAD = 0.5
+"""The ridge is that of a prior under which effects have this share of the spread of the sums."""
+_MOST_HALVINGS = 24
+
+
+@compiled
+def start(scene: Scene, fit: Regression) -> None:
+    """Fit the model from nothing."""
+    for index in range(scene.model.n_rules[0]):
+        describe(scene.model.rules[index], index + n_bases(fit), scene, fit)
+        write_rule(index, scene, fit)
+    for place in range(n_columns(scene, fit)):
+        fit.effects[place] = 0.0
+        measure_anew(place, place, fit)
+        measure_plainly(fit.curve, place, place, fit)
+    _assess(scene, fit)
+    figures = fit.figures[0]
+    for _ in range(100):
+        before = figures.error
+        renew(scene, fit)
+        if figures.error > 0.999 * before:
+            break
+
+
+@compiled
+def renew(scene: Scene, fit: Regression) -> None:
+    """Fit again with the ridge, the curvature and the target that suit the model as it is now."""
+    fit.figures[0].ridge = fitting_ridge(fit)
+    _reweigh(fit.curve, scene, fit)
+    invert_afresh(scene, fit)
+    renew_target(scene, fit)
+
+
+@compiled
+def renew_target(scene: Scene, fit: Regression) -> None:
+    """A step of Newton's method, with the curvature that there is."""
+    size, figures = n_columns(scene, fit), fit.figures[0]
+    for output in range(n_bases(fit)):
+        for block in range(len(fit.bent)):
+            target = load(fit.outcome.residuals[output, block])
+            for other in range(n_bases(fit)):
+                bend = curvature(fit.curve, fit.rows, output, other, block)
+                target += bend * load(fit.outcome.sums[other, block])
+            store(fit.target[output, block], target)
+    for place in range(size):
+        fit.moments[place] = exact_product(fit.columns[place], fit.target[fit.places[place].output])
+        fit.foreseen[place] = fit.effects[place]
+    before = figures.error + penalty(fit.effects, size, fit)
+    settle(scene, fit)
+    _hold_back(fit.curve, before, scene, fit)
+
+
+@compiled
+def invert_afresh(scene: Scene, fit: Regression) -> None:
+    for equations in (fit.exact, fit.rough):
+        invert(equations, n_bases(fit), n_columns(scene, fit), fit.figures[0].ridge)
+
+
+@inlined
+def settle(scene: Scene, fit: Regression) -> None:
+    solve(fit.exact, fit.moments, n_columns(scene, fit), fit.effects)
+    _assess(scene, fit)
+
+
+@compiled
+def error_of(effects: Array, size: int, outcome: Outcome, fit: Regression) -> float:
+    """It fills in the outcome."""
+    for output in range(n_bases(fit)):
+        for block in range(len(fit.bent)):
+            sums = load(fit.columns[output, block]) * effects[output]
+            for place in range(n_bases(fit), size):
+                if n_bases(fit) == 1 or fit.places[place].output == output:
+                    sums += load(fit.columns[place, block]) * effects[place]
+            store(outcome.sums[output, block], sums)
+    return float(deviance(fit.curve, fit.rows, outcome) + fit.figures[0].least_error)
+
+
+@inlined
+def penalty(effects: Array, size: int, fit: Regression) -> float:
+    squares = 0.0
+    for place in range(size):
+        squares += effects[place] ** 2 * (BASE_RIDGE if place < n_bases(fit) else 1)
+    return float(fit.figures[0].ridge * squares)
+
+
+@inlined
+def fault_of(effects: Array, size: int, fit: Regression) -> float:
+    return fault(fit.plain, effects, fit.places[:size], fit.figures[0])
+
+
+@inlined
+def fitting_ridge(fit: Regression) -> float:
+    figures = fit.figures[0]
+    noise = figures.noise if figures.noise else figures.error
+    return float(max(noise / (EFFECT_SPREAD**2 * figures.variance * figures.n_rows), 1e-10))
+
+
+@compiled
+def _assess(scene: Scene, fit: Regression) -> None:
+    """Write the effects into the model, and find what they come to."""
+    size, effects, figures = n_columns(scene, fit), fit.effects, fit.figures[0]
+    for place in range(n_bases(fit)):
+        scene.model.partitions[place - n_bases(fit)].core[BASE] = effects[place]
+    for place in range(n_bases(fit), size):
+        scene.model.rules[place - n_bases(fit)].effect = effects[place]
+    figures.error = error_of(effects, size, fit.outcome, fit)
+    figures.penalised = figures.error + penalty(effects, size, fit)
+    figures.fault = fault_of(effects, size, fit)
+
+
+@inlined
+def _reweigh(curve: Curve | None, scene: Scene, fit: Regression) -> None:
+    if curve is not None:
+        lay_parabola(curve, fit.rows, fit.outcome)
+        for place in range(n_columns(scene, fit)):
+            measure_anew(place, place, fit)
+
+
+@inlined
+def _hold_back(curve: Curve | None, before: float, scene: Scene, fit: Regression) -> None:
+    """Halve a step that went too far. `foreseen` is where it began."""
+    if curve is None:
+        return
+    for _ in range(_MOST_HALVINGS):
+        if fit.figures[0].penalised <= 1.0001 * before:
+            return
+        for place in range(n_columns(scene, fit)):
+            fit.effects[place] = (fit.effects[place] + fit.foreseen[place]) / 2
+        _assess(scene, fit)

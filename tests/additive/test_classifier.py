@@ -1,0 +1,90 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+from sklearn.datasets import load_wine
+from sklearn.metrics import log_loss, recall_score
+from sklearn.model_selection import train_test_split
+
+import evofuzzy as ef
+from tests.samples import table
+
+
+def fit(X, y, **settings):
+    return ef.AdditiveClassifier(**{"max_evaluations": 60_000, "random_state": 0, **settings}).fit(
+        X, y
+    )
+
+
+def faults(n_rows, start=-1.0, seed=0):
+    X, _ = table(n_rows, seed)
+    chance = expit(start + (X["speed"] - 50) / 20 + 2 * (X["month"] == "aug"))
+    is_fault = np.random.default_rng(seed + 1).random(n_rows) < chance
+    return X, pd.Series(np.where(is_fault, "yes", "no"), name="fault"), chance
+
+
+def test_it_says_just_what_made_the_classes():
+    X, y, chance = faults(4_000)
+    model = fit(X, y)
+    slope, level = model.system_.rules[:2]
+    assert model.system_.complexity <= 4
+    assert slope.slopes[0].coefficient == pytest.approx(1 / 20, rel=0.1)
+    assert level.conclusion.intercept == pytest.approx(2, abs=0.2)
+    assert abs(model.predict_proba(X)[:, 1] - chance).mean() < 0.02
+
+
+def test_a_rare_class_gets_rules_and_balanced_weights_catch_it():
+    (X, y, _), (new_X, new_y, _) = faults(600, -5.0), faults(4_000, -5.0, seed=5)
+    assert (y == "yes").mean() < 0.06
+    plain, balanced = fit(X, y), fit(X, y, class_weight="balanced")
+    constant = log_loss(new_y, np.full(len(new_y), (y == "yes").mean()))
+    assert log_loss(new_y, plain.predict_proba(new_X)) < 0.9 * constant
+    recalls = [recall_score(new_y, m.predict(new_X), pos_label="yes") for m in (plain, balanced)]
+    assert recalls[0] < 0.3 < 0.6 < recalls[1]
+
+
+def test_several_classes_of_a_public_set():
+    X, y = load_wine(return_X_y=True, as_frame=True)
+    X, new_X, y, new_y = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
+    model = fit(X, y)
+    assert model.score(new_X, new_y) > 0.92
+    assert log_loss(new_y, model.predict_proba(new_X)) < 0.2
+    assert len({rule.conclusion.label for rule in model.system_.rules}) > 1
+
+
+def test_noise_gets_the_shares_of_the_classes():
+    X, _ = table(400)
+    y = np.random.default_rng(3).choice(["a", "b", "c"], len(X), p=[0.6, 0.3, 0.1])
+    shares = pd.Series(y).value_counts(normalize=True).sort_index()
+    assert fit(X, y).predict_proba(X[:1])[0] == pytest.approx(shares)
+
+
+def test_a_class_without_rows_or_with_one_is_kept():
+    X, y, _ = faults(300)
+    y = pd.Series(pd.Categorical(["odd", *y[1:]], ["never", "no", "odd", "yes"]))
+    model = fit(X, y)
+    assert list(model.classes_) == ["never", "no", "odd", "yes"]
+    assert model.predict_proba(X)[:, 0].max() < 0.02
+
+
+def test_it_starts_from_another_classifier_or_its_last_fit():
+    X, y = load_wine(return_X_y=True, as_frame=True)
+    first = fit(X, y)
+    for later in (
+        fit(X, y, max_evaluations=1, seed_models=[first.system_]),
+        first.set_params(max_evaluations=1, warm_start=True).fit(X, y),
+    ):
+        assert min(later.front_.training.errors) < 0.2
+
+
+def test_too_many_classes_are_refused():
+    with pytest.raises(ef.InputError, match="101 classes"):
+        fit(table(303)[0], np.arange(303) % 101)
+
+
+def test_it_is_the_default_of_the_command(run, tmp_path):
+    X, y, _ = faults(200)
+    X.assign(fault=y).to_csv(tmp_path / "faults.csv", index=False)
+    settings = "--set", "max_evaluations=20000", "--set", "class_weight=balanced"
+    run("fit", tmp_path / "faults.csv", "--out", tmp_path / "model", *settings)
+    assert ef.load(tmp_path / "model/model.json").selected.output.kind == "evidence"
