@@ -13,6 +13,7 @@ from evofuzzy.files import PathLike
 RUN = ["dataset", "method", "fold", "seed"]
 PAIR = ["dataset", "method"]
 _OF_A_RUN = ["seconds", "constant_error", "conclusion_gap"]
+_SIZES = "complexity", "rules"
 FIGURES = ("accuracy", "auc", "interval_coverage", "interval_width")
 """Of the test rows. They have columns where any model has them."""
 PICKS = {
@@ -64,7 +65,23 @@ class Results:
             {**types, "selected": bool, "fold": int, "seed": int, "dataset": str, "method": str}
         )
         figures = pd.DataFrame([score.test_figures for _, score in scores], columns=list(FIGURES))
-        return frame.join(figures.dropna(axis=1, how="all").add_prefix("test_"))
+        costs = {
+            cost_column(name): np.array([score.cost(name) for _, score in scores], float)
+            for name in self.objectives
+        }
+        return frame.join(figures.dropna(axis=1, how="all").add_prefix("test_")).assign(**costs)
+
+    @cached_property
+    def trade_offs(self) -> list[tuple[str, ...]]:
+        """Each set of objectives that a method traded against error, but for complexity alone."""
+        lists = (tuple(r.trial.scores[0].objectives) for r in self.results if r.trial)
+        return list({frozenset(each): each for each in lists if each}.values())
+
+    @property
+    def objectives(self) -> list[str]:
+        """All of those, without the two that every table has."""
+        names = dict.fromkeys(name for each in self.trade_offs for name in each)
+        return [name for name in names if name not in _SIZES]
 
     @property
     def figures(self) -> list[str]:
@@ -96,7 +113,8 @@ class Results:
             for measure in dict.fromkeys(self.measures.values())
             for part in ("train", "test")
         }
-        named = models[[*RUN, "complexity", "rules"]].assign(**errors)
+        costs = {name: models[cost_column(name)] for name in self.objectives}
+        named = models[[*RUN, *_SIZES]].assign(**costs, **errors)
         return named.join(models[[*self.figures, "selected"]])
 
     def picked(self, pick: str) -> pd.DataFrame:
@@ -114,10 +132,11 @@ class Results:
         """The mean and standard deviation over runs, for each set and method."""
         picked = self.picked(pick)
         picked = picked.assign(
-            rule_length=picked["complexity"] / picked["rules"].replace(0, np.nan)
+            rule_length=picked["complexity"] / picked["rules"].replace(0, np.nan),
+            **{name: picked[cost_column(name)] for name in self.objectives},
         )
         figures = [name for name in self.figures if "interval" not in name]
-        sizes = ["rules", "complexity", "rule_length"]
+        sizes = ["rules", "complexity", "rule_length", *self.objectives]
         quantities = ["train_error", "test_error", *figures, *sizes, "seconds"]
         spread = picked.groupby(PAIR)[quantities].agg(["mean", "std"])
         spread.columns = [name if kind == "mean" else f"{name}_sd" for name, kind in spread.columns]
@@ -140,6 +159,11 @@ class Results:
         """Means as a row for each set and a column for each method."""
         means = runs.groupby(PAIR)[column].mean().unstack()
         return means.reindex(index=self.datasets, columns=self.methods)
+
+
+def cost_column(objective: str) -> str:
+    """In `Results.models`, where a run's own "conclusion_gap" is that of its chosen model."""
+    return objective if objective in _SIZES else f"cost:{objective}"
 
 
 def _identity(result: Result) -> tuple[str, str, int, int]:

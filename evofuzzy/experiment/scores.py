@@ -14,6 +14,17 @@ class Score:
     selected: bool = True
     test_figures: dict[str, float] = field(default_factory=dict)
     """Those of its `Assessment` that the test rows define. Format version 1 has none."""
+    inputs_used: int | None = None
+    objectives: dict[str, float | None] = field(default_factory=dict)
+    """Those of its search but the error, unless that had complexity alone."""
+
+    def cost(self, objective: str) -> float | None:
+        """Some objectives are known of any rules, whatever their search traded against error."""
+        if self.objectives.get(objective) is not None:
+            return self.objectives[objective]
+        length = (self.complexity or 0) / self.rules if self.rules else None
+        known = {"complexity": self.complexity, "rules": self.rules, "mean_rule_length": length}
+        return {**known, "inputs_used": self.inputs_used}.get(objective)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -112,7 +113,11 @@ def _front_scores(front: Front, train: Dataset, test: Dataset) -> list[Score]:
     unseen = (system.assess_encoded(rows, test.y, test.weight) for system in front)
     pairs = zip(front.assess(train.X, train.y, train.weight), unseen, strict=True)
     return [
-        _score(system.complexity, system.n_rules, place == front.selected_index, *both)
+        replace(
+            _score(system.complexity, system.n_rules, place == front.selected_index, *both),
+            inputs_used=len(system.used_inputs),
+            objectives={each.name: each.values[place] for each in front.objectives},
+        )
         for place, (system, both) in enumerate(zip(front, pairs, strict=True))
     ]
 

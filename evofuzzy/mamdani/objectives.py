@@ -1,5 +1,6 @@
 """What a search can trade against error."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,8 @@ from evofuzzy.mamdani.scoring import Scorer, decode
 NAMES = "complexity", "rules", "mean_rule_length", "inputs_used", "conclusion_gap"
 COMPLEXITY, RULES, MEAN_RULE_LENGTH, INPUTS_USED, CONCLUSION_GAP = range(len(NAMES))
 
-_TAKEN = {*NAMES, "dataset", "method", "fold", "seed", "selected", "seconds", "constant_error"}
+_TAKEN = {*NAMES, "dataset", "method", "fold", "seed", "selected", "seconds", "runs", "failed"}
+_TAKEN |= {"rule_length", "constant_error"}
 
 
 def checked_objectives(given: Any) -> Objectives:
@@ -45,7 +47,7 @@ def _name(objective: Any) -> str:
             "the error is always one"
         )
     name = name_of(objective)
-    if name in _TAKEN or name.startswith(("train_", "test_", "held_out_", "<")):
+    if name in _TAKEN or not name.isidentifier() or re.search("^(train|test|held_out)_|_sd$", name):
         raise InputError(f"an objective's name heads its column, so {name} needs another")
     return name
 

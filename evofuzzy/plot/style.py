@@ -1,5 +1,6 @@
 """What all figures share."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -66,6 +67,15 @@ def complexity_axis(ax: Axes) -> None:
     ax.set_xlabel(COMPLEXITY)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     ax.set_xlim(left=0)
+
+
+def objective_axis(ax: Axes, objective: str, values: Sequence[float]) -> None:
+    if objective == "complexity":
+        complexity_axis(ax)
+        return
+    ax.set_xlabel(plain(objective.replace("_", " ").strip().capitalize()))
+    are_whole = all(float(value).is_integer() for value in values if not math.isnan(value))
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=are_whole, steps=[1, 2, 5, 10]))
 
 
 def save_figure(figure: Figure, path: PathLike, dpi: int = 200) -> None:

@@ -6,8 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from evofuzzy.experiment.hypervolume import REFERENCE_COMPLEXITY, SCALING, hypervolumes
-from evofuzzy.experiment.results import PICKS, Results
+from evofuzzy.experiment.hypervolume import (
+    POOLED_SCALING,
+    REFERENCE_COMPLEXITY,
+    SCALING,
+    hypervolumes,
+    pooled_hypervolumes,
+)
+from evofuzzy.experiment.results import PICKS, Results, cost_column
 from evofuzzy.experiment.statistics import LEVEL, Comparison, compare
 from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.report.reading import GAP
@@ -104,6 +110,26 @@ def by_hypervolume(results: Results) -> Contest:
         for method, sets in too_large.groupby("method", sort=False)["dataset"]
     )
     return Contest(table, compare(-volumes), "hypervolume", remarks)
+
+
+def by_trade_off(results: Results, objectives: tuple[str, ...]) -> Contest:
+    """Among the methods whose models have a value in each of these objectives."""
+    volumes = pooled_hypervolumes(results.complete_models, objectives)
+    means = results.by_set(volumes, "hypervolume").dropna(axis=1, how="all")
+    title = f"Test hypervolume in {listed(['error', *objectives])}".replace("_", " ")
+    name = "-".join(["hypervolume", *objectives])
+    table = _by_set(name, title, f"{title}. {POOLED_SCALING}", means, "highest")
+    return Contest(table, compare(-means), "hypervolume")
+
+
+def objective_tables(results: Results) -> list[ResultTable]:
+    tables = []
+    for name in results.objectives:
+        title = name.replace("_", " ").strip().capitalize()
+        means = results.by_set(results.picked("chosen"), cost_column(name))
+        caption = f"{title}: the mean over the chosen models. A constant may have no value."
+        tables.append(_by_set(f"objective-{name}", title, caption, means.dropna(axis=1, how="all")))
+    return tables
 
 
 def gap_table(results: Results) -> ResultTable | None:

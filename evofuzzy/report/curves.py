@@ -28,11 +28,13 @@ class MethodCurves(NamedTuple):
     """The test fronts that a quarter, half and three quarters of the runs attain."""
     progress: dict[str, Array]
     """By evaluations and by seconds, the lowest training error so far: the median over runs."""
+    objective: str = "complexity"
+    """The x of `mean_front`."""
 
     @property
     def is_level(self) -> bool:
         """A black box, or a model too large for the axis, is a level to compare with."""
-        return not self.mean_front[0, 0] <= FAR_COMPLEXITY
+        return self.objective == "complexity" and not self.mean_front[0, 0] <= FAR_COMPLEXITY
 
     @property
     def label(self) -> str:
@@ -49,15 +51,8 @@ class SetCurves(NamedTuple):
 
 def curves_of(results: Results, dataset: str) -> SetCurves:
     """Of the methods whose every run succeeded."""
-    trials: dict[str, list[Trial]] = {}
-    failed = set()
-    for result in results.results:
-        if result.cell.dataset == dataset:
-            if result.trial:
-                trials.setdefault(result.cell.method, []).append(result.trial)
-            else:
-                failed.add(result.cell.method)
-    fronts = {name: list(map(_front, own)) for name, own in trials.items() if name not in failed}
+    trials = _complete_trials(results, dataset)
+    fronts = {name: list(map(_front, own)) for name, own in trials.items()}
     sizes = {name: np.concatenate(own)[:, 0].max() for name, own in fronts.items()}
     near = {name: size for name, size in sizes.items() if size <= FAR_COMPLEXITY}
     right = max(near.values(), default=0) * 1.05 + 1
@@ -74,9 +69,33 @@ def curves_of(results: Results, dataset: str) -> SetCurves:
     return SetCurves(dataset, MEASURES[results.measures[dataset]], methods)
 
 
-def _front(trial: Trial) -> Array:
-    """A row for each model, simplest first: complexity, training error and test error."""
-    models = np.array([(s.complexity, s.train_error, s.test_error) for s in trial.scores], float)
+def curves_by(objective: str, results: Results, dataset: str) -> SetCurves:
+    """Mean fronts along another objective than complexity, of the methods that have it."""
+    methods = []
+    for name, trials in _complete_trials(results, dataset).items():
+        fronts = [_front(trial, objective) for trial in trials]
+        if fronts := [front[~np.isnan(front[:, 0])] for front in fronts if front[0, 0] < np.inf]:
+            place = results.methods.index(name)
+            methods.append(MethodCurves(name, place, _mean_front(fronts), None, {}, objective))
+    return SetCurves(dataset, MEASURES[results.measures[dataset]], methods)
+
+
+def _complete_trials(results: Results, dataset: str) -> dict[str, list[Trial]]:
+    trials: dict[str, list[Trial]] = {}
+    failed = set()
+    for result in results.results:
+        if result.cell.dataset == dataset:
+            if result.trial:
+                trials.setdefault(result.cell.method, []).append(result.trial)
+            else:
+                failed.add(result.cell.method)
+    return {name: own for name, own in trials.items() if name not in failed}
+
+
+def _front(trial: Trial, objective: str = "complexity") -> Array:
+    """A row for each model, cheapest first: the objective, training error and test error."""
+    rows = [(score.cost(objective), score.train_error, score.test_error) for score in trial.scores]
+    models = np.array(rows, float)
     return np.asarray(models[np.lexsort((models[:, 1], models[:, 0]))])
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -16,7 +17,7 @@ from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.plot.style import save_figure
 from evofuzzy.report import comparisons, figures
 from evofuzzy.report.comparisons import Contest
-from evofuzzy.report.curves import SetCurves, curves_of
+from evofuzzy.report.curves import SetCurves, curves_by, curves_of
 from evofuzzy.report.page import PAGE, write_page
 from evofuzzy.report.set_page import write_set_page
 from evofuzzy.report.standings import Standings
@@ -28,10 +29,14 @@ SET_PAGES = "report-sets"
 def write_report(results: Results) -> dict[str, pd.DataFrame]:
     """Returns the numbers of each table, by the name of its file."""
     folder, stems = results.store.folder, _file_stems(results.datasets)
-    contests = comparisons.by_error(results), comparisons.by_hypervolume(results)
+    contests: tuple[Contest, ...] = (
+        comparisons.by_error(results),
+        comparisons.by_hypervolume(results),
+    )
+    contests += tuple(comparisons.by_trade_off(results, each) for each in results.trade_offs)
     failures, gaps = comparisons.failure_table(results), comparisons.gap_table(results)
     summaries = [comparisons.summary_table(results, pick) for pick in PICKS]
-    summaries += comparisons.figure_tables(results)
+    summaries += [*comparisons.figure_tables(results), *comparisons.objective_tables(results)]
     tables = [*filter(None, [failures, gaps]), *summaries, *(t for c in contests for t in c.tables)]
     write_text(folder / "fronts.csv", to_csv(fronts := results.fronts()))
     for stale in (folder / "tables").glob("failures.*"):
@@ -46,6 +51,7 @@ def write_report(results: Results) -> dict[str, pd.DataFrame]:
         path = folder / SET_PAGES / f"{stems[each.dataset]}.html"
         write_set_page(path, results, each, curves[each.dataset])
     _write_figures(folder / "figures", contests, {stems[name]: curves[name] for name in stems})
+    _write_trade_offs(folder / "figures", results, stems)
     write_page(  # last, since its time tells whether the report is whole
         folder / PAGE,
         "experiment",
@@ -105,6 +111,14 @@ def _write_figures(
             save_figure(diagram, folder / f"ranks-{contest.means.name}.png", figures.DPI)
     for stem, each in curves.items():
         figures.write_figures(folder, stem, each)
+
+
+def _write_trade_offs(folder: Path, results: Results, stems: dict[str, str]) -> None:
+    objectives = {name for each in results.trade_offs for name in each} - {"complexity"}
+    for objective, (dataset, stem) in product(objectives, stems.items()):
+        if (curves := curves_by(objective, results, dataset)).methods:
+            figure = figures.mean_fronts(curves, objective)
+            save_figure(figure, folder / f"{stem}-front-{objective}.png", figures.DPI)
 
 
 def _file_stems(datasets: list[str]) -> dict[str, str]:

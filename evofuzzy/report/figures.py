@@ -14,6 +14,7 @@ from evofuzzy.plot.style import (
     complexity_axis,
     error_axis,
     legend,
+    objective_axis,
     panels,
     plain,
     save_figure,
@@ -49,7 +50,7 @@ def write_figures(folder: Path, stem: str, curves: SetCurves) -> None:
             save_figure(figure, folder / f"{stem}-{name}.png", DPI)
 
 
-def mean_fronts(curves: SetCurves) -> Figure:
+def mean_fronts(curves: SetCurves, objective: str = "complexity") -> Figure:
     figure, axes = panels(1, 2, (4.6, 3.7), sharey=True)
     drawn: dict[str, Any] = {}
     values: list[float] = []
@@ -58,7 +59,7 @@ def mean_fronts(curves: SetCurves) -> Figure:
             drawn[method.label] = _draw_front(ax, method, method.mean_front[part])
             values += method.mean_front[part].tolist()
         ax.set_title(title, fontsize=10)
-        complexity_axis(ax)
+        objective_axis(ax, objective, [x for each in curves.methods for x in each.mean_front[0]])
     error_axis(axes[0], f"Mean {curves.measure}", values)
     return _finish(figure, curves.dataset, drawn)
 

@@ -15,8 +15,9 @@ from evofuzzy.plot.style import panels, save_figure
 
 
 def write_plots(folder: Path, front: Front, data: Dataset, holdout: Holdout | None) -> None:
-    figure, (ax,) = panels()
-    plot.front(front, ax=ax)
+    figure, axes = panels(1, len(objectives := list(front.costs)))
+    for ax, objective in zip(axes, objectives, strict=True):
+        plot.front(front, objective=objective, ax=ax)
     save_figure(figure, folder / "front.png")
     save_figure(all_sets(front.selected), folder / "sets.png")
     figure, (ax,) = panels(size=(4.8, 4.2))

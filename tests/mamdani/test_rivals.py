@@ -37,6 +37,15 @@ def test_the_archive_holds_the_objectives_of_their_definitions(counts_warp):
         )
 
 
+def test_the_front_keeps_the_interpretability_index(tmp_path):
+    model = ef.MPAESRegressor(objective="interpretability", max_evaluations=3000, random_state=0)
+    ef.save(model.fit(*table()), tmp_path / "model.json")
+    frame = ef.load(tmp_path / "model.json").to_frame().sort_values("interpretability")
+    assert frame["train_half_mse"].is_monotonic_decreasing
+    assert (frame["interpretability"] / frame["complexity"]).between(1, 2).all()
+    assert (frame["interpretability"] > frame["complexity"]).any()
+
+
 def test_no_variable_has_more_sets_than_max_terms():
     model = ef.MPAESRegressor(max_terms=3, max_evaluations=2000, random_state=0).fit(*table())
     assert {len(v.sets) for system in model.front_ for v, _ in system.worded()} <= {2, 3}
