@@ -6,6 +6,7 @@ With the folder of another checkout as its argument, it also times that one's bu
 from benchmarks.timing import first_fold, python  # isort: skip
 
 import sys
+import time
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from evofuzzy.genes import below, normal
 
 SEEDS = range(5)
 _ELSEWHERE = """
-import numpy as np, evofuzzy as ef
+import time, numpy as np, evofuzzy as ef
+time.perf_counter = time.process_time
 train = next(ef.load_dataset("keel:ele-2").folds())[0]
 fits = [ef.HedgeRegressor(search="paes", random_state=s).fit(train.X, train.y) for s in range(5)]
 print(np.median([300_000 / each.history_["seconds"].iloc[-1] for each in fits]))
@@ -39,15 +41,16 @@ def models_a_second(train, **settings):
 
 
 if __name__ == "__main__":
+    time.perf_counter = time.process_time  # so that history_ holds processor time
     train = first_fold("ele-2")[0]
     built_in = models_a_second(train, search="paes")
     print(f"{'built-in':24}{built_in:9,.0f} a second")
-    rates = {
+    searches = {
         "compiled mutation": {"search": ef.PAES(mutation=["paper", compiled_creep])},
         "Python mutation": {"search": ef.PAES(mutation=["paper", creep])},
         "third objective": {"search": "paes", "objectives": ["complexity", "inputs_used"]},
     }
-    for name, settings in rates.items():
+    for name, settings in searches.items():
         rate = models_a_second(train, **settings)
         print(f"{name:24}{rate:9,.0f} a second, {rate / built_in:.0%} of the built-in")
     for folder in sys.argv[1:]:
