@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     import evofuzzy.plot as plot
     from evofuzzy.additive.estimators import AdditiveClassifier as AdditiveClassifier
     from evofuzzy.additive.estimators import AdditiveRegressor as AdditiveRegressor
+    from evofuzzy.additive.refit import refit as refit
     from evofuzzy.data.dataset import Dataset as Dataset
     from evofuzzy.data.load import load_dataset as load_dataset
     from evofuzzy.errors import DoubtWarning as DoubtWarning
@@ -71,6 +72,7 @@ _HOMES = {
     "load": "formats.model_file",
     "load_dataset": "data.load",
     "readability": "fuzzy.readability",
+    "refit": "additive.refit",
     "rule_table": "fuzzy.readability",
     "run_experiment": "report.study",
     "save": "formats.model_file",

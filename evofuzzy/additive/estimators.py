@@ -17,7 +17,7 @@ from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.classifier import ClassWeight, FrontClassifier
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
-from evofuzzy.fuzzy.outputs.summing import Fitting
+from evofuzzy.fuzzy.outputs import Fitting
 from evofuzzy.hedge import knowledge
 from evofuzzy.hedge.base import AlgebraEstimator
 from evofuzzy.hedge.chromosome import GENE_BOUNDS

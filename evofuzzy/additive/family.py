@@ -11,7 +11,7 @@ from evofuzzy.additive.regression import Regression
 from evofuzzy.additive.totals import new_regression
 from evofuzzy.additive.trials import evaluate, try_move
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.fuzzy.outputs.summing import Fitting
+from evofuzzy.fuzzy.outputs import Fitting
 from evofuzzy.fuzzy.rules import Line, Rule, Slope
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge import moves

@@ -14,8 +14,13 @@ from evofuzzy.errors import InputError
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.measures import LEAST_PROBABILITY
-from evofuzzy.fuzzy.outputs import AdditiveOutput, EvidenceOutput, MultiplyingOutput, Output
-from evofuzzy.fuzzy.outputs.summing import Fitting
+from evofuzzy.fuzzy.outputs import (
+    AdditiveOutput,
+    EvidenceOutput,
+    Fitting,
+    MultiplyingOutput,
+    Output,
+)
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.problem import Targets
 from evofuzzy.hedge.sample import LEAST_ROWS
@@ -143,18 +148,22 @@ def huber_reach(misses: Array) -> float:
     return 1.5 * float(np.quantile(sizes, 0.9, method="lower")) if len(sizes) else 1.0
 
 
+def require_counts(data: TrainingSet) -> None:
+    name = data.output.name
+    if data.output.low < 0:
+        raise InputError(
+            f"the poisson loss needs a target of at least 0, and {name!r} goes down to "
+            f"{data.output.low:g}"
+        )
+    if not data.output.high:
+        raise InputError(f"the poisson loss needs a target above 0 in some row: {name!r} is 0")
+
+
 class Poisson(Loss):
     curve, is_the_error = POISSON, False
 
     def __init__(self, data: TrainingSet) -> None:
-        name = data.output.name
-        if data.output.low < 0:
-            raise InputError(
-                f"the poisson loss needs a target of at least 0, and {name!r} goes down to "
-                f"{data.output.low:g}"
-            )
-        if not data.output.high:
-            raise InputError(f"the poisson loss needs a target above 0 in some row: {name!r} is 0")
+        require_counts(data)
         self.targets, self._variable = Targets(data.y[None], 0.0, data.mean), data.output
 
     def means(self, sums: Floats) -> Floats:

@@ -12,6 +12,7 @@ from evofuzzy.cli.console import say
 from evofuzzy.cli.experiment import experiment, report
 from evofuzzy.cli.fit import fit
 from evofuzzy.cli.forecast import forecast
+from evofuzzy.cli.refit import refit
 from evofuzzy.errors import InputError
 
 app = typer.Typer(
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_WITH_A_MODEL = use.predict, use.score, use.show, use.explain, use.export
+_WITH_A_MODEL = use.predict, use.score, use.show, use.explain, use.export, refit
 for command in fit, *_WITH_A_MODEL, forecast, experiment, report:
     app.command()(command)
 

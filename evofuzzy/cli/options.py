@@ -55,7 +55,10 @@ _READING = {
 
 
 def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags of `Reading`. It gets those that were used as `**reading`."""
+    """Give a command the flags of `Reading`. It gets those that were used as `**reading`.
+
+    A flag of its own takes the place of one with the same name.
+    """
 
     @wraps(command)
     def with_flags(**arguments: Any) -> None:
@@ -72,6 +75,7 @@ def reads_tables(command: Callable[..., None]) -> Callable[..., None]:
             annotation=Annotated[kind | None, Option(metavar=metavar, help=text)],
         )
         for name, (kind, metavar, text) in _READING.items()
+        if name not in signature(command).parameters
     ]
     with_flags.__signature__ = Signature(own + flags)  # type: ignore[attr-defined]
     with_flags.__annotations__ = {each.name: each.annotation for each in own + flags}

@@ -76,7 +76,7 @@ def take(
         if text.startswith(spelled) and (end := pattern.match(text, len(spelled))):
             return option, end
     unknown = pattern.split(text, maxsplit=1)[0]
-    raise InputError(f"unknown {kind} {unknown!r}; {allowed} are: {', '.join(known)}")
+    raise InputError(f"unknown {kind} {unknown!r}; {allowed} are: {', '.join(known) or 'none'}")
 
 
 def _condition(text: str, variable: Variable) -> tuple[Said, re.Match[str]]:
