@@ -92,7 +92,7 @@ def _toolbox(length: int, seed: np.random.Generator, *, binary: bool, simple: bo
     if simple:
         toolbox.register("select", roulette)
     else:
-        toolbox.register("select", selection.selTournament, tournsize=2)
+        toolbox.register("select", selection.selTournament, tournsize=3)
     if simple and length > 1:  # one gene has no place for a cut
         toolbox.register("mate", crossover.cxOnePoint)
     else:

@@ -12,9 +12,13 @@ from evofuzzy.evolution.threads import Score
 
 
 class Vectors(Breeder):
-    def __init__(self, score: Score, is_bit: NDArray[np.bool_], n_objectives: int = 2) -> None:
-        super().__init__(n_var=len(is_bit), n_obj=n_objectives)
-        self._score, self._is_bit = score, is_bit
+    """`score` gives an error and a complexity for each genome."""
+
+    def __init__(
+        self, score: Score, is_bit: NDArray[np.bool_], crossover: float = CROSSOVER
+    ) -> None:
+        super().__init__(n_var=len(is_bit), n_obj=2)
+        self._score, self._is_bit, self._crossover = score, is_bit, crossover
 
     def front(
         self, first: Genomes, evaluations: int, seed: np.random.Generator, n_jobs: int = 1
@@ -32,7 +36,7 @@ class Vectors(Breeder):
     def crossed(self, parents: Genomes, seed: np.random.Generator) -> Genomes:
         """Uniform crossover, drawn anew for each child."""
         mates = np.roll(parents, len(parents) // 2, axis=0)
-        crosses = seed.random((len(parents), 1)) < CROSSOVER
+        crosses = seed.random((len(parents), 1)) < self._crossover
         return np.where(crosses & (seed.random(parents.shape) < 0.5), mates, parents)
 
     def mutated(self, genomes: Genomes, seed: np.random.Generator) -> Genomes:

@@ -22,6 +22,8 @@ from evofuzzy.weights.criteria import CRITERIA, Criterion
 from evofuzzy.weights.population import weighting_scorer
 
 POPULATION = 60
+SUBSET_CROSSOVER = 0.5
+"""Subsets of unlike sizes seldom have a good child: the usual rate measures worse."""
 MAX_FIRINGS = 10**8
 """Rules × distinct rows: all are held in memory."""
 
@@ -130,7 +132,8 @@ def subsets(
 
     counts = np.linspace(min(len(now), most_rules), 0, POPULATION).round()
     first = (np.arange(len(now)) < counts[:, None]).astype(float)
-    found = Vectors(objectives, np.ones(len(now), bool)).front(first, evaluations, seed, n_jobs)
+    masks = Vectors(objectives, np.ones(len(now), bool), SUBSET_CROSSOVER)
+    found = masks.front(first, evaluations, seed, n_jobs)
     return [with_weights(system, allowed(bits) * now) for bits in found]
 
 
