@@ -183,8 +183,12 @@ def front_of(
     leading = np.flatnonzero(excess == 0)
     estimates = tuple((held_out.errors(sizes) + excess).tolist()) if held_out else None
     members = [each.system for each in kept]
+    if held_out:  # for the others, the runs' misses would make intervals too narrow
+        calibrated = held_out.with_intervals([members[place] for place in leading], data)
+        for place, system in zip(leading, calibrated, strict=True):
+            members[place] = system
     return Front(
-        tuple(held_out.with_intervals(members, data) if held_out else members),
+        tuple(members),
         int(leading[held_out.choose(np.take(sizes, leading))]) if held_out else 0,
         Training(tuple(errors.tolist()), data.constant_error, estimates),
         _objectives(kept),

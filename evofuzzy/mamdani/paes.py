@@ -29,7 +29,7 @@ from evofuzzy.hedge.chromosome import (
     member,
 )
 from evofuzzy.hedge.elite import Elite
-from evofuzzy.jit import compiled, kernel
+from evofuzzy.jit import compiled, inlined, kernel
 from evofuzzy.mamdani import composition
 from evofuzzy.mamdani.composition import Bench, Workshop
 from evofuzzy.mamdani.operators import Context
@@ -66,7 +66,7 @@ def paes_loop(
 ) -> tuple[Callable[..., bool], Callable[..., bool]]:
     """The algorithm for one kind of chromosome, and its step that judges one child."""
 
-    @compiled
+    @inlined
     def judge(child: Chromosome, state: State, context: Any, bench: Any) -> bool:
         """Score a child, and offer it to the archive. Returns whether it was valid."""
         (archive, population), costs = state.elite, state.costs

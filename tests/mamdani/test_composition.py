@@ -293,6 +293,9 @@ def test_a_third_objective_keeps_models_that_two_would_drop_but_selects_none_of_
     pairs = list(zip([system.complexity for system in front], front.training.errors, strict=True))
     assert pairs[front.selected_index] in naive.non_dominated(pairs)
     assert len(naive.non_dominated(pairs)) < len(pairs)
+    assert [pair for pair, each in zip(pairs, front, strict=True) if each.intervals] == (
+        naive.non_dominated(pairs)
+    )
 
 
 def test_the_search_lowers_the_objective_that_it_is_given():
