@@ -4,7 +4,9 @@ import base64
 from contextlib import contextmanager
 
 from selenium import webdriver
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -90,6 +92,18 @@ class Browser:
 
     def press(self, *keys):
         webdriver.ActionChains(self.driver, duration=0).send_keys(*keys).perform()
+
+    def type(self, name, text):
+        """Over what a field of the form holds."""
+        field = self.run("return document.forms[0].elements[arguments[0]]", name)
+        field.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, text)
+        return self
+
+    def click_at(self, element):
+        self.run("arguments[0].scrollIntoView({block: 'center'})", element)
+        box, actions = self.run("return arguments[0].getBoundingClientRect()", element), ActionBuilder(self.driver, duration=0)
+        actions.pointer_action.move_to_location(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2).click()
+        actions.perform()
 
     def printed(self):
         """As a PDF."""

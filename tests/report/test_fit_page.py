@@ -1,0 +1,178 @@
+"""A fit's page says what is true of the picked model."""
+
+import io
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.calibration import calibration_curve
+from sklearn.inspection import partial_dependence
+
+import evofuzzy as ef
+from evofuzzy.fuzzy.front import Front
+from evofuzzy.report.influence import Influence
+from tests.report.made_up import COLUMNS, page_of
+from tests.samples import random_system, table
+
+TAB, DOWN = "\ue004", "\ue015"
+
+
+def figures(cells):
+    return [float(cell.replace(",", "").removesuffix(" %")) for cell in cells]
+
+
+def about(values):
+    """To the three digits that are shown."""
+    return pytest.approx(np.ravel(values).tolist(), rel=5e-3, abs=6e-4)
+
+
+def errors(system, X, y):
+    predicted = system.predict(X)
+    measures = metrics.root_mean_squared_error, metrics.mean_absolute_error, metrics.r2_score
+    return about([measure(y, predicted) for measure in measures])
+
+
+def test_the_answer_comes_first(browser, numbers):
+    browser.open(numbers.page)
+    test, second = numbers.holdout.test, numbers.holdout.front.selected
+    own, linear, *_ = (figures(row[2:]) for row in browser.rows("Errors"))
+    assert own == errors(second, test.X, test.y)
+    assert linear[0] ** 2 / 2 == pytest.approx(numbers.holdout.linear.selected.test_error)
+    saved = f"{100 * (1 - own[0] / linear[0]):.0f} % below the {linear[0]:,.0f} of a linear model"
+    assert f"{own[0]:,.0f}. That is {saved}" in browser.text("#verdict .answer")
+    assert browser.each("#verdict table", "element.getBoundingClientRect().bottom")[0] < 500
+    assert len(browser.all("#misses .dot")) == len(test)
+
+
+def test_all_of_it_follows_the_pick(browser, numbers, run):
+    browser.open(numbers.page).pick(model=1)
+    system, X, y, test = numbers.front[1], numbers.X, numbers.y, numbers.holdout.test
+    like = numbers.holdout.front.select(max_complexity=system.complexity).selected
+    assert numbers.front.selected_index > 1
+    unseen, *_, training = (figures(row[2:]) for row in browser.rows("Errors"))
+    assert (unseen, training) == (errors(like, test.X, test.y), errors(system, X, y))
+    rules = ef.rule_table(system, X, y)
+    assert browser.texts("#rules .place + span") == list(rules["rule"])
+    shown = [value for row in browser.rows("Rules") for value in figures(row[1:])]
+    assert shown == about(rules[["rows", "concludes", "mean_target"]])
+    shares = system.importances(X).sort_values(ascending=False)[: len(system.used_inputs)]
+    assert browser.texts("#influence h3") == list(shares.index)
+    assert figures(browser.texts(".importance")) == pytest.approx(list(100 * shares), abs=0.06)
+    assert len(browser.all(".words svg")) == sum(len(sets) for _, sets in system.worded())
+
+    X.to_csv("new.csv", index=False)
+    X.assign(**{y.name: y}).to_csv("known.csv", index=False)
+    predicted, *others = (run(*shlex.split(line)[1:]) for line in browser.texts("#commands code"))
+    assert [each.status for each in others] == [0, 0]
+    found = pd.read_csv(io.StringIO(predicted.out))[["prediction", "lower", "upper"]]
+    assert found.to_numpy() == pytest.approx(np.c_[system.predict(X), system.predict_interval(X)])
+    ef.export(system, "expected/model.py")
+    assert Path("model.py").read_text() == Path("expected/model.py").read_text()
+
+
+def test_picking_by_keyboard_by_click_and_by_address(browser, numbers):
+    browser.open(numbers.page, "#model=0").press(TAB, DOWN)
+    assert browser.picked() == {"model": "1"}
+    reached = []
+    while not browser.run("return document.activeElement.closest('form')"):
+        browser.press(TAB)
+        reached.append(browser.run("return document.activeElement.ariaLabel"))
+        assert len(reached) < 20
+    assert "Rules" in reached
+    assert browser.picked() == {"model": "1"}
+    last = len(numbers.front) - 1
+    browser.click_at(browser.all("#front .chart > svg .dot")[last])
+    browser.driver.refresh()
+    assert browser.settled().picked() == {"model": str(last)}
+    assert browser.texts("#rules .place + span") == numbers.front[last].rule_texts()
+    assert browser.open(numbers.page, "#model=999").picked() == {"model": str(numbers.front.selected_index)}
+
+
+def test_an_axis_is_whole_and_says_that_it_is_logarithmic(browser, numbers):
+    browser.resize(360)
+    browser.open(numbers.page)
+    assert browser.text("#front .y-title") == "RMSE (logarithmic scale)"
+    assert "1,000,000,000" in browser.texts("#front .y-ticks span")
+    boxes = browser.each("#front .y-ticks span", "element.getBoundingClientRect().toJSON()")
+    assert min(box["left"] for box in boxes) >= 0
+    heights = [box["top"] + box["height"] / 2 for box in boxes]
+    line = np.polyfit(np.log(figures(browser.texts("#front .y-ticks span"))), heights, 1)
+    dots = browser.each("#front .chart > svg .dot", "element.getBoundingClientRect().toJSON()")
+    rmse = np.sqrt(2 * np.array(numbers.front.training.errors))
+    drawn = [dot["top"] + dot["height"] / 2 for dot in dots[: len(rmse)]]
+    assert drawn == pytest.approx(np.polyval(line, np.log(rmse)), abs=1.5)
+
+
+def test_classes(browser, classes):
+    browser.open(classes.page)
+    test, second = classes.holdout.test, classes.holdout.front.selected
+    labels, predicted = list(second.output.labels), second.predict(test.X)
+    matrix = metrics.confusion_matrix(test.y, predicted, labels=labels)
+    assert [row[0] for row in browser.rows("Confusion matrix")] == labels
+    assert [figures(row[1:]) for row in browser.rows("Confusion matrix")] == matrix.tolist()
+    precision, recall, _, rows = metrics.precision_recall_fscore_support(test.y, predicted, labels=labels)
+    shown = [value for row in browser.rows("Each class") for value in figures(row[1:])]
+    assert shown == about(np.c_[rows, 100 * recall, 100 * precision])
+    truth = test.y.to_numpy()[:, None] == labels
+    was, said = calibration_curve(truth.ravel(), second.predict_proba(test.X).ravel(), n_bins=5)
+    shown = np.array([figures(row[:2]) for row in browser.rows("Calibration")])
+    assert shown == pytest.approx(100 * np.c_[said, was], abs=0.06)
+    assert f"right {100 * np.mean(predicted == test.y):.1f} %" in browser.text("#verdict .answer")
+    assert f"hardest class is {labels[recall.argmin()]}" in browser.text("#verdict")
+
+
+def test_nothing_is_left_out_of_a_large_single_model(browser, tmp_path):
+    X = pd.DataFrame(np.random.default_rng(0).random((520, 26))).add_prefix("x")
+    system = ef.WangMendelRegressor().fit(X, y := X["x0"].rename("y")).system_
+    browser.open(page_of(tmp_path, [system], X, y))
+    assert "not tested on unseen rows" in browser.text("#verdict .answer")
+    assert not browser.one("#picker").is_displayed()
+    assert not browser.all("#front svg")
+    assert (len(browser.all("#influence svg[role]")), len(browser.all(".words"))) == (26, 27)
+    assert browser.text("#rules .more").startswith("These are the first 100 of 520.")
+    browser.one("#rules button").send_keys(" ")
+    assert browser.texts("#rules .place + span") == system.rule_texts()
+
+
+def test_slopes_are_not_called_conditions(browser, tmp_path):
+    system = random_system(0, "linear", n_rules=4)
+    browser.open(page_of(tmp_path, [system], *table(30)))
+    conditions = sum(len(rule.conditions) for rule in system.rules)
+    assert f"4 rules, with {conditions} conditions and 8 slopes." in browser.text("#rules")
+
+
+@pytest.mark.parametrize("kind", ["additive", "evidence"])
+def test_curves_are_partial_dependences_over_the_datas_spread(kind):
+    system, X = random_system(1, kind), table(100)[0]
+    influence = Influence(front := Front((system,)), front.encode(X))
+    spread = influence.shared["spreads"][0]
+    (speed,) = (each for each in influence.of(system) if each["input"] == 0)
+    expected = partial_dependence(system, X, ["speed"], custom_values={"speed": spread["points"]})
+    assert speed["curves"] == pytest.approx(expected["average"])
+    assert spread["points"][[0, -1]] == pytest.approx(X["speed"].quantile([0.01, 0.99]))
+
+
+def test_it_holds_no_rows_inputs(numbers):
+    data = json.loads(re.search(r'id="data".*?>(.*)</script>', numbers.page.read_text("utf-8"))[1])
+    held = set(map(float, re.findall(r"-?\d+\.\d+", json.dumps(data))))
+    # The ends of its range, and the cores of its words, are values of some rows.
+    assert numbers.X[COLUMNS["load"]].isin(held).mean() < 0.1
+
+
+def test_a_fit_loads_matplotlib_only_for_plots(tmp_path):
+    X, y = table(40)
+    X.assign(wear=y).to_csv(tmp_path / "rows.csv", index=False)
+    fit = ["fit", str(tmp_path / "rows.csv"), "--method", "subtractive", "--out", str(tmp_path)]
+    script = (
+        f"import sys; from evofuzzy.cli.main import app; app({fit}, standalone_mode=False);"
+        "sys.exit('matplotlib' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+    assert (tmp_path / "report.html").exists()
