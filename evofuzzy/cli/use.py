@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from evofuzzy.cli.console import announcing_compilation, print_table, say
+from evofuzzy.cli.forecast import is_forecast, show_forecaster
 from evofuzzy.cli.options import (
     Data,
     Index,
@@ -105,7 +106,13 @@ def show(
     max_complexity: MaxComplexity = None,
     **reading: Any,
 ) -> None:
-    """Print the front and the selected model; or, given rows, its rules and inputs on those."""
+    """Print the front and the selected model; or, given rows, its rules and inputs on those.
+
+    Of a forecast's folder, it prints the rules and their errors.
+    """
+    if is_forecast(model) and (data, index, max_complexity) == (None, None, None):
+        show_forecaster(model)
+        return
     front = chosen_front(model, index, max_complexity)
     if data is None:
         print(f"{front!r}\n\nModel {front.selected_index}\n{front.selected}")
@@ -161,6 +168,10 @@ def export(
 def chosen_front(path: Path, index: int | None, max_complexity: int | None) -> "Front":
     from evofuzzy.formats.model_file import load
 
+    if is_forecast(path):
+        raise InputError(
+            f"{path} holds a forecaster: use evofuzzy forecast READINGS --model {path}"
+        )
     front = load(path / "model.json" if path.is_dir() else path)
     if index is None and max_complexity is None:
         return front

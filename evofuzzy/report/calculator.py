@@ -13,7 +13,9 @@ from evofuzzy.levels import level_name
 def schema(system: RuleSystem) -> dict[str, Any]:
     """What all models of a front share: their columns, and how cells are read."""
     return {
-        "inputs": list(map(_input, system.inputs)),
+        "inputs": [
+            {"name": each.name, "levels": getattr(each, "levels", None)} for each in system.inputs
+        ],
         "markers": system.spelling.markers,
         "targets": system.output.names,
         "labels": list(map(level_name, system.output.labels)),
@@ -43,7 +45,7 @@ def calculator(system: RuleSystem) -> dict[str, Any]:
     holds = [Step(f"holds_{at}", each) for at, each in enumerate(firing_formulas(base.premises))]
     parts = output.rule_parts(base)
     return {
-        "used": base.used,
+        "used": [_used(position, system.inputs[position]) for position in base.used],
         "answers": list(map(plain, answers)),
         "interval": list(map(plain, _bounds(system, answers[0], holds))),
         "holds": list(map(plain, holds)),
@@ -52,9 +54,9 @@ def calculator(system: RuleSystem) -> dict[str, Any]:
     }
 
 
-def _input(variable: Variable) -> dict[str, Any]:
-    facts = {key: getattr(variable, key, None) for key in ("name", "levels", "low", "high", "fill")}
-    return facts | {"typical": variable.show(variable.encoded_fill)}
+def _used(position: int, variable: Variable) -> dict[str, Any]:
+    facts = {key: getattr(variable, key, None) for key in ("low", "high", "fill")}
+    return facts | {"position": position, "typical": variable.show(variable.encoded_fill)}
 
 
 def _bounds(system: RuleSystem, prediction: Step, firing: list[Step]) -> list[Formula]:

@@ -9,8 +9,7 @@ from evofuzzy.formats.readable import readable
 from evofuzzy.report.calculator import calculator, schema
 from evofuzzy.report.page import PAGE, write_page
 from evofuzzy.report.stored_forecast import StoredForecast, StoredSeries
-from evofuzzy.report.tables import rounded
-from evofuzzy.report.wording import against, as_argument
+from evofuzzy.report.wording import against, amount, as_argument
 
 MOST_PERIODS, MOST_ON_A_PAGE = 1_000, 100_000
 """Drawn of one series, and of all. They are the last of the test period."""
@@ -70,7 +69,7 @@ def _answer(target: str, horizon: int | None, error: float, baselines: dict[str,
     if not np.isfinite(error):
         return f"{lead} run away without limit. Do not use this model."
     beside = ", and ".join(against(error, baselines[key], name) for key, name in _BASELINES.items())
-    return f"{lead} have a typical error of {rounded(error, 3)}. That is {beside}."
+    return f"{lead} have a typical error of {amount(error)}. That is {beside}."
 
 
 def _rmse(half_mse: pd.Series) -> pd.Series:

@@ -11,8 +11,7 @@ from evofuzzy.experiment.scores import Score
 from evofuzzy.fuzzy.assessment import COVERAGE, Assessment
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.report.page import thinned
-from evofuzzy.report.tables import rounded
-from evofuzzy.report.wording import against, percent
+from evofuzzy.report.wording import against, amount, percent
 
 MOST_DOTS = 500
 N_BINS = 5
@@ -101,7 +100,7 @@ class Verdicts:
             error, baseline = estimates[index], self._front.training.constant_error
             if fairest.classes:
                 beside = against(error, baseline, "the classes' shares alone")
-                return f"{lead} has a log loss of {rounded(error, 3)}. That is {beside}."
+                return f"{lead} has a log loss of {amount(error)}. That is {beside}."
             return _missing_by(lead, target, (2 * error) ** 0.5, (2 * baseline) ** 0.5, "the mean")
         lead = "This model was not tested on unseen rows. On its training rows, it"
         if fairest.classes:
@@ -125,9 +124,7 @@ class Verdicts:
 
 def _missing_by(lead: str, target: Any, error: float, baseline: float, name: str) -> str:
     beside = against(error, baseline, name)
-    return (
-        f"{lead} predicts {target} with a typical error of {rounded(error, 3)}. That is {beside}."
-    )
+    return f"{lead} predicts {target} with a typical error of {amount(error)}. That is {beside}."
 
 
 def _share(figures: dict[str, float]) -> str:

@@ -101,8 +101,13 @@ class Browser:
 
     def click_at(self, element):
         self.run("arguments[0].scrollIntoView({block: 'center'})", element)
-        box, actions = self.run("return arguments[0].getBoundingClientRect()", element), ActionBuilder(self.driver, duration=0)
-        actions.pointer_action.move_to_location(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2).click()
+        box, actions = (
+            self.run("return arguments[0].getBoundingClientRect()", element),
+            ActionBuilder(self.driver, duration=0),
+        )
+        actions.pointer_action.move_to_location(
+            box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        ).click()
         actions.perform()
 
     def printed(self):

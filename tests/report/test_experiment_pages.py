@@ -42,10 +42,16 @@ def test_who_wins_and_by_how_much(browser, study):
         first, second = means.index[0], means.index[means > means.min()][0]
         wins[means.index[means == means.min()]] += 1
         winner, error, _, runner_up, margin, runs = rows[name]
-        assert (first in winner, error, runner_up) == (True, f"{means[first]:#.3g} half MSE", second)
+        assert (first in winner, error, runner_up) == (
+            True,
+            f"{means[first]:#.3g} half MSE",
+            second,
+        )
         assert float(margin[:-2]) == pytest.approx(100 - 100 * means[first] / means[second], 0.05)
         assert runs == f"{(errors[first] < errors[second]).sum()} of 4"
-    assert browser.text(".answer") == f"{wins.idxmax()} has the lowest test error on {wins.max()} of 7 sets."
+    leaders, said = browser.text(".answer").split(" the lowest test error ")
+    assert [name in leaders for name in METHODS] == list(wins == wins.max())
+    assert said == f"on {wins.max()} of 7 sets."
     assert len(browser.all('[aria-label="Test error"] .best')) == wins.sum()
 
 
@@ -70,7 +76,9 @@ def test_any_model_of_any_run_opens(browser, study, run, tmp_path):
     error = scores.loc[SETS[0], "rules", 2, 1]["test_half_mse"].iloc[22]
     assert f"Test half MSE {error:.3g}," in browser.text("#front")
     unpack, predict = map(shlex.split, browser.texts("#commands code"))
-    subprocess.run([sys.executable, *unpack[1:-1], tmp_path / unpack[-1]], cwd=study.folder, check=True)
+    subprocess.run(
+        [sys.executable, *unpack[1:-1], tmp_path / unpack[-1]], cwd=study.folder, check=True
+    )
     (X := table(5)[0]).to_csv("new.csv", index=False)
     printed = [float(line.split(",")[0]) for line in run(*predict[1:]).out.splitlines()[1:]]
     assert printed == pytest.approx(front[22].predict(X))
@@ -108,7 +116,9 @@ def test_a_released_experiment_shows_its_rules(browser, tmp_path):
 
 def test_a_mean_front_is_of_each_runs_best_model_within_a_complexity(study):
     (rules, *_) = curves_of(Results(study.folder), SETS[0]).methods
-    models = study.fronts[(study.fronts["dataset"] == SETS[0]) & (study.fronts["method"] == "rules")]
+    models = study.fronts[
+        (study.fronts["dataset"] == SETS[0]) & (study.fronts["method"] == "rules")
+    ]
     for complexity, *errors in rules.mean_front.T[::7]:
         within = models[models["complexity"] <= complexity].sort_values("train_half_mse")
         best = within.groupby(["fold", "seed"]).first()

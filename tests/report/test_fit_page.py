@@ -92,7 +92,9 @@ def test_picking_by_keyboard_by_click_and_by_address(browser, numbers):
     browser.driver.refresh()
     assert browser.settled().picked() == {"model": str(last)}
     assert browser.texts("#rules .place + span") == numbers.front[last].rule_texts()
-    assert browser.open(numbers.page, "#model=999").picked() == {"model": str(numbers.front.selected_index)}
+    assert browser.open(numbers.page, "#model=999").picked() == {
+        "model": str(numbers.front.selected_index)
+    }
 
 
 def test_an_axis_is_whole_and_says_that_it_is_logarithmic(browser, numbers):
@@ -117,7 +119,9 @@ def test_classes(browser, classes):
     matrix = metrics.confusion_matrix(test.y, predicted, labels=labels)
     assert [row[0] for row in browser.rows("Confusion matrix")] == labels
     assert [figures(row[1:]) for row in browser.rows("Confusion matrix")] == matrix.tolist()
-    precision, recall, _, rows = metrics.precision_recall_fscore_support(test.y, predicted, labels=labels)
+    precision, recall, _, rows = metrics.precision_recall_fscore_support(
+        test.y, predicted, labels=labels
+    )
     shown = [value for row in browser.rows("Each class") for value in figures(row[1:])]
     assert shown == about(np.c_[rows, 100 * recall, 100 * precision])
     truth = test.y.to_numpy()[:, None] == labels

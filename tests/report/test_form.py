@@ -54,10 +54,18 @@ def test_it_agrees_with_the_model(browser, kind, tmp_path):
     X = table(12, seed=1)[0]
     y = pd.Series(systems[0].predict(X), name="wear")
     browser.open(page_of(tmp_path, systems, X, y))
-    X.loc[0, "speed"], X.loc[1, "load"], X.loc[2, "speed"], X.loc[3, "load"] = np.nan, 40, -900, -200
+    X.loc[0, "speed"], X.loc[1, "load"], X.loc[2, "speed"], X.loc[3, "load"] = (
+        np.nan,
+        40,
+        -900,
+        -200,
+    )
     for index, system in enumerate(systems):
         found = answers(browser.pick(model=index), X)
-        assert same(np.ravel(found["prediction"]), system.predict(X).astype(str if system.output.labels else float))
+        assert same(
+            np.ravel(found["prediction"]),
+            system.predict(X).astype(str if system.output.labels else float),
+        )
         if system.output.labels:
             assert same(found["probability"], system.predict_proba(X))
         else:

@@ -16,7 +16,7 @@ const MEANINGS = {
 /** `model` is a `readable` with a `calculator`. Both that and `schema` are of report/calculator.py. */
 export function form(model, schema) {
   const { used, steps } = model.calculator;
-  const fields = used.map((position) => field(schema.inputs[position], schema.markers));
+  const fields = used.map((each) => field({ ...schema.inputs[each.position], ...each }, schema.markers));
   const [result, parts] = [make("div", { class: "result", role: "status" }), make("div", {})];
 
   function update() {
