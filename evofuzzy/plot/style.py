@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from evofuzzy.files import PathLike, replacing
+from evofuzzy.plot.fonts import add_fallbacks
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F7F7F", "#000000")
@@ -57,7 +58,7 @@ def error_axis(ax: Axes, label: str, errors: Sequence[float]) -> None:
     ax.set_ylabel(label)
     low, high = min(errors, default=0), max(errors, default=0)
     if low > 0 and high > 5 * low:
-        ax.set_yscale("log")
+        ax.set(yscale="log", ylabel=f"{label} (logarithmic)")
         ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
         ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.7g}"))
         ax.yaxis.set_minor_formatter(NullFormatter())
@@ -65,7 +66,7 @@ def error_axis(ax: Axes, label: str, errors: Sequence[float]) -> None:
 
 def complexity_axis(ax: Axes) -> None:
     ax.set_xlabel(COMPLEXITY)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
     ax.set_xlim(left=0)
 
 
@@ -79,5 +80,6 @@ def objective_axis(ax: Axes, objective: str, values: Sequence[float]) -> None:
 
 
 def save_figure(figure: Figure, path: PathLike, dpi: int = 200) -> None:
+    add_fallbacks(figure)
     with replacing(path) as draft:
-        figure.savefig(draft, dpi=dpi)
+        figure.savefig(draft, dpi=dpi, pil_kwargs={"compress_level": 2})

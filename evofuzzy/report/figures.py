@@ -1,5 +1,6 @@
 """Figures that compare the methods of an experiment, for print."""
 
+import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,7 +59,7 @@ def mean_fronts(curves: SetCurves, objective: str = "complexity") -> Figure:
         for method in curves.methods:
             drawn[method.label] = _draw_front(ax, method, method.mean_front[part])
             values += method.mean_front[part].tolist()
-        ax.set_title(title, fontsize=10)
+        ax.set_title(title, fontsize=10, y=1)
         objective_axis(ax, objective, [x for each in curves.methods for x in each.mean_front[0]])
     error_axis(axes[0], f"Mean {curves.measure}", values)
     return _finish(figure, curves.dataset, drawn)
@@ -87,7 +88,8 @@ def convergence(curves: SetCurves) -> Figure | None:
         for method in searches:
             (drawn[method.name],) = ax.plot(*method.progress[cost], **_Look.of(method).line)
             values += _known(method.progress[cost][1])
-        ax.set(xscale="log", xlabel=cost)
+        ax.set(xscale="log", xlabel=f"{cost} (logarithmic)")
+        ax.xaxis.set_major_formatter("{x:,.10g}")
     error_axis(axes[0], f"Lowest training {curves.measure}", values)
     return _finish(figure, curves.dataset, drawn)
 
@@ -129,8 +131,20 @@ def _known(values: Array) -> list[float]:
 
 
 def _finish(figure: Figure, dataset: str, drawn: dict[str, Any]) -> Figure:
+    """Margins are set here, in inches: a layout engine would double the time of a whole report."""
+    width, longest = figure.get_figwidth(), max((len(plain(label)) for label in drawn), default=0)
+    columns = max(1, min(len(drawn), int(width / (0.7 + 0.065 * longest))))
+    errors = figure.axes[0].yaxis
+    ticks = errors.get_major_formatter().format_ticks(list(errors.get_majorticklocs()))
+    left = 0.5 + 0.085 * max(map(len, ticks), default=0)
+    bottom = 0.7 + 0.18 * math.ceil(len(drawn) / columns)
+    figure.set_layout_engine(None)
+    figure.set_figheight(height := 3.4 + bottom)
+    figure.subplots_adjust(left / width, bottom / height, 1 - 0.2 / width, 1 - 0.6 / height, 0.06)
     figure.suptitle(plain(dataset), fontsize=11)
-    columns = min(len(drawn), int(figure.get_figwidth() / 2.1))
-    figure.set_figheight(figure.get_figheight() + 0.2 * (len(drawn) // 5))
-    legend(figure, drawn, loc="outside lower center", ncols=columns, fontsize=8.5)
+    legend(figure, drawn, loc="lower center", ncols=columns, fontsize=8.5)
+    errors.set_label_coords((0.3 / width), 1 - 1.95 / height, figure.transFigure)
+    for ax in figure.axes:
+        ax.minorticks_off()
+        ax.xaxis.set_label_coords(0.5, -0.11)
     return figure

@@ -96,7 +96,8 @@ class Browser:
     def type(self, name, text):
         """Over what a field of the form holds."""
         field = self.run("return document.forms[0].elements[arguments[0]]", name)
-        field.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, text)
+        field.send_keys(Keys.CONTROL, "a")
+        field.send_keys(Keys.DELETE, text)
         return self
 
     def click_at(self, element):

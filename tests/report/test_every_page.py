@@ -9,13 +9,14 @@ import pytest
 from tests.report.made_up import COLUMNS
 
 TEXT_COLOURS = """
+const paper = (element) => getComputedStyle(element).backgroundColor;
 const pairs = new Set();
 for (const element of document.querySelectorAll("main *, footer")) {
   if (![...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim())) continue;
   let behind = element;
-  while (getComputedStyle(behind).backgroundColor === "rgba(0, 0, 0, 0)") behind = behind.parentElement;
+  while (paper(behind) === "rgba(0, 0, 0, 0)") behind = behind.parentElement;
   const { color, fontSize } = getComputedStyle(element);
-  pairs.add([color, getComputedStyle(behind).backgroundColor, parseFloat(fontSize)].join(";"));
+  pairs.add([color, paper(behind), parseFloat(fontSize)].join(";"));
 }
 return [...pairs].map((pair) => pair.split(";"));
 """

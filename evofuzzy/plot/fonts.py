@@ -1,0 +1,26 @@
+"""Installed fonts for the scripts that matplotlib's own lacks."""
+
+from functools import cache
+
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, fontManager, get_font
+from matplotlib.text import Text
+
+
+def add_fallbacks(figure: Figure) -> None:
+    for text in figure.findobj(Text):
+        if not text.get_text().isascii():
+            own = get_font(findfont(text.get_fontproperties()))
+            lacking = [each for each in text.get_text() if not own.get_char_index(ord(each))]
+            others = dict.fromkeys(filter(None, map(_family_with, lacking)))
+            text.set_fontfamily([*text.get_fontfamily(), *others])
+
+
+@cache
+def _family_with(character: str) -> str | None:
+    """Sans-serif families come first. "Last Resort" has a box for every character."""
+    regular = (each for each in fontManager.ttflist if (each.style, each.weight) == ("normal", 400))
+    for font in sorted(regular, key=lambda each: ("Sans" not in each.name, each.name)):
+        if "Last Resort" not in font.name and get_font(font.fname).get_char_index(ord(character)):
+            return font.name
+    return None
