@@ -13,6 +13,8 @@ from evofuzzy.errors import InputError
 if TYPE_CHECKING:
     from evofuzzy.experiment.results import Results
 
+Jobs = Annotated[int, Option(metavar="N", help="Local processes; -1 for all cores.")]
+
 
 @reads_tables
 def experiment(
@@ -30,7 +32,7 @@ def experiment(
     ] = None,
     settings: Settings = None,
     knowledge: Knowledge = None,
-    jobs: Annotated[int, Option(metavar="N", help="Local processes; -1 for all cores.")] = -1,
+    jobs: Jobs = -1,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on a Dask cluster.")
     ] = None,
@@ -56,11 +58,12 @@ def experiment(
     flags |= {"weight": weight, "settings": parse_settings(settings, knowledge), **reading}
     plan = read_config(config, flags)
     with announcing_compilation(), completed(plan, out, jobs, scheduler, say) as results:
-        _conclude(results, rewrite=not is_up_to_date(out))
+        _conclude(results, jobs, rewrite=not is_up_to_date(out))
 
 
 def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="An experiment's or a forecast's.")],
+    jobs: Jobs = -1,
 ) -> None:
     """Write an experiment's tables, figures and pages again, or a forecast's page."""
     if folder.is_dir() and is_forecast(folder):
@@ -75,15 +78,15 @@ def report(
     store = Store(folder)
     store.cells()  # leave no lock in a folder that holds no experiment
     with store.locked():
-        _conclude(Results(folder), rewrite=True)
+        _conclude(Results(folder), jobs, rewrite=True)
 
 
-def _conclude(results: "Results", *, rewrite: bool) -> None:
+def _conclude(results: "Results", jobs: int, *, rewrite: bool) -> None:
     from evofuzzy.report.comparisons import summary_table
     from evofuzzy.report.experiment import write_report
 
     if rewrite:
-        write_report(results)
+        write_report(results, jobs)
     print_table(summary_table(results, "chosen"))
     print(f"Report: {results.store.folder / 'report.html'}")
     for line in results.failure_lines():

@@ -1,22 +1,16 @@
 """Running the cells that a store lacks: here, in local processes, or on a Dask cluster."""
 
-import os
 import platform
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import suppress
-from multiprocessing import Pipe
-from typing import Any
-
-from joblib.externals.loky import ProcessPoolExecutor
 
 from evofuzzy import __version__
 from evofuzzy.errors import InputError
 from evofuzzy.experiment.plan import Task, library_versions, our_code, spelled_out
 from evofuzzy.experiment.store import Result, Store, pack
 from evofuzzy.experiment.trials import try_method, warm_up
+from evofuzzy.experiment.workers import process_pools
 
 Finished = Iterator[tuple[Task, bytes]]
 
@@ -63,12 +57,6 @@ def _in_processes(tasks: Sequence[Task], jobs: int) -> Finished:
         if not method.code.files:  # a user's may crash, and must not take the whole run with it
             warm_up(method)  # compile once, and not in every worker
     waiting = deque(tasks)
-    lifeline, held = Pipe(duplex=False)
-
-    def new_pool() -> Any:
-        return ProcessPoolExecutor(1, initializer=_end_with_parent, initargs=(lifeline,))
-
-    pools = [new_pool() for _ in range(jobs)]
     running: dict[Future[bytes], tuple[Task, int]] = {}
 
     def feed(worker: int) -> None:
@@ -76,32 +64,17 @@ def _in_processes(tasks: Sequence[Task], jobs: int) -> Finished:
             task = waiting.popleft()
             running[pools[worker].submit(run_task, task)] = task, worker
 
-    try:
+    with process_pools() as new_pool:
+        pools = [new_pool(1) for _ in range(jobs)]
         for worker in range(jobs):
             feed(worker)
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 task, worker = running.pop(future)
                 if isinstance(error := future.exception(), BrokenExecutor):
-                    pools[worker] = new_pool()
+                    pools[worker] = new_pool(1)
                 feed(worker)
                 yield task, future.result() if error is None else _failed(task, error)
-    finally:
-        for pool in pools:
-            pool.shutdown(kill_workers=True)
-        held.close()
-        lifeline.close()
-
-
-def _end_with_parent(lifeline: Any) -> None:
-    """The system closes the pipe's other end however the parent ends, even by SIGKILL."""
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_cluster(tasks: Sequence[Task], address: str) -> Finished:

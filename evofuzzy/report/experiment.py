@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
+from evofuzzy.estimator.settings import threads
 from evofuzzy.experiment.plan import digest
 from evofuzzy.experiment.results import PICKS, Results
 from evofuzzy.experiment.statistics import LEVEL
 from evofuzzy.experiment.store import PRODUCTS
+from evofuzzy.experiment.workers import process_pools
 from evofuzzy.files import write_text
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.fuzzy.measures import MEASURES
@@ -24,16 +27,15 @@ from evofuzzy.report.standings import Standings
 from evofuzzy.report.wording import counted, listed
 
 SET_PAGES = "report-sets"
+SETS_A_WORKER = 8
+"""A process needs the figures of so many to make up for its start."""
 
 
-def write_report(results: Results) -> dict[str, pd.DataFrame]:
+def write_report(results: Results, jobs: int = 1) -> dict[str, pd.DataFrame]:
     """Returns the numbers of each table, by the name of its file."""
     folder, stems = results.store.folder, _file_stems(results.datasets)
-    contests: tuple[Contest, ...] = (
-        comparisons.by_error(results),
-        comparisons.by_hypervolume(results),
-    )
-    contests += tuple(comparisons.by_trade_off(results, each) for each in results.trade_offs)
+    contests = [comparisons.by_error(results), comparisons.by_hypervolume(results)]
+    contests += (comparisons.by_trade_off(results, each) for each in results.trade_offs)
     failures, gaps = comparisons.failure_table(results), comparisons.gap_table(results)
     summaries = [comparisons.summary_table(results, pick) for pick in PICKS]
     summaries += [*comparisons.figure_tables(results), *comparisons.objective_tables(results)]
@@ -50,7 +52,8 @@ def write_report(results: Results) -> dict[str, pd.DataFrame]:
     for each in sets:
         path = folder / SET_PAGES / f"{stems[each.dataset]}.html"
         write_set_page(path, results, each, curves[each.dataset])
-    _write_figures(folder / "figures", contests, {stems[name]: curves[name] for name in stems})
+    _write_ranks(folder / "figures", contests)
+    _write_figures(folder / "figures", {stems[name]: curves[name] for name in stems}, jobs)
     _write_trade_offs(folder / "figures", results, stems)
     write_page(  # last, since its time tells whether the report is whole
         folder / PAGE,
@@ -102,15 +105,19 @@ def _answer(sets: list[Standings], contest: Contest) -> list[str]:
     return [*sentences, *contest.comparison.notes]
 
 
-def _write_figures(
-    folder: Path, contests: tuple[Contest, ...], curves: dict[str, SetCurves]
-) -> None:
+def _write_ranks(folder: Path, contests: list[Contest]) -> None:
     for contest in contests:
         title = f"Mean rank by {contest.means.title.lower()}"
         if diagram := figures.critical_difference(contest.comparison, title):
             save_figure(diagram, folder / f"ranks-{contest.means.name}.png", figures.DPI)
-    for stem, each in curves.items():
-        figures.write_figures(folder, stem, each)
+
+
+def _write_figures(folder: Path, curves: dict[str, SetCurves], jobs: int) -> None:
+    """They take longer than all the rest of a large report."""
+    workers = min(threads(jobs), len(curves) // SETS_A_WORKER)
+    with process_pools() as new_pool:
+        each_of = new_pool(workers).map if workers > 1 else map
+        list(each_of(partial(figures.write_figures, folder), curves, curves.values()))
 
 
 def _write_trade_offs(folder: Path, results: Results, stems: dict[str, str]) -> None:

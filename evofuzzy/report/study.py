@@ -38,7 +38,7 @@ def run_experiment(
     plan = read_config(None if config is None else Path(config), entries)
     say = partial(print, file=sys.stderr) if verbose else None
     with completed(plan, Path(out), jobs, scheduler, say) as results:
-        tables = write_report(results)
+        tables = write_report(results, jobs)
     for line in results.failure_lines():
         warnings.warn(line, stacklevel=2)
     return tables
