@@ -25,7 +25,7 @@ from evofuzzy.mamdani.problem import (
     WordProblem,
     checked_else_weight,
 )
-from evofuzzy.mamdani.searches import PAES, Composed, Genetic
+from evofuzzy.mamdani.searches import PAES, Composed, Genetic, HoldsAlgorithm
 
 
 class _Defaults(NamedTuple):
@@ -39,7 +39,7 @@ _MEMETIC = _Defaults(1_900_000, Vocabulary("robust", True, True), 1e-2, ARCHIVE_
 _SEARCHES = {"memetic": None, "paes": PAES(), "nsga2": Genetic("nsga2"), "spea2": Genetic("spea2")}
 
 
-class HedgeRegressor(FrontRegressor, AlgebraEstimator):
+class HedgeRegressor(FrontRegressor, AlgebraEstimator, HoldsAlgorithm):
     """A Pareto front of Mamdani rule systems over hedge-algebra words.
 
     Parameters
@@ -70,6 +70,8 @@ class HedgeRegressor(FrontRegressor, AlgebraEstimator):
     system_ : The smallest model that predicts held-out rows about as well as any.
     history_ : The lowest error met in the search, against evaluations and seconds.
     """
+
+    _algorithm_setting = "search"
 
     def __init__(
         self,

@@ -1,9 +1,11 @@
 """Searches as users compose them: an algorithm, its operators and their rates."""
 
+import pickle
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
+import joblib
 from sklearn.base import BaseEstimator
 
 from evofuzzy.errors import InputError
@@ -15,6 +17,21 @@ Step: TypeAlias = str | Callable[..., Any]
 """One of ours by its name, or a user's function."""
 
 _PAPER = Rates()
+
+
+class HoldsAlgorithm(BaseEstimator):  # type: ignore[misc]
+    """Several of pymoo's algorithms hold local functions, which `pickle` alone would refuse."""
+
+    _algorithm_setting: ClassVar[str]
+
+    def __getstate__(self) -> dict[str, Any]:
+        state, name = super().__getstate__(), self._algorithm_setting
+        portable = joblib.wrap_non_picklable_objects(state[name], keep_wrapper=False)
+        return {**state, name: pickle.dumps(portable)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        name = self._algorithm_setting
+        super().__setstate__({**state, name: pickle.loads(state[name])})
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -70,7 +87,7 @@ class PAES(Composed):
 
 
 @dataclass(repr=False, eq=False)
-class Genetic(Composed):
+class Genetic(Composed, HoldsAlgorithm):
     """A generational search, for `HedgeRegressor(search=...)`.
 
     Parameters
@@ -81,6 +98,7 @@ class Genetic(Composed):
     """
 
     algorithm: Any = "nsga2"
+    _algorithm_setting = "algorithm"
 
     def checked(self) -> Self:
         if isinstance(self.algorithm, str):

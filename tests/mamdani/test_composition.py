@@ -274,6 +274,13 @@ def test_a_search_survives_cloning_and_pickling():
     assert model.search.cross_rules == 0.3
 
 
+@pytest.mark.parametrize("search", [SMSEMOA(pop_size=20), ef.Genetic(SMSEMOA(pop_size=20))])
+def test_so_does_an_algorithm_of_pymoos_that_pickle_alone_refuses(search):
+    model = fit(search, 60)
+    for twin in clone(model), copy.copy(model), pickle.loads(pickle.dumps(model)):
+        assert twin.fit(X, y).front_ == model.front_
+
+
 def test_every_objective_is_what_its_name_says(composer, tmp_path):
     front = fit(composer(), objectives=[*NAMES, unevenness]).front_
     ef.save(front, tmp_path / "model.json")
