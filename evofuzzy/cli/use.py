@@ -116,6 +116,8 @@ def show(
     front = chosen_front(model, index, max_complexity)
     if data is None:
         print(f"{front!r}\n\nModel {front.selected_index}\n{front.selected}")
+        if not front.training:
+            say("It has no stored errors: it was edited, or saved without them. See `score`.")
         return
     from evofuzzy.report.reading import importance_table, reading_tables
 
