@@ -111,7 +111,7 @@ class RuleSystem(Inspectable):
 
     def predict_interval_encoded(self, rows: Matrix, coverage: float = COVERAGE) -> Matrix:
         if self.output.labels:
-            raise InputError(f"{self.output.names[0]!r} has classes, and so probabilities instead")
+            raise InputError(f"{self.output.names[0]!r} holds classes, which have no intervals")
         if self.intervals is None:
             raise InputError(
                 "this model has no held-out errors to make intervals from: its method holds no "

@@ -52,8 +52,8 @@ def _class_table(assessment: Assessment, rows: str) -> ResultTable:
     table["recall"] = assessment.recalls
     table["majority's recall"] = assessment.baseline.recalls
     caption = (
-        f"What the rows of each class were predicted as ({rows}). Recall is the share of them that "
-        "was found."
+        f"What the rows of each class were predicted as ({rows}; each counts by any weight). "
+        "Recall is the share of them that was found."
     )
     table = table.rename_axis("class").reset_index()
     return ResultTable("classes", "Classes", caption, table, verbatim_header=True)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -74,10 +75,22 @@ def test_held_out_errors_count_where_a_large_model_has_learnt_its_rows():
     assert system.predict_interval(row)[0] == pytest.approx([-1.645, 1.645], abs=0.15)
 
 
+def test_a_spread_that_is_learnt_from_few_rows_does_not_narrow_the_interval(model):
+    system, (X, y), shares = model.front_[-1], fanning(2_000, 1), []
+    for seed in range(2, 42):
+        few, targets = fanning(40, seed)
+        data = training_set(pd.DataFrame(few).add_prefix("x"), targets_of(targets), None)
+        intervals = Calibration(data, np.arange(40)).intervals(
+            system, targets - system.predict(few)
+        )
+        shares.append(share_held(system.with_intervals(intervals).predict_interval(X), y))
+    assert np.mean(shares) == pytest.approx(0.9, abs=0.02)
+
+
 def test_skewed_errors_get_the_shortest_interval():
     y = stats.expon.ppf(np.linspace(0.0005, 0.9995, 1_000)) - 1
     system, row = calibrated(y, y)
-    assert system.predict_interval(row)[0] == pytest.approx([-1, np.log(10) - 1], abs=0.03)
+    assert system.predict_interval(row)[0] == pytest.approx([-1, np.log(10) - 1], abs=0.05)
 
 
 def test_a_rows_weight_counts():

@@ -69,9 +69,9 @@ def test_what_an_experiment_writes(run):
     )
     assert done.status == 0, done.err
     table = fronts()
-    assert (
-        ",".join(table)
-        == "dataset,method,fold,seed,complexity,rules,train_half_mse,test_half_mse,selected"
+    assert ",".join(table) == (
+        "dataset,method,fold,seed,complexity,rules,train_half_mse,test_half_mse,"
+        "test_interval_coverage,test_interval_width,selected"
     )
     assert table.groupby(["method", "fold"])["selected"].sum().tolist() == [1] * 25
     by_method = dict(list(table[table["fold"] == 1].groupby("method")))
@@ -115,7 +115,8 @@ def test_test_rows_never_influence_a_model(experiment, data):
     X, y = table(63)
     write_keel(data, X.assign(speed=X["speed"].mask(X.index > 55, 1e6)), y.mask(X.index > 55, -1e6))
     experiment("--methods", "memetic,tree,linear", *BRIEF, "--split", "time")
-    assert fronts().drop(columns="test_half_mse").equals(before.drop(columns="test_half_mse"))
+    of_tests = before.filter(like="test_").columns
+    assert fronts().drop(columns=of_tests).equals(before.drop(columns=of_tests))
     assert not fronts().equals(before)
 
 
