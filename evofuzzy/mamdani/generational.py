@@ -14,13 +14,10 @@ from evofuzzy.mamdani.composition import Workshop
 from evofuzzy.mamdani.problem import WordProblem
 from evofuzzy.mamdani.published import Published
 from evofuzzy.mamdani.pymoo import HedgeProblem
-from evofuzzy.mamdani.scoring import evaluations_a_slice
 from evofuzzy.mamdani.searches import Genetic
 
 LONGEST_SLICE, LONGEST_PYMOO_SLICE = 20_000, 500
 """The loop's own work sets these, however small the table."""
-SHARES_A_SLICE = 100
-"""A thread's share of a generation must be a hundredth of a slice to repay handing it over."""
 
 
 class Generational(Published):
@@ -46,7 +43,6 @@ class Generational(Published):
         return Generational(self._search, problem, self._size, [], seed)
 
     def run(self, budget: Budget) -> None:
-        a_slice = evaluations_a_slice(self.problem.sample, self.problem.space)
         first = self._hedges.founders(self._size, self._starts, self._seed)
         self._compile(first)
         self._generations = Generations(
@@ -56,7 +52,7 @@ class Generational(Published):
             self._seed,
             evaluations=budget.max_evaluations,
             longest_slice=min(self._longest_slice, self._shop.longest_slice),
-            n_jobs=max(1, min(budget.n_jobs, self._size * SHARES_A_SLICE // a_slice)),
+            n_jobs=budget.n_jobs,
         )
         budget.spend([(self._generations, 1.0)])
 

@@ -313,8 +313,7 @@ def test_the_search_lowers_the_objective_that_it_is_given():
     assert least(["conclusion_gap"]) < least(["complexity"]) / 2
 
 
-def test_threads_do_not_change_a_users_objective(monkeypatch):
-    monkeypatch.setattr("evofuzzy.mamdani.generational.SHARES_A_SLICE", 10**6)
+def test_threads_do_not_change_a_users_objective():
     one, three = (fit("nsga2", objectives=["rules", unevenness], n_jobs=n) for n in (1, 3))
     assert one.front_ == three.front_
 

@@ -24,7 +24,6 @@ from pymoo.util.ref_dirs import get_reference_directions
 from sklearn.base import clone
 
 import evofuzzy as ef
-from evofuzzy.mamdani import generational
 from evofuzzy.mamdani.pymoo import HedgeMutation
 from tests.samples import table
 
@@ -111,7 +110,6 @@ def test_a_time_limit_serves_all_but_those_that_pace_themselves():
         model(RVEA(DIRECTIONS), max_evaluations=None, max_time=0.05).fit(*table())
 
 
-def test_threads_do_not_change_the_front(monkeypatch):
-    monkeypatch.setattr(generational, "SHARES_A_SLICE", 10**6)
+def test_threads_do_not_change_the_front():
     one, three = (model("nsga2", max_evaluations=3000, n_jobs=n).fit(*table(3000)) for n in (1, 3))
     assert one.front_.to_frame().equals(three.front_.to_frame())
