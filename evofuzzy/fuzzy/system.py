@@ -115,7 +115,8 @@ class RuleSystem(Inspectable):
         if self.intervals is None:
             raise InputError(
                 "this model has no held-out errors to make intervals from: its method holds no "
-                "rows out, it was changed, or an earlier release saved it. Fit an additive model"
+                "rows out, a more accurate model of its size has them, it was changed, or an "
+                "earlier release saved it. Fit an additive model"
             )
         bounds = np.empty((len(rows), 2))
         for tile in self.base.premises.tiles(len(rows)):
