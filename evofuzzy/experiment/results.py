@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from evofuzzy.experiment.store import Result, Store
 from evofuzzy.files import PathLike
@@ -146,14 +145,6 @@ class Results:
             .join(spread)
             .reset_index()
         )
-
-    def histories(self, dataset: str, method: str) -> list[NDArray[np.float64]]:
-        """For each run, rows of evaluations, seconds and the lowest training error so far."""
-        return [
-            np.array(result.trial.history, float)
-            for result in self.results
-            if result.trial and _identity(result)[:2] == (dataset, method)
-        ]
 
     def by_set(self, runs: pd.DataFrame, column: str) -> pd.DataFrame:
         """Means as a row for each set and a column for each method."""

@@ -113,7 +113,7 @@ def require_one_series(
         return
     # A clock that is put back repeats an hour a year, and a logger may write a row twice.
     differ = np.nan_to_num(np.diff(values.to_numpy()[order], axis=0)).any(axis=1)
-    clash = (same_time & differ).sum() > max(len(order) / 100, 1)
+    clash = int((same_time & differ).sum()) > max(len(order) / 100, 1)
     for name, cells in others.items():
         codes, labels = pd.factorize(cells)
         if 2 * len(labels) > len(cells) or holds_times(cells):

@@ -19,7 +19,7 @@ from evofuzzy.report.page import PAGE, write_page
 from evofuzzy.report.verdict import Verdicts
 from evofuzzy.report.wording import as_argument
 
-_ONLY_IN_CSV = "support", "rows_call_for"
+_ONLY_IN_CSV = "support", "rows_call_for", "class"
 _CURVES = {"training": "training rows", "held-out": "held-out folds"}
 
 

@@ -63,13 +63,15 @@ def _series(series: StoredSeries, target: str, most: int) -> dict[str, Any]:
     }
 
 
-def _answer(target: str, horizon: int | None, error: float, baselines: dict[str, float]) -> str:
+def _answer(
+    target: str, horizon: int | None, error: float, baselines: dict[str, float]
+) -> list[str]:
     ahead = {None: "", 1: " one period ahead"}.get(horizon, f" up to {horizon} periods ahead")
     lead = f"On the unseen last fifth of the time, forecasts of {target}{ahead}"
     if not np.isfinite(error):
-        return f"{lead} run away without limit. Do not use this model."
+        return [f"{lead} run away without limit.", "Do not use this model."]
     beside = ", and ".join(against(error, baselines[key], name) for key, name in _BASELINES.items())
-    return f"{lead} have a typical error of {amount(error)}. That is {beside}."
+    return [f"{lead} have a typical error of {amount(error)}.", f"That is {beside}."]
 
 
 def _rmse(half_mse: pd.Series) -> pd.Series:

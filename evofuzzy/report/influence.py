@@ -1,5 +1,7 @@
 """Which inputs matter to each model of a front, and how its answer moves with each."""
 
+from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.importance import N_SWAPS, swap_shares
+from evofuzzy.fuzzy.rulebase import Predictor
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Variable
 from evofuzzy.report.page import thinned
@@ -15,6 +18,8 @@ N_POINTS, N_ROWS = 25, 128
 """A curve has up to so many points, each the mean answer for so many rows."""
 MOST_WORK = 3e8
 """Conditions × rows, for a whole page. Larger models are measured on fewer rows."""
+_SPARSE = 10
+"""A model that uses under one in so many inputs is cut down to them, to spare copying the rest."""
 
 
 class Influence:
@@ -24,8 +29,9 @@ class Influence:
         self._rows, inputs = rows, front.selected.inputs
         used = sorted({position for system in front for position in system.base.used})
         self._spreads = {at: _spread(inputs[at], rows[:, at]) for at in used}
-        work = sum(system.complexity * len(system.base.used) for system in front)
-        share = min(1.0, MOST_WORK / (1 + work * (N_SWAPS + N_POINTS * N_ROWS)))
+        cost = {at: N_SWAPS + N_ROWS * len(self._spreads[at]["points"]) for at in used}
+        work = sum(system.complexity * cost[at] for system in front for at in system.base.used)
+        share = min(1.0, MOST_WORK / (1 + work))
         self._n_swaps = max(64, int(share * N_SWAPS))
         self._sample = rows[thinned(len(rows), max(4, int(share * N_ROWS)))]
 
@@ -35,19 +41,29 @@ class Influence:
 
     def of(self, system: RuleSystem) -> list[dict[str, Any]]:
         """For each input in use, the most important first."""
-        shares = swap_shares(system.answer_encoded, self._rows, system.base.used, self._n_swaps)
-        return [
-            {"input": position, "share": shares[position], "curves": self._curves(system, position)}
-            for position in sorted(system.base.used, key=lambda position: -shares[position])
+        used, rows, sample = system.base.used, self._rows, self._sample
+        columns = used
+        if 0 < _SPARSE * len(used) < len(system.inputs):
+            system = replace(system, inputs=system.used_inputs)
+            rows, sample, columns = rows[:, used], sample[:, used], system.base.used
+        answer = system.answer_encoded
+        shares = swap_shares(answer, rows, columns, self._n_swaps)
+        found = [
+            {
+                "input": position,
+                "share": shares[column],
+                "curves": _dependence(answer, sample, column, self._spreads[position]["points"]),
+            }
+            for position, column in zip(used, columns, strict=True)
         ]
+        return sorted(found, key=itemgetter("share"), reverse=True)
 
-    def _curves(self, system: RuleSystem, position: int) -> Array:
-        """The partial dependence, as `[target or class, point]`."""
-        points = self._spreads[position]["points"]
-        rows = np.tile(self._sample, (len(points), 1))
-        rows[:, position] = np.repeat(points, len(self._sample))
-        answers = system.answer_encoded(rows).reshape(len(points), len(self._sample), -1)
-        return np.asarray(answers.mean(axis=1).T)
+
+def _dependence(answer: Predictor, sample: Matrix, column: int, points: Array) -> Array:
+    """The mean answer with a column set to each point, as `[target or class, point]`."""
+    rows = np.tile(sample, (len(points), 1))
+    rows[:, column] = np.repeat(points, len(sample))
+    return np.asarray(answer(rows).reshape(len(points), len(sample), -1).mean(axis=1).T)
 
 
 def _spread(variable: Variable, cells: Array) -> dict[str, Any]:

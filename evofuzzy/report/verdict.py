@@ -1,6 +1,5 @@
 """How good each model of a fit is, in plain words and beside the baselines."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,51 +22,45 @@ class Verdicts:
 
     def __init__(self, front: Front, data: Dataset, holdout: Holdout | None) -> None:
         self._front, self._data, self._holdout = front, data, holdout
-        self._seen = list(front.assess(data.X, data.y, data.weight))
-        self._fairest = self._seen
+        self._seen = front.encode(data.X), data.y.to_numpy(), data.weight
+        self._tested, self._fairest, self._rows = front, self._seen, "training"
         if holdout:
-            test = holdout.test
-            self._fairest = list(holdout.front.assess(test.X, test.y, test.weight))
-        self._rows = "unseen" if holdout else "training"
-        self._dots = thinned(len(self._fairest[0].weight), MOST_DOTS)
+            self._tested, test, self._rows = holdout.front, holdout.test, "unseen"
+            self._fairest = holdout.front.encode(test.X), test.y.to_numpy(), test.weight
+        self._constant = self._tested[0].assess_answers(*self._fairest).baseline
+        self._dots = thinned(len(self._constant.weight), MOST_DOTS)
 
     @property
     def shared(self) -> dict[str, Any]:
-        first = self._fairest[0]
+        constant = self._constant
         return {
             "rows": self._rows,
-            "count": len(first.weight),
+            "count": len(constant.weight),
             "weight": None if self._data.weight is None else str(self._data.weight.name),
-            "classes": first.classes,
-            "actual": None if first.classes else first.actual[self._dots, 0],
+            "classes": constant.classes,
+            "actual": None if constant.classes else constant.actual[self._dots, 0],
         }
 
     def of(self, index: int) -> dict[str, Any]:
-        place = self._stand_in(index)
-        fairest, rows = self._fairest[place], self._rows
-        constant = "The most common class" if fairest.classes else "The mean"
+        place, holdout = self._stand_in(index), self._holdout
+        seen = self._front[index].assess_answers(*self._seen)
+        fairest = self._tested[place].assess_answers(*self._fairest) if holdout else seen
+        name = "The most common class, always" if seen.classes else "The mean, always"
         lines = [
-            ("These rules", "training", self._seen[index].figures),
-            (f"{constant}, always", rows, self._constant),
+            ("These rules", "training", seen.figures),
+            (name, self._rows, self._constant.figures),
         ]
-        if self._holdout:
-            linear = self._holdout.linear.selected.test_figures
-            own = "A model of this size", rows, fairest.figures
-            lines = [own, ("A linear model", rows, linear), *reversed(lines)]
-        pictured = _of_classes(fairest) if fairest.classes else fairest.answers[self._dots, 0]
+        if holdout:
+            own = "A model of this size", self._rows, fairest.figures
+            linear = "A linear model", self._rows, holdout.linear.selected.test_figures
+            lines = [own, linear, *reversed(lines)]
         return {
             "answer": self._answer(index, fairest),
-            "remarks": _remarks(
-                fairest, self._holdout.trial.scores[place] if self._holdout else None
-            ),
+            "remarks": _remarks(fairest, holdout.trial.scores[place] if holdout else None),
             "method": self._method(index, place),
             "lines": lines,
-            "pictured": pictured,
+            "pictured": _of_classes(fairest) if seen.classes else fairest.answers[self._dots, 0],
         }
-
-    @cached_property
-    def _constant(self) -> dict[str, float]:
-        return self._fairest[0].baseline.figures
 
     def _stand_in(self, index: int) -> int:
         """For the selected model it is the selected one, so that selection is tested too."""
@@ -82,7 +75,7 @@ class Verdicts:
         return int(min(within, key=lambda place: scores[place].train_error))
 
     def _answer(self, index: int, fairest: Assessment) -> str:
-        target, own, constant = self._data.y.name, fairest.figures, self._constant
+        target, own, constant = self._data.y.name, fairest.figures, self._constant.figures
         if self._holdout:
             lead, linear = "On unseen rows, a model of this size", self._holdout.linear.selected
             if fairest.classes:
@@ -112,7 +105,9 @@ class Verdicts:
 
     def _method(self, index: int, place: int) -> str:
         if not self._holdout:
-            return "No rows were held out for a second fit, so the figures below flatter the model."
+            return (
+                "No rows were held out for a second fit. Figures on training rows flatter a model."
+            )
         size = self._holdout.front[place].complexity
         which = "selected" if index == self._front.selected_index else "nearest"
         return (

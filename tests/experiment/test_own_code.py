@@ -124,7 +124,7 @@ def test_any_estimator_with_a_front_is_a_learner_of_rules(least_rows):
     assert tables["hypervolume"]["rules"][0] > 0
     results = Results("runs/experiment")
     assert results.store.front(results.store.cells()[0]).selected.lines() == model.system_.lines()
-    assert results.histories("wear", "rules")[0][:, 2].tolist() == [5, 5, 4]
+    assert [error for _, _, error in results.results[0].trial.history] == [5, 5, 4]
     assert Path("runs/experiment/figures/wear-convergence.png").exists()
 
 

@@ -277,6 +277,11 @@ def test_a_state_that_changes_now_and_then_is_no_series(tmp_path):
     assert next_of(tmp_path, readings, "2h")[1] == 40.5
 
 
+def test_a_column_of_repeated_numbers_is_no_series(tmp_path):
+    readings = ramp(pd.date_range("2024-01-01", periods=40, freq="h"), sun=[0.0, 0.5] * 20)
+    assert next_of(tmp_path, readings, "2h")[1] == 40.5
+
+
 def test_several_series_from_python():
     days = pd.date_range("2024-01-01", periods=20)
     readings = pd.concat(

@@ -3,11 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from sklearn.metrics import confusion_matrix
 
 import evofuzzy as ef
 from evofuzzy.fuzzy.front import Training
 from evofuzzy.plot.models import all_sets
-from tests.samples import boiler, concrete, table
+from evofuzzy.plot.style import save_figure
+from tests.samples import boiler, concrete, random_system, table
 
 ODD = r"$\broken{ cost$"
 
@@ -76,6 +78,25 @@ def test_regions_show_the_winning_class(ax):
     assert (mesh[:, :80] == 0).all()
     assert (mesh[:, 120:] == 1).all()
     assert [text.get_text() for text in ax.get_legend().get_texts()] == [r"\$left", "_right"]
+
+
+def test_regions_over_two_of_more_inputs_are_called_a_slice(ax):
+    assert "slice" in ef.plot.regions(random_system(0, "classes"), ax=ax).get_title()
+
+
+def test_the_confusion_matrix_is_scikit_learns(ax):
+    system, X = random_system(0, "classes"), table()[0]
+    y = random_system(1, "classes").predict(X)
+    shown = [float(text.get_text()) for text in ef.plot.confusion(system, X, y, ax=ax).texts]
+    expected = confusion_matrix(y, system.predict(X), labels=system.output.labels)
+    assert shown == expected.ravel().tolist()
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_letter_that_the_default_font_lacks_comes_from_another(ax, tmp_path):
+    ax.set_title("\N{MATHEMATICAL SCRIPT CAPITAL A}")  # matplotlib's STIX fonts have it
+    save_figure(ax.figure, tmp_path / "figure.png")
+    assert len(ax.title.get_fontfamily()) == 2
 
 
 def test_plots_of_training(ax):

@@ -61,7 +61,9 @@ def classes(tmp_path_factory):
 @pytest.fixture(scope="session")
 def study(tmp_path_factory):
     results = Results(stored_study(tmp_path_factory.mktemp("study")))
-    tables, folder = experiment.write_report(results), results.store.folder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(experiment, "SETS_A_WORKER", 3)
+        tables, folder = experiment.write_report(results, jobs=2), results.store.folder
     page = folder / "report.html"
     return SimpleNamespace(folder=folder, page=page, store=results.store, fronts=tables["fronts"])
 

@@ -63,6 +63,7 @@ def test_captions_give_the_true_cause(study):
     assert "logarithm" not in (tables / "hypervolume-pairs.md").read_text("utf-8")
     assert "Friedman, 7 sets" in page
     assert "1 of 112 cells failed" in page
+    assert len(list(study.folder.glob("figures/*-front.png"))) == len(SETS)
     assert (study.folder / "figures/ranks-test-error.png").exists()
     assert pd.read_csv(study.folder / "fronts.csv")["dataset"][0] == f"'{SETS[0]}"
 

@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from sklearn.inspection import partial_dependence
 
 import evofuzzy as ef
 from evofuzzy.fuzzy.front import Front
+from evofuzzy.fuzzy.variables import Numeric
 from evofuzzy.report.influence import Influence
 from tests.report.made_up import COLUMNS, page_of
 from tests.samples import random_system, table
@@ -161,6 +163,19 @@ def test_curves_are_partial_dependences_over_the_datas_spread(kind):
     expected = partial_dependence(system, X, ["speed"], custom_values={"speed": spread["points"]})
     assert speed["curves"] == pytest.approx(expected["average"])
     assert spread["points"][[0, -1]] == pytest.approx(X["speed"].quantile([0.01, 0.99]))
+
+
+def test_a_wide_tables_idle_inputs_change_no_curve():
+    system, X = random_system(1, "additive"), table(100)[0]
+    idle = tuple(Numeric(f"idle {place}", 0, 1, 0.5) for place in range(50))
+    fronts = Front((system,)), Front((replace(system, inputs=idle + system.inputs),))
+    narrow, wide = (Influence(front, front.encode(X)).of(front[0]) for front in fronts)
+    for alone, among in zip(narrow, wide, strict=True):
+        assert (among["input"], among["share"]) == (
+            alone["input"] + 50,
+            pytest.approx(alone["share"]),
+        )
+        assert among["curves"] == pytest.approx(alone["curves"])
 
 
 def test_it_holds_no_rows_inputs(numbers):

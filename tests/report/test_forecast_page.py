@@ -19,7 +19,7 @@ def test_it_follows_the_picked_series(browser, forecast, run):
     assert browser.texts("#picker option") == list(systems)
     for place, (system, (_, table)) in enumerate(zip(systems.values(), comparisons, strict=True)):
         errors = np.sqrt(2 * table.set_index("model")["test_free_run_half_mse"])
-        answer = browser.pick(series=place).text("#verdict .answer")
+        answer = browser.pick(series=place).text("#verdict > p")
         own = errors[table["chosen"].to_numpy()].item()
         assert f"up to 4 periods ahead have a typical error of {own:#.3g}." in answer
         assert f"the {errors['persistence']:#.3g} of repeating the last reading" in answer

@@ -13,23 +13,33 @@ export const COLOURS = {
   faint: "#868f99",
 };
 
-/** For things of which there can be any number, such as classes or methods. */
-export function colourOf(place, count) {
-  const few = [COLOURS.main, COLOURS.second, COLOURS.third, "#8a3fa0", "#8f7400", "#c2185b", COLOURS.ink];
-  return count <= few.length ? few[place] : `oklch(52% 0.14 ${255 + (320 * place) / count})`;
-}
+/** So many can be told apart at a glance. */
+export const PALETTE = [
+  COLOURS.main,
+  COLOURS.second,
+  COLOURS.third,
+  "#8a3fa0",
+  "#8f7400",
+  "#c2185b",
+  COLOURS.ink,
+];
+
+/** For things of which there can be any number, such as classes. */
+export const colourOf = (place, count) =>
+  count <= PALETTE.length ? PALETTE[place] : `oklch(52% 0.14 ${255 + (320 * place) / count})`;
 
 /**
- * `x` and `y` are axes: a `title`, and the options of `scaleFor`.
- * A series has `x`, `y` and `colour`, and any of: `width` of its line, `dashes`, `isStepped`, `dots`
- * (their size), `opacity`, `band` (lows and highs), a `name` for the legend and a `hint`. A null is
- * a gap, and an infinite value is at the edge.
+ * `x` and `y` are axes: a `title`, `isShare` for percentages, and the options of `scaleFor`.
+ * A series has `x`, `y` and `colour`, and any of: `width` of its line, `dashes`, `isStepped`,
+ * `dots` (their size), `opacity`, `band` (lows and highs), a `name` for the legend and a `hint`.
+ * A null is a gap, and an infinite value is at the edge.
  * `onClick` gets a function that gives the click's distance from a point.
  */
 export function chart({ summary, x, y, series, size = "large", onClick }) {
-  const across = scaleFor(x, series.flatMap((each) => each.x), size === "large" ? 6 : 4);
-  const heights = series.flatMap((each) => [each.y, ...(each.band || [])].flat());
-  const up = scaleFor(y, heights, size === "large" ? 6 : 4);
+  const mostTicks = size === "large" ? 6 : 4;
+  const xs = series.flatMap((each) => each.x);
+  const ys = series.flatMap((each) => [each.y, ...(each.band || [])].flat());
+  const [across, up] = [scaleFor(x, xs, mostTicks), scaleFor(y, ys, mostTicks)];
   const at = (valueX, valueY) =>
     `${across.place(valueX).toFixed(2)},${(100 - up.place(valueY)).toFixed(2)}`;
   const drawing = draw(
@@ -46,9 +56,9 @@ export function chart({ summary, x, y, series, size = "large", onClick }) {
     "figure",
     { class: `chart ${size}` },
     title(y, up, "y-title"),
-    make("div", { class: "y-ticks" }, up.ticks.map((tick) => yTick(tick, y, up))),
+    yTicks(y, up),
     drawing,
-    make("div", { class: x.labels ? "x-ticks labelled" : "x-ticks" }, across.ticks.map((tick) => xTick(tick, x, across))),
+    xTicks(x, across),
     title(x, across, "x-title"),
     legend(series.filter((each) => each.name)),
   );
@@ -75,7 +85,9 @@ function drawn(series, at) {
     point ? `${all[place - 1] ? "L" : "M"}${point}h0` : "",
   );
   const outline = band && [...points(edges[0]), ...points(edges[1]).reverse()].filter(Boolean);
-  const marks = points(ys).filter(Boolean).map((point) => `M${point}h.001`);
+  const marks = points(ys)
+    .filter(Boolean)
+    .map((point) => `M${point}h.001`);
   return draw(
     "g",
     { stroke: colour, opacity },
@@ -104,11 +116,18 @@ const title = (axis, scale, kind) =>
   axis.title &&
   make("div", { class: kind }, axis.title, scale.isLog === true && " (logarithmic scale)");
 
-const yTick = (tick, axis, scale) =>
-  make("span", { style: `top:${100 - scale.place(tick)}%` }, axis.format?.(tick) ?? number(tick, 10));
+const tickText = (tick, axis, format) =>
+  axis.labels?.[tick] ?? (axis.isShare ? `${number(100 * tick, 10)}\u00a0%` : format(tick, 10));
 
-function xTick(tick, axis, scale) {
-  const place = scale.place(tick);
-  const style = `left:${place}%;translate:-${axis.labels ? place : 50}%`;
-  return make("span", { style }, axis.labels?.[tick] ?? axis.format?.(tick) ?? brief(tick));
+function yTicks(axis, { ticks, place }) {
+  const label = (tick) =>
+    make("span", { style: `top:${100 - place(tick)}%` }, tickText(tick, axis, number));
+  return make("div", { class: "y-ticks" }, ticks.map(label));
+}
+
+/** Labels are long, so those at the ends keep within the chart. */
+function xTicks(axis, { ticks, place }) {
+  const style = (tick) => `left:${place(tick)}%;translate:-${axis.labels ? place(tick) : 50}%`;
+  const label = (tick) => make("span", { style: style(tick) }, tickText(tick, axis, brief));
+  return make("div", { class: axis.labels ? "x-ticks labelled" : "x-ticks" }, ticks.map(label));
 }

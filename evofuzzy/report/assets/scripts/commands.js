@@ -7,5 +7,8 @@ export const commands = (list) =>
   make(
     "dl",
     { class: "commands" },
-    list.map(([purpose, text]) => [make("dt", {}, purpose), make("dd", {}, make("code", {}, text))]),
+    list.map(([purpose, text]) => [
+      make("dt", {}, purpose),
+      make("dd", {}, make("code", {}, text)),
+    ]),
   );

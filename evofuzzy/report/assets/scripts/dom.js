@@ -1,8 +1,12 @@
 // Making elements. Text only ever becomes text nodes, so users' names cannot become markup.
 
 const SVG = "http://www.w3.org/2000/svg";
-const LETTER = String.raw`[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]`;
-const RIGHT_TO_LEFT = new RegExp(String.raw`(${LETTER}(?:[\s_\p{M}\p{Lm}\p{Cf}]*${LETTER})*\p{M}*)`, "u");
+const SCRIPTS = ["Arabic", "Hebrew", "Syriac", "Thaana", "Nko", "Adlam"];
+const LETTER = `[${SCRIPTS.map((name) => String.raw`\p{sc=${name}}`).join("")}]`;
+const RIGHT_TO_LEFT = new RegExp(
+  String.raw`(${LETTER}(?:[\s_\p{M}\p{Lm}\p{Cf}]*${LETTER})*\p{M}*)`,
+  "u",
+);
 
 export const byId = (id) => document.getElementById(id);
 export const pageData = () => JSON.parse(byId("data").textContent);

@@ -10,7 +10,11 @@ const typed = new Map();
 export function field(input, markers) {
   const { name, levels, low, high, typical } = input;
   const control = levels
-    ? make("select", { name }, levels.map((level) => new Option(level, level)))
+    ? make(
+        "select",
+        { name },
+        levels.map((level) => new Option(level, level)),
+      )
     : make("input", { name, type: "number", step: "any", placeholder: typical });
   control.value = typed.get(name) ?? typical;
   control.addEventListener("input", () => typed.set(name, control.value));

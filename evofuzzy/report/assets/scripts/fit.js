@@ -19,7 +19,10 @@ function show({ model: index }, pick) {
   const model = models[index];
   const sections = {
     verdict: verdict(model.verdict, data.verdicts),
-    front: [front({ ...data.front, picked: index, onPick: (each) => pick("model", each) }), selection()],
+    front: [
+      front({ ...data.front, picked: index, onPick: (each) => pick("model", each) }),
+      selection(),
+    ],
     rules: [rules(model, ruleColumns(model)), model.rules.length > 0 && ruleKey(model)],
     influence: influence(model.influence, data.influence, schema),
     form: form(model, schema),
@@ -34,8 +37,8 @@ const selection = () =>
   models.length > 1 &&
   "held-out folds" in data.front.curves &&
   note(
-    `Model ${data.selected} was selected, as the smallest that does about as well as any on held-out `,
-    "folds. Those are cross-validation within the training rows.",
+    `Model ${data.selected} was selected, as the smallest that does about as well as any on `,
+    "held-out folds. Those are cross-validation within the training rows.",
   );
 
 const ruleColumns = (model) =>

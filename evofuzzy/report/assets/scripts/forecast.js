@@ -15,8 +15,9 @@ const data = pageData();
 function show({ series: place }) {
   const series = data.series[place];
   const lead = data.by && `${data.by} ${series.name}. `;
+  const [answer, beside] = series.answer;
   const sections = {
-    verdict: [make("p", { class: "answer" }, lead, series.answer), path(series)],
+    verdict: [make("p", { class: "answer" }, lead, answer), make("p", {}, beside), path(series)],
     comparison: [comparison(series.comparison), sweep(series.sweep)],
     rules: rules(series.model),
     form: form(series.model, series.schema),
@@ -45,7 +46,7 @@ function path({ path: { times, actual, forecast }, periods, horizon }) {
       "The typical error is the root mean square (RMSE). ",
       horizon > 1 && `In the chart, a new forecast starts every ${counted(horizon, "period")}. `,
       times.length < periods &&
-        `These are the last ${number(times.length)} of ${number(periods)} periods; test.csv has all.`,
+        `It shows the last ${number(times.length)} of ${number(periods)} periods in test.csv.`,
     ),
   ];
 }
@@ -82,9 +83,11 @@ function sweep({ radii, errors, tuned }) {
 }
 
 function overview() {
-  const errors = (heading, key) => (
-    { heading, cells: data.series.map((each) => each.errors[key]), format: "number" }
-  );
+  const errors = (heading, key) => ({
+    heading,
+    cells: data.series.map((each) => each.errors[key]),
+    format: "number",
+  });
   const link = (place) => make("a", { href: `#series=${place}` }, data.series[place].name);
   const columns = [
     { heading: data.by, cells: [...data.series.keys()], format: link },

@@ -3,20 +3,24 @@
 import { fill, make, note } from "dom.js";
 import { field } from "fields.js";
 import { evaluator } from "formulas.js";
-import { counted, number, percent } from "numbers.js";
+import { number, percent } from "numbers.js";
 import { otherLines, ruleColumn } from "rules.js";
 import { bar, table } from "table.js";
 
+/** Of the largest part. A Gaussian never quite stops firing. */
+const FAINT = 1e-4;
 const MEANINGS = {
   adds: { size: Math.abs, text: (amount) => `${amount > 0 ? "+" : ""}${number(amount)}` },
   "multiplies by": { size: (factor) => Math.abs(Math.log(factor)), text: number },
   "share of the firing": { size: Math.abs, text: percent },
 };
 
-/** `model` is a `readable` with a `calculator`. Both that and `schema` are of report/calculator.py. */
+/** `model` is a `readable` with a `calculator`. That and `schema` are of report/calculator.py. */
 export function form(model, schema) {
   const { used, steps } = model.calculator;
-  const fields = used.map((each) => field({ ...schema.inputs[each.position], ...each }, schema.markers));
+  const fields = used.map((each) =>
+    field({ ...schema.inputs[each.position], ...each }, schema.markers),
+  );
   const [result, parts] = [make("div", { class: "result", role: "status" }), make("div", {})];
 
   function update() {
@@ -31,7 +35,11 @@ export function form(model, schema) {
 
   update();
   const events = { input: update, submit: (event) => event.preventDefault() };
-  const row = make("form", { autocomplete: "off", ...events }, fields.map((each) => each.element));
+  const row = make(
+    "form",
+    { autocomplete: "off", ...events },
+    fields.map((each) => each.element),
+  );
   return [row, result, parts];
 }
 
@@ -66,7 +74,8 @@ function likeliestClass({ answers }, { targets, labels }, valueOf) {
 function partsOf({ calculator: { holds, parts }, rules, before, after }, valueOf) {
   const { size, text } = MEANINGS[parts.meaning];
   const values = parts.formulas.map(valueOf);
-  const order = [...values.keys()].filter((rule) => size(values[rule]) > 0);
+  const faint = FAINT * values.reduce((largest, each) => Math.max(largest, size(each)), 0);
+  const order = [...values.keys()].filter((rule) => size(values[rule]) > faint);
   order.sort((a, b) => size(values[b]) - size(values[a]));
   const part = (rule) => exact("part", values[rule], text(values[rule]));
   const columns = [
@@ -76,7 +85,7 @@ function partsOf({ calculator: { holds, parts }, rules, before, after }, valueOf
   ];
   return [
     make("h3", {}, "Each rule's part"),
-    note(`This row gets a part from ${number(order.length)} of the ${counted(rules.length, "rule")}.`),
+    note(`Rules with a noticeable part: ${number(order.length)} of ${number(rules.length)}.`),
     otherLines(before),
     order.length > 0 && table(columns, { label: "Parts", kind: "rules", most: 12 }),
     otherLines(after),

@@ -27,7 +27,9 @@ export function evaluator(steps, cells) {
   function valueOf(formula) {
     if (!Array.isArray(formula)) return Number(formula); // JSON has infinity only as text
     const [operation, ...rest] = formula;
-    return operation in sources ? sources[operation][rest[0]] : OPERATIONS[operation](rest.map(valueOf));
+    return operation in sources
+      ? sources[operation][rest[0]]
+      : OPERATIONS[operation](rest.map(valueOf));
   }
   for (const step of steps) sources.step.push(valueOf(step));
   return valueOf;

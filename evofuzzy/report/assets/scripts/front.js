@@ -4,12 +4,13 @@ import { COLOURS, chart } from "chart.js";
 import { note } from "dom.js";
 import { counted, number } from "numbers.js";
 
-export const COMPLEXITY = { title: "Complexity (conditions and slopes)", include: [0], isWhole: true };
+export const COMPLEXITY = {
+  title: "Complexity (conditions and slopes)",
+  include: [0],
+  isWhole: true,
+};
 
-const LOOKS = [
-  { colour: COLOURS.main },
-  { colour: COLOURS.second, dashes: "5 5" },
-];
+const LOOKS = [{ colour: COLOURS.main }, { colour: COLOURS.second, dashes: "5 5" }];
 
 /** The picker's options for models that have `rules`, `complexity` and `selected`. */
 export const modelOptions = (models) =>
@@ -26,14 +27,21 @@ export function front({ complexities, curves, objectives = {}, measure, picked, 
   }
   // A search with more objectives keeps several models of one size, which no line should join.
   const width = new Set(complexities).size === complexities.length && 1.5;
-  const series = Object.entries(curves).map(([name, y], place) => (
-    { name, x: complexities, y, width, dots: 5, ...LOOKS[place] }
-  ));
+  const series = Object.entries(curves).map(([name, y], place) => ({
+    name,
+    x: complexities,
+    y,
+    width,
+    dots: 5,
+    ...LOOKS[place],
+  }));
   const here = complexities[picked];
   const marks = series.map(({ y, colour }) => ({ x: [here], y: [y[picked]], colour, dots: 12 }));
   const upright = { x: [here, here], y: [-Infinity, Infinity], colour: COLOURS.ink, width: 1 };
   const errors = series.map(({ name, y }) => `${number(y[picked])} on ${name}`).join(" and ");
-  const costs = Object.entries(objectives).map(([name, each]) => `Its ${name} is ${number(each[picked])}. `);
+  const costs = Object.entries(objectives).map(
+    ([name, each]) => `Its ${name} is ${number(each[picked])}. `,
+  );
   const pickNearest = (distanceTo) => {
     const distances = complexities.map((x, model) =>
       Math.min(...series.map(({ y }) => distanceTo(x, y[model]))),

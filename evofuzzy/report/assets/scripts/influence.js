@@ -5,6 +5,8 @@ import { make, note } from "dom.js";
 import { number, percent } from "numbers.js";
 import { bar, table } from "table.js";
 
+const DASHES = [false, "6 4", "1 4"];
+
 /** The first two arguments are of report/influence.py. */
 export function influence(used, { spreads, rows, swaps }, { inputs, targets, labels }) {
   const isUsed = new Set(used.map((each) => each.input));
@@ -14,10 +16,15 @@ export function influence(used, { spreads, rows, swaps }, { inputs, targets, lab
 
   // Of two classes, one's probability says it all.
   const first = labels.length === 2 ? 1 : 0;
-  const names = (labels.length ? labels.map((each) => `probability of ${each}`) : targets).slice(first);
-  const looks = names.map((name, place) => ({ name, colour: colourOf(place, names.length), width: 2 }));
-  const format = labels.length ? percent : undefined;
-  const y = { include: extent(used.flatMap(({ curves }) => curves.slice(first).flat())), format };
+  const isShare = labels.length > 0;
+  const names = isShare ? labels.slice(first).map((each) => `probability of ${each}`) : targets;
+  const looks = names.map((name, place) => ({
+    name,
+    colour: colourOf(place, names.length),
+    width: 2,
+    dashes: DASHES[place % DASHES.length],
+  }));
+  const y = { include: extent(used.flatMap(({ curves }) => curves.slice(first).flat())), isShare };
 
   function card({ input, share, curves }) {
     const { name, levels } = inputs[input];
@@ -27,15 +34,17 @@ export function influence(used, { spreads, rows, swaps }, { inputs, targets, lab
       { class: "card" },
       make("h3", {}, name),
       make("p", { class: "importance" }, bar(share), percent(share)),
-      levels ? byLevel(name, levels, spreads[input], series, format) : byValue(name, spreads[input], series, y),
+      levels
+        ? byLevel(name, levels, spreads[input], series, isShare ? "percent" : "number")
+        : byValue(name, spreads[input], series, y),
     );
   }
 
   return [
     note(
-      "A bar is an input's share of how far answers move when one input is taken from another row, ",
-      `in ${number(swaps)} tries. A curve is the mean answer for ${number(rows)} training rows, `,
-      "with that input set to each value. The dots beneath it split the rows into tenths.",
+      "A bar is an input's share of how far answers move when one input is taken from another ",
+      `row, in ${number(swaps)} tries. A curve is the mean answer for ${number(rows)} training `,
+      "rows, with that input set to each value. The dots beneath it split the rows into tenths.",
     ),
     legend(looks),
     make("div", { class: "cards" }, used.map(card)),
@@ -52,7 +61,7 @@ function byValue(name, { points, deciles }, series, y) {
   return chart({ summary, x: {}, y, series: [...curves, tenths], size: "small" });
 }
 
-function byLevel(name, levels, { shares }, series, format = "number") {
+function byLevel(name, levels, { shares }, series, format) {
   const columns = [
     { heading: "Level", cells: levels },
     { heading: "Rows", cells: shares, format: "percent" },

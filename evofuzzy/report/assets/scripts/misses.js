@@ -2,13 +2,18 @@
 
 import { COLOURS, chart } from "chart.js";
 import { make, note } from "dom.js";
-import { number, percent } from "numbers.js";
+import { number } from "numbers.js";
 import { table } from "table.js";
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
-const diagonal = (ends, name) => (
-  { x: ends, y: ends, colour: COLOURS.ink, width: 1, dashes: "4 4", name }
-);
+const diagonal = (ends, name) => ({
+  x: ends,
+  y: ends,
+  colour: COLOURS.ink,
+  width: 1,
+  dashes: "4 4",
+  name,
+});
 
 /** The first two arguments are of report/verdict.py. */
 export function misses(pictured, shared, target) {
@@ -41,20 +46,35 @@ function byClass({ confusion, calibration }, classes) {
   const right = classes.map((_, place) => confusion[place][place]);
   const matrix = [
     { heading: "Actual class", cells: classes },
-    ...classes.map((name, place) => ({ heading: `as ${name}`, cells: column(place), format: "number" })),
+    ...classes.map((name, place) => ({
+      heading: `as ${name}`,
+      cells: column(place),
+      format: "number",
+    })),
   ];
   const figures = [
     { heading: "Class", cells: classes },
     { heading: "Rows", cells: confusion.map(sum), format: "number" },
-    { heading: "Recall", cells: right.map((n, place) => n / sum(confusion[place])), format: "percent" },
-    { heading: "Precision", cells: right.map((n, place) => n / sum(column(place))), format: "percent" },
+    {
+      heading: "Recall",
+      cells: right.map((n, place) => n / sum(confusion[place])),
+      format: "percent",
+    },
+    {
+      heading: "Precision",
+      cells: right.map((n, place) => n / sum(column(place))),
+      format: "percent",
+    },
   ];
   const classOf = (row, place) => (place === row + 1 ? "best" : "");
   return [
     make("h3", {}, "What each class is predicted as"),
     table(matrix, { label: "Confusion matrix", kind: classes.length > 6 ? "dense" : "", classOf }),
     make("h3", {}, "Each class"),
-    note("Recall is the share of its rows that are found. Precision is how often that answer is right."),
+    note(
+      "Recall is the share of its rows that are found. ",
+      "Precision is how often that answer is right.",
+    ),
     table(figures, { label: "Each class" }),
     make("h3", {}, "Can the probabilities be trusted?"),
     calibrated(calibration, classes),
@@ -62,7 +82,7 @@ function byClass({ confusion, calibration }, classes) {
 }
 
 function calibrated({ said, was, count }, classes) {
-  const axis = (title) => ({ title, include: [0, 1], format: percent });
+  const axis = (title) => ({ title, include: [0, 1], isShare: true });
   const points = { x: said, y: was, colour: COLOURS.main, width: 1.5, dots: 8 };
   const which = classes.length === 2 ? `of ${classes[1]}` : "of every class";
   const columns = [

@@ -4,7 +4,8 @@ const formats = new Map();
 
 function formatted(value, options) {
   const key = JSON.stringify(options);
-  if (!formats.has(key)) formats.set(key, new Intl.NumberFormat("en", { signDisplay: "negative", ...options }));
+  if (!formats.has(key))
+    formats.set(key, new Intl.NumberFormat("en", { signDisplay: "negative", ...options }));
   return Number.isFinite(value) ? formats.get(key).format(value) : "–";
 }
 

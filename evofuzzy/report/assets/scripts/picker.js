@@ -4,15 +4,17 @@
 import { byId, make } from "dom.js";
 
 /**
- * A list has a `name` and a `label`. Given the choices of those before it, `options` gives pairs of
- * a value and a text, and `initial` a value. One that `isDependent` starts anew when another changes.
- * `show` gets the choices by name, and a function that picks a value in a list.
+ * A list has a `name` and a `label`. Given the choices of those before it, `options` gives pairs
+ * of a value and a text, and `initial` a value. One that `isDependent` starts anew when another
+ * changes. `show` gets the choices by name, and a function that picks a value in a list.
  */
 export function picker(lists, show) {
   const selects = lists.map(({ name }) =>
     make("select", { name, autocomplete: "off", change: (e) => pick(name, e.target.value) }),
   );
-  const labels = lists.map(({ label }, at) => make("label", {}, make("span", {}, label), selects[at]));
+  const labels = lists.map(({ label }, at) =>
+    make("label", {}, make("span", {}, label), selects[at]),
+  );
   const wanted = () => new URLSearchParams(location.hash.slice(1));
 
   function follow(wishes) {

@@ -28,7 +28,10 @@ export function rules(model, columns = []) {
 export const ruleColumn = (texts, places) => ({
   heading: "Rule",
   cells: places,
-  format: (place) => [make("small", { class: "place" }, place), make("span", {}, ruleText(texts[place]))],
+  format: (place) => [
+    make("small", { class: "place" }, place),
+    make("span", {}, ruleText(texts[place])),
+  ],
 });
 
 /** Such as a base value, a limit or ELSE. */
@@ -36,7 +39,9 @@ export const otherLines = (lines) =>
   lines.map((line) => make("p", { class: "rule" }, ruleText(line)));
 
 const ruleText = (text) =>
-  text.split(KEYWORDS).map((part, place) => (place % 2 ? make("b", { class: part.trim() }, part) : muted(part)));
+  text
+    .split(KEYWORDS)
+    .map((part, place) => (place % 2 ? make("b", { class: part.trim() }, part) : muted(part)));
 
 const muted = (text) =>
   text.split(LANDMARKS).map((part, place) => (place % 2 ? make("small", {}, part) : part));

@@ -1,15 +1,23 @@
 // Axes. A scale has ticks, and places a value from 0 at one end to 100 at the other.
 
 const MARGIN = 0.03;
+const STEPS = [
+  [1, 2, 5],
+  [1, 3],
+];
 
-/** `axis.mayBeLog` allows a logarithmic scale, which is taken where the values span a wide range. */
+/**
+ * An axis may have `labels` for its places, values to `include`, `isWhole` for whole ticks, and
+ * `mayBeLog` for a logarithmic scale where the values span a wide range.
+ */
 export function scaleFor(axis, values, mostTicks) {
   if (axis.labels) return labelled(axis.labels.length);
   const known = [...values, ...(axis.include ?? [])].filter(Number.isFinite);
   const low = known.length ? known.reduce((a, b) => Math.min(a, b)) : 0;
   const high = known.reduce((a, b) => Math.max(a, b), low);
   if (axis.mayBeLog && low > 0 && high > 5 * low) return logarithmic(low, high, mostTicks);
-  const room = high > low ? 0 : Math.abs(low) / 10 || 1;
+  const isFlat = high - low <= 1e-9 * Math.abs(high); // but for rounding
+  const room = isFlat ? Math.abs(low) / 10 || 1 : 0;
   return linear(low - room, high + room, mostTicks, axis.isWhole ? 1 : 0);
 }
 
@@ -27,7 +35,7 @@ function linear(low, high, mostTicks, leastStep) {
 
 function logarithmic(low, high, mostTicks) {
   const [from, to] = [Math.log10(low), Math.log10(high)];
-  const steps = 3 * (to - from) <= mostTicks + 1 ? [1, 2, 5] : [1];
+  const steps = STEPS.find((each) => each.length * (to - from) <= mostTicks + 1) ?? [1];
   const stride = Math.ceil((to - from) / mostTicks);
   const ticks = [];
   for (let power = Math.floor(from); power <= to; power += stride) {

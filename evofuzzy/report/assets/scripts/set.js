@@ -14,9 +14,11 @@ const runsOf = (wanted) =>
   data.runs.filter((run) => Object.entries(wanted).every(([key, value]) => run[key] === value));
 const runOf = ({ method, fold, seed }) => runsOf({ method, fold, seed })[0];
 const optionsOf = (values) => [...new Set(values)].map((value) => [value, value]);
-const listOf = (name, label) => (
-  { name, label, options: (chosen) => optionsOf(runsOf(chosen).map((run) => run[name])) }
-);
+const listOf = (name, label) => ({
+  name,
+  label,
+  options: (chosen) => optionsOf(runsOf(chosen).map((run) => run[name])),
+});
 let latest;
 
 async function show(chosen, pick) {
@@ -28,15 +30,24 @@ async function show(chosen, pick) {
   if (latest !== chosen) return;
   fill(byId("rivals"), rivals(data, chosen.method));
   fill(byId("run-title"), `${run.method}, fold ${run.fold}, seed ${run.seed}`);
-  fill(byId("front"), run.failure ? note(`This run failed: ${run.failure}`) : errors(run, chosen.model, pick));
+  fill(
+    byId("front"),
+    run.failure ? note(`This run failed: ${run.failure}`) : errors(run, chosen.model, pick),
+  );
   byId("model").hidden = !model;
   if (model) {
     fill(byId("rules"), rules(model));
     fill(byId("words"), words(model));
-    fill(byId("commands"), commands([
-      ["Unpack this run, in the experiment's folder", `python -m zipfile -e ${run.file} unpacked`],
-      ["Predict with this model", `evofuzzy predict unpacked new.csv --index ${chosen.model}`],
-    ]));
+    fill(
+      byId("commands"),
+      commands([
+        [
+          "Unpack this run, in the experiment's folder",
+          `python -m zipfile -e ${run.file} unpacked`,
+        ],
+        ["Predict with this model", `evofuzzy predict unpacked new.csv --index ${chosen.model}`],
+      ]),
+    );
   }
   byId("run").removeAttribute("aria-busy");
 }
@@ -60,12 +71,19 @@ function errors({ models, readable }, picked, pick) {
 
 function unpacked(base64) {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return new Response(
+    new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")),
+  ).json();
 }
 
 picker(
   [
-    { name: "method", label: "Method", options: () => optionsOf(data.methods), initial: () => data.firstToRead },
+    {
+      name: "method",
+      label: "Method",
+      options: () => optionsOf(data.methods),
+      initial: () => data.firstToRead,
+    },
     listOf("fold", "Fold"),
     listOf("seed", "Seed"),
     {

@@ -23,7 +23,13 @@ export function table(columns, { label, kind = "", most = 100, classOf = () => "
       (FORMATS[column.format ?? "text"] ?? column.format)(column.cells[row]),
     );
   const rows = (length) =>
-    Array.from({ length }, (_, row) => make("tr", {}, columns.map((c, at) => cell(c, at, row))));
+    Array.from({ length }, (_, row) =>
+      make(
+        "tr",
+        {},
+        columns.map((c, at) => cell(c, at, row)),
+      ),
+    );
   const head = columns.map((c) => make("th", { scope: "col", class: alignment(c) }, c.heading));
   const body = make("tbody", {}, rows(Math.min(count, most)));
   const region = make(

@@ -26,7 +26,11 @@ export function verdict({ answer, remarks, method, lines }, { weight }) {
   return [
     make("p", { class: "answer" }, answer),
     remarks.map((remark) => make("p", {}, remark)),
-    table([...names, ...figures], { label: "Errors", classOf: (row) => (row ? "" : "own") }),
+    table([...names, ...figures], {
+      label: "Errors",
+      kind: "stacked",
+      classOf: (row) => (row ? "" : "own"),
+    }),
     note(method, weight && ` Rows are weighted by ${weight}.`),
   ];
 }

@@ -9,9 +9,9 @@ export function words({ variables, conjunction, arithmetic }) {
   return [
     note(
       variables.length > 0
-        ? "Each shape shows how far a word holds, from 0 to 1, over the variable's range. "
+        ? "Each shape is the degree to which a word holds, from 0 to 1, over the range. "
         : "These rules use no words for numbers. ",
-      `AND takes the ${conjunction === "min" ? "least" : "product"} of how far its conditions hold.`,
+      `AND takes the ${conjunction === "min" ? "least" : "product"} of its conditions' degrees.`,
     ),
     make("div", { class: "cards broad" }, variables.map(card)),
     arithmetic.length > 0 && [
@@ -22,7 +22,11 @@ export function words({ variables, conjunction, arithmetic }) {
 }
 
 function card({ name, span, sets }) {
-  const ends = make("span", { class: "ends" }, span.map((end) => make("span", {}, number(end, 4))));
+  const ends = make(
+    "span",
+    { class: "ends" },
+    span.map((end) => make("span", {}, number(end, 4))),
+  );
   const columns = [
     { heading: name, cells: sets, format: (set) => [set.word, make("small", {}, set.meaning)] },
     { heading: ends, cells: sets, format: shape },
