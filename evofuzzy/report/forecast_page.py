@@ -8,12 +8,11 @@ import pandas as pd
 from evofuzzy.formats.readable import readable
 from evofuzzy.report.calculator import calculator, schema
 from evofuzzy.report.page import PAGE, write_page
-from evofuzzy.report.stored_forecast import StoredForecast, StoredSeries
+from evofuzzy.report.stored_forecast import BASELINES, StoredForecast, StoredSeries
 from evofuzzy.report.wording import against, amount, as_argument
 
 MOST_PERIODS, MOST_ON_A_PAGE = 1_000, 100_000
 """Drawn of one series, and of all. They are the last of the test period."""
-_BASELINES = {"persistence": "repeating the last reading", "linear": "a linear model"}
 
 
 def write_forecast_page(stored: StoredForecast) -> None:
@@ -32,7 +31,7 @@ def _series(series: StoredSeries, target: str, most: int) -> dict[str, Any]:
     comparison, sweep = series.comparison, series.sweep
     errors = _rmse(comparison["test_free_run_half_mse"])
     own = errors[comparison["chosen"]].iloc[0]
-    baselines = {name: errors[comparison["model"] == name].iloc[0] for name in _BASELINES}
+    baselines = {name: errors[comparison["model"] == name].iloc[0] for name in BASELINES}
     time, actual, forecast = (cells for _, cells in series.paths.iloc[-most:, -5:-2].items())
     return {
         "name": series.name,
@@ -70,7 +69,7 @@ def _answer(
     lead = f"On the unseen last fifth of the time, forecasts of {target}{ahead}"
     if not np.isfinite(error):
         return [f"{lead} run away without limit.", "Do not use this model."]
-    beside = ", and ".join(against(error, baselines[key], name) for key, name in _BASELINES.items())
+    beside = ", and ".join(against(error, baselines[key], name) for key, name in BASELINES.items())
     return [f"{lead} have a typical error of {amount(error)}.", f"That is {beside}."]
 
 

@@ -15,11 +15,12 @@ from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.report.records import FORECAST
 from evofuzzy.report.tables import ResultTable
 
+BASELINES = {"persistence": "repeating the last reading", "linear": "a linear model"}
 _ERRORS = "checking_half_mse", "test_one_step_half_mse", "test_free_run_half_mse"
-_NEEDED = {
-    "comparison.csv": ("model", "rules", *_ERRORS, "chosen"),
-    "sweep.csv": ("radius", "rules", "checking_half_mse", "candidate"),
-    "test.csv": ("actual", "persistence", "linear"),
+_NEEDED: dict[str, dict[str, type]] = {
+    "comparison.csv": {"model": str, "chosen": bool, **dict.fromkeys(["rules", *_ERRORS], float)},
+    "sweep.csv": {"radius": float, "checking_half_mse": float, "candidate": bool},
+    "test.csv": dict.fromkeys(["actual", *BASELINES], float),
 }
 
 
@@ -48,6 +49,9 @@ class StoredForecast:
         forecaster = Forecaster.load(folder / FORECAST)
         systems, by = systems_of(forecaster), forecaster.recipe.by
         tables = [_parts(folder / name, by, len(systems)) for name in _NEEDED]
+        for comparison in tables[0]:
+            if comparison["chosen"].sum() != 1 or not set(BASELINES) <= set(comparison["model"]):
+                raise _damaged(folder / "comparison.csv")
         series = map(StoredSeries, systems, systems.values(), *tables)
         return cls(folder, forecaster.recipe, list(series))
 
@@ -82,12 +86,15 @@ def rules_text(forecaster: Forecaster) -> str:
 
 def _parts(path: Path, by: str | None, count: int) -> list[pd.DataFrame]:
     """A table of several series names them in its first column, in the forecaster's order."""
-    damaged = InputError(f"{path} is not as evofuzzy forecast wrote it: run that again")
     try:
-        table = pd.read_csv(path, converters={0: str} if by else None)
+        table = pd.read_csv(path, dtype=_NEEDED[path.name], converters={0: str} if by else None)
     except ValueError:
-        raise damaged from None
+        raise _damaged(path) from None
     parts = [part for _, part in table.groupby(table.columns[0], sort=False)] if by else [table]
     if table.empty or len(parts) != count or not set(_NEEDED[path.name]) <= set(table):
-        raise damaged
+        raise _damaged(path)
     return parts
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is not as evofuzzy forecast wrote it: run that again")

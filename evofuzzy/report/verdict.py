@@ -10,10 +10,11 @@ from evofuzzy.experiment.scores import Score
 from evofuzzy.fuzzy.assessment import COVERAGE, Assessment
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.report.page import thinned
-from evofuzzy.report.wording import against, amount, percent
+from evofuzzy.report.wording import against, amount, listed, percent
 
 MOST_DOTS = 500
 N_BINS = 5
+_MEAN = "always guessing the mean"
 
 
 class Verdicts:
@@ -94,14 +95,14 @@ class Verdicts:
             if fairest.classes:
                 beside = against(error, baseline, "the classes' shares alone")
                 return f"{lead} has a log loss of {amount(error)}. That is {beside}."
-            return _missing_by(lead, target, (2 * error) ** 0.5, (2 * baseline) ** 0.5, "the mean")
+            return _missing_by(lead, target, (2 * error) ** 0.5, (2 * baseline) ** 0.5, _MEAN)
         lead = "This model was not tested on unseen rows. On its training rows, it"
         if fairest.classes:
             return (
                 f"{lead} gets {target} right {_share(own)} of the time, against {_share(constant)} "
                 "for the most common class."
             )
-        return _missing_by(lead, target, own["rmse"], constant["rmse"], "the mean")
+        return _missing_by(lead, target, own["rmse"], constant["rmse"], _MEAN)
 
     def _method(self, index: int, place: int) -> str:
         if not self._holdout:
@@ -129,9 +130,15 @@ def _share(figures: dict[str, float]) -> str:
 def _remarks(assessment: Assessment, tested: Score | None) -> list[str]:
     """What the one figure of the answer could hide."""
     if assessment.classes:
-        recalls = assessment.recalls
-        found = f"Its hardest class is {recalls.idxmin()}: it finds {percent(recalls.min(), 3)}"
-        return [f"{found} of those rows."] if recalls.min() < 1 else []
+        recalls, remarks = assessment.recalls, []
+        if absent := list(recalls.index[recalls.isna()]):
+            remarks.append(f"Not tested, for want of any row: {listed(absent)}.")
+        if recalls.min() < 1:
+            found = percent(recalls.min(), 3)
+            remarks.append(
+                f"Its hardest class is {recalls.idxmin()}, of whose rows it finds {found}."
+            )
+        return remarks
     if tested and (covered := tested.test_figures.get("interval_coverage")) is not None:
         return [f"Its {percent(COVERAGE)} intervals hold {percent(covered)} of those rows."]
     return []

@@ -134,6 +134,12 @@ def test_classes(browser, classes):
     assert f"hardest class is {labels[recall.argmin()]}" in browser.text("#verdict")
 
 
+def test_a_class_without_rows_is_said_to_be_untested(tmp_path):
+    system, X = random_system(0, "classes"), table(30)[0]
+    page = page_of(tmp_path, [system], X, pd.Series(["good", "worn"] * 15, name="state"))
+    assert "Not tested, for want of any row: broken." in page.read_text("utf-8")
+
+
 def test_nothing_is_left_out_of_a_large_single_model(browser, tmp_path):
     X = pd.DataFrame(np.random.default_rng(0).random((520, 26))).add_prefix("x")
     system = ef.WangMendelRegressor().fit(X, y := X["x0"].rename("y")).system_

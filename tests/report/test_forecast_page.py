@@ -53,6 +53,7 @@ def test_report_writes_the_page_again(forecast, run):
     assert run("report", "copy").status == 0
     assert "periods ahead" not in Path("copy/report.html").read_text("utf-8")
 
-    table.drop(columns="chosen").to_csv("copy/comparison.csv", index=False)
-    done = run("report", "copy")
-    assert (done.status, "comparison.csv is not as" in done.err) == (2, True)
+    for damaged in table.drop(columns="chosen"), table.assign(rules="x"), table[:-1]:
+        damaged.to_csv("copy/comparison.csv", index=False)
+        done = run("report", "copy")
+        assert (done.status, "comparison.csv is not as" in done.err) == (2, True)
