@@ -36,7 +36,7 @@ Index = Annotated[
     int | None, Option(metavar="I", help="Use this model of the front; -1 is the most complex.")
 ]
 MaxComplexity = Annotated[
-    int | None, Option(metavar="N", help="Use the most accurate model with at most N conditions.")
+    int | None, Option(metavar="N", help="Use the most accurate model of complexity N or less.")
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="By default a folder in runs/.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what a different run wrote.")]

@@ -84,7 +84,9 @@ function drawn(series, at) {
   const line = points(ys).map((point, place, all) =>
     point ? `${all[place - 1] ? "L" : "M"}${point}h0` : "",
   );
-  const outline = band && [...points(edges[0]), ...points(edges[1]).reverse()].filter(Boolean);
+  const [lows, highs] = edges.map(points);
+  const hasBoth = (_, place) => lows[place] && highs[place];
+  const outline = band && [...lows.filter(hasBoth), ...highs.filter(hasBoth).reverse()];
   const marks = points(ys)
     .filter(Boolean)
     .map((point) => `M${point}h.001`);

@@ -11,7 +11,13 @@ import { rules } from "rules.js";
 import { verdict } from "verdict.js";
 import { words } from "words.js";
 
-const HEADINGS = { mean_target: "their mean", confidence: "share in class" };
+const RULE_COLUMNS = {
+  mean_target: { heading: "their mean" },
+  confidence: { heading: "share in class", format: "percent" },
+  share_in_class: { format: "percent" },
+  mean_probability: { format: "percent" },
+};
+
 const data = pageData();
 const { models, schema } = data;
 
@@ -43,9 +49,10 @@ const selection = () =>
 
 const ruleColumns = (model) =>
   Object.entries(model.ruleColumns).map(([name, cells]) => ({
-    heading: HEADINGS[name] ?? name.replaceAll("_", " "),
+    heading: name.replaceAll("_", " "),
     cells,
     format: cells.every((cell) => cell === null || typeof cell === "number") ? "number" : "text",
+    ...RULE_COLUMNS[name],
   }));
 
 const ruleKey = ({ slopes }) =>

@@ -17,11 +17,16 @@ const diagonal = (ends, name) => ({
 
 /** The first two arguments are of report/verdict.py. */
 export function misses(pictured, shared, target) {
-  const { rows, count, classes, actual } = shared;
+  const { rows, count, classes, actual, weight } = shared;
   const whose = rows === "unseen" ? "the second fit's model" : "this model";
   const some = actual?.length < count && `, of which ${number(actual.length)} are drawn`;
   return [
-    note(`Of ${whose}, on ${number(count)} ${rows} rows`, some, "."),
+    note(
+      `Of ${whose}, on ${number(count)} ${rows} rows`,
+      some,
+      ".",
+      weight && ` Rows count by ${weight}.`,
+    ),
     classes.length > 0 ? byClass(pictured, classes) : scatter(actual, pictured, target),
   ];
 }
@@ -69,7 +74,11 @@ function byClass({ confusion, calibration }, classes) {
   const classOf = (row, place) => (place === row + 1 ? "best" : "");
   return [
     make("h3", {}, "What each class is predicted as"),
-    table(matrix, { label: "Confusion matrix", kind: classes.length > 6 ? "dense" : "", classOf }),
+    table(matrix, {
+      label: "Confusion matrix",
+      kind: classes.length > 6 ? "dense across" : "",
+      classOf,
+    }),
     make("h3", {}, "Each class"),
     note(
       "Recall is the share of its rows that are found. ",
