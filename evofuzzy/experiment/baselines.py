@@ -10,6 +10,7 @@ from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier, DecisionTreeR
 
 from evofuzzy.data.splits import validation_folds
 from evofuzzy.errors import InputError
+from evofuzzy.experiment.mars import MarsFront
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.assessment import Assessment
 from evofuzzy.fuzzy.columns import checked_weights
@@ -69,6 +70,10 @@ def members(fitted: Any) -> Iterator[Member]:
     if isinstance(fitted, TreeFront):
         for index, tree in enumerate(fitted.trees_):
             yield _tree(tree)._replace(selected=index == fitted.selected_)
+    elif isinstance(fitted, MarsFront):
+        for index, model in enumerate(fitted.path_):
+            hinges = int(np.count_nonzero(model.sides))
+            yield Member(model, hinges, len(model.sides) - 1, index == fitted.selected_)
     elif isinstance(fitted, BaseDecisionTree):
         yield _tree(fitted)
     elif type(fitted).__module__.startswith("sklearn.linear_model") and hasattr(fitted, "coef_"):

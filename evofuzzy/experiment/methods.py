@@ -159,6 +159,7 @@ BASELINES = {
         classifier="sklearn.ensemble.HistGradientBoostingClassifier",
     ),
     "cubist": Method("cubist.Cubist", {"n_rules": 10}),
+    "mars": Method("evofuzzy.experiment.mars.MarsFront"),
     "ebm": Method(
         "interpret.glassbox.ExplainableBoostingRegressor",
         {"n_jobs": 1, "min_cat_samples": 1},  # it would pool the levels of under ten rows
