@@ -81,7 +81,7 @@ class Loss(ABC):
         """For a number."""
         labels, origin, unit = self.targets
         means = (system.predict_encoded(data.X)[None] - origin) / unit
-        return float(self.deviances(means, (labels - origin) / unit) @ data.weight)
+        return float(self.deviances(means, (labels - origin) / unit) @ data.weight) / 2
 
     def label(self, target: int) -> str | None:
         """The class that an effect on this target speaks of."""

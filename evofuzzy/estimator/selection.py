@@ -1,7 +1,7 @@
 """From a search's candidates to a front with one model selected, by errors on held-out rows."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
@@ -9,105 +9,19 @@ import moocore
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evofuzzy.estimator.intervals import MOST_ROWS, Calibration
+from evofuzzy.estimator.held_out import FoldErrors, HeldOut, Misses
+from evofuzzy.estimator.intervals import MOST_ROWS
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.fuzzy.arrays import Array, Indices
+from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.front import Front, Objective, Training
 from evofuzzy.fuzzy.system import RuleSystem
 
 N_RUNS = 5
 RUN_SHARE = 1 / 6
 """Of a learner's budget, for each run of `cross_validated`. Together they cost less than it."""
-NEIGHBOURHOOD, CLIFF = 1.6, 1.15
-"""A run's model at one complexity is a lucky or an unlucky draw. So an estimate is the mean over
-the complexities within the first factor, but for simpler ones that are worse by the second."""
-PRICE = 4e-4
-"""To be worth reading, a condition must save this share of the error."""
-ROWS_FOR_ANY = 3.0
-"""A model must beat the constant by the error of this many rows, which chance alone often gives."""
-_ROUNDING = 1e-10
-"""A share of the constant's error."""
 
 SystemLoss: TypeAlias = Callable[[RuleSystem], float]
 """On the training rows: what a search makes small, where that is not the error."""
-
-
-class Misses(NamedTuple):
-    """Targets minus predictions, for intervals."""
-
-    rows: Indices
-    """Of the training set."""
-    sizes: Array
-    """`[model, row]`, with the models of `FoldErrors`."""
-
-
-class FoldErrors(NamedTuple):
-    """One run's errors on the rows that it did not see."""
-
-    complexities: ArrayLike
-    """They rise from 0, which is the constant."""
-    errors: ArrayLike
-    weight: float
-    misses: Misses | None = None
-    """If the target is one number."""
-    losses: ArrayLike | None = None
-    """What to select by, if the search made something else small than the errors."""
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    runs: Sequence[FoldErrors]
-    n_rows: float
-
-    def errors(self, complexities: ArrayLike) -> Array:
-        """The estimate for a model of each complexity."""
-        return self._estimate(complexities, [run.errors for run in self.runs])
-
-    def losses(self, complexities: ArrayLike) -> Array:
-        own = [run.errors if run.losses is None else run.losses for run in self.runs]
-        return self._estimate(complexities, own)
-
-    def _estimate(self, complexities: ArrayLike, by_run: Sequence[ArrayLike]) -> Array:
-        wanted = np.asarray(complexities, float)
-        grid = np.arange(int(wanted.max() * NEIGHBOURHOOD) + 1)
-        curves = [
-            np.take(errors, np.searchsorted(run.complexities, grid, "right") - 1)
-            for run, errors in zip(self.runs, by_run, strict=True)
-        ]
-        curve = np.average(curves, axis=0, weights=[run.weight for run in self.runs])
-        near = (grid <= wanted[:, None] * NEIGHBOURHOOD) & (grid * NEIGHBOURHOOD >= wanted[:, None])
-        near &= (grid > wanted[:, None]) | (curve <= CLIFF * curve[wanted.astype(int), None])
-        weights = near / np.maximum(grid, 1)  # even in the logarithm
-        return np.asarray(weights @ curve / weights.sum(axis=1))
-
-    def with_intervals(self, systems: Sequence[RuleSystem], data: TrainingSet) -> list[RuleSystem]:
-        """Each gets them from the misses of the runs' best models within its complexity."""
-        runs = [(np.asarray(run.complexities), run.misses) for run in self.runs if run.misses]
-        if not runs:
-            return list(systems)
-        calibration = Calibration(data, np.concatenate([misses.rows for _, misses in runs]))
-
-        def misses_within(complexity: int) -> Array:
-            own = (
-                misses.sizes[sizes.searchsorted(complexity, "right") - 1] for sizes, misses in runs
-            )
-            return np.concatenate(list(own))
-
-        return [
-            each.with_intervals(calibration.intervals(each, misses_within(each.complexity)))
-            for each in systems
-        ]
-
-    def lowest_error(self) -> float:
-        return float(self.losses(np.concatenate([run.complexities for run in self.runs])).min())
-
-    def choose(self, complexities: ArrayLike) -> int:
-        """The best, at a small price for each condition: so of about equal ones, the smallest."""
-        errors = self.losses(complexities) + _ROUNDING * self.losses([0])
-        sizes = np.asarray(complexities)
-        return int(
-            np.argmin(errors * (1 + PRICE * sizes + ROWS_FOR_ANY / self.n_rows * (sizes > 0)))
-        )
 
 
 def held_rows(
@@ -139,7 +53,7 @@ def cross_validated(
         errors |= {system.complexity: unseen.error_of(system) for system in found}
         misses = _misses(found, data, distinct[held])
         runs.append(FoldErrors(list(errors), list(errors.values()), unseen.total_weight, misses))
-    return HeldOut(runs, data.n_independent)
+    return HeldOut(runs, data.n_independent, data.classes is not None)
 
 
 def _misses(systems: Sequence[RuleSystem], data: TrainingSet, rows: Indices) -> Misses | None:
@@ -172,27 +86,37 @@ def front_of(
     """
     kept = _non_dominated(data, systems, costs, loss)
     kept.sort(key=attrgetter("system.complexity", "loss"))
-    sizes = [each.system.complexity for each in kept]
-    if constant and (not kept or (held_out and sizes[0] and not held_out.choose([0, *sizes]))):
-        kept.insert(0, _candidate(constant, {}, data, loss))
-        sizes.insert(0, 0)
-    # Held-out errors are those of the most accurate model within each complexity. One that is
-    # there for another objective's sake is taken to be as much worse as on the training rows.
-    errors = np.array([each.error for each in kept])
-    excess = np.zeros_like(errors) if loss else errors - np.minimum.accumulate(errors)
-    leading = np.flatnonzero(excess == 0)
-    estimates = tuple((held_out.errors(sizes) + excess).tolist()) if held_out else None
-    members = [each.system for each in kept]
-    if held_out:  # for the others, the runs' misses would make intervals too narrow
+    if constant and not (kept and kept[0].system.complexity == 0):
+        widened = [_candidate(constant, {}, data, loss), *kept]
+        if not kept or (held_out and _chosen(widened, held_out) == 0):
+            kept = widened
+    members, errors = [each.system for each in kept], np.array([each.error for each in kept])
+    training, selected = Training(tuple(errors.tolist()), data.constant_error), 0
+    if held_out:
+        # Fold runs tell of the best model within each complexity. One that is there for another
+        # objective's sake is taken to be as much worse as on the training rows. It gets no
+        # intervals, which would be too narrow.
+        leading = _leading(kept)
+        best = errors[leading[leading.searchsorted(range(len(kept)), "right") - 1]]
+        estimates = held_out.errors([each.complexity for each in members], best) + errors - best
+        training = replace(training, held_out_errors=tuple(estimates.tolist()))
         calibrated = held_out.with_intervals([members[place] for place in leading], data)
         for place, system in zip(leading, calibrated, strict=True):
             members[place] = system
-    return Front(
-        tuple(members),
-        int(leading[held_out.choose(np.take(sizes, leading))]) if held_out else 0,
-        Training(tuple(errors.tolist()), data.constant_error, estimates),
-        _objectives(kept),
-    )
+        selected = _chosen(kept, held_out)
+    return Front(tuple(members), selected, training, _objectives(kept))
+
+
+def _leading(kept: Sequence[_Candidate]) -> Indices:
+    """The places of those that no simpler one beats on the training rows."""
+    losses = np.array([each.loss for each in kept])
+    return np.flatnonzero(losses == np.minimum.accumulate(losses))
+
+
+def _chosen(kept: Sequence[_Candidate], held_out: HeldOut) -> int:
+    leading = _leading(kept)
+    sizes, losses = zip(*((kept[i].system.complexity, kept[i].loss) for i in leading), strict=True)
+    return int(leading[held_out.choose(sizes, losses)])
 
 
 def searched_front(

@@ -11,8 +11,9 @@ import pandas as pd
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontEstimator
+from evofuzzy.estimator.held_out import HeldOut
 from evofuzzy.estimator.progress import progress_bar
-from evofuzzy.estimator.selection import HeldOut, front_of, front_of_one
+from evofuzzy.estimator.selection import front_of, front_of_one
 from evofuzzy.evolution.budget import Budget, Milestone
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import LONGEST

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.estimator.selection import Misses, SystemLoss
+from evofuzzy.estimator.held_out import Misses
+from evofuzzy.estimator.selection import SystemLoss
 from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome
@@ -81,7 +82,7 @@ class Family(ABC):
         return sample.mean(squares) * self.problem.half_mse(1.0)
 
     def losses(self, predictions: Predictions, sample: Sample) -> Array:
-        """What the search makes small, in any unit."""
+        """Each model's `loss`."""
         return self.errors(predictions, sample)
 
     def misses(self, predictions: Predictions, rows: Indices) -> Misses | None:

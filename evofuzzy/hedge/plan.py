@@ -13,8 +13,9 @@ from functools import cached_property
 import numpy as np
 
 from evofuzzy.errors import InputError
+from evofuzzy.estimator.held_out import FoldErrors, HeldOut
 from evofuzzy.estimator.intervals import MOST_ROWS
-from evofuzzy.estimator.selection import FoldErrors, HeldOut, held_rows
+from evofuzzy.estimator.selection import held_rows
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
 from evofuzzy.fuzzy.arrays import Indices
@@ -66,7 +67,7 @@ class _FoldRun(Chain):
             family.errors(predictions, held),
             draw.weight.sum(),
             family.misses(predictions[..., some], self._held[some]),
-            family.losses(predictions, held),
+            family.losses(predictions, held) if family.loss else None,
         )
 
 
@@ -129,7 +130,8 @@ class Annealing(Searcher):
     @cached_property
     def _held_out(self) -> HeldOut:
         runs = [run.held_out_errors() for run in self._fold_runs]
-        return HeldOut(runs, self._family.problem.data.n_independent)
+        data = self._family.problem.data
+        return HeldOut(runs, data.n_independent, data.classes is not None)
 
     def _ask_committee(self, complexity: float) -> Draw:
         """A committee is of use only if its members saw about all rows."""

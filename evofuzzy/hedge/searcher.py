@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 
-from evofuzzy.estimator.selection import HeldOut, SystemLoss
+from evofuzzy.estimator.held_out import HeldOut
+from evofuzzy.estimator.selection import SystemLoss
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome, complexity

@@ -5,7 +5,8 @@ from abc import abstractmethod
 import numpy as np
 
 from evofuzzy.errors import InputError
-from evofuzzy.estimator.selection import N_RUNS, RUN_SHARE, HeldOut, cross_validated
+from evofuzzy.estimator.held_out import HeldOut
+from evofuzzy.estimator.selection import N_RUNS, RUN_SHARE, cross_validated
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.hooks import HookError

@@ -4,7 +4,8 @@ import pytest
 
 import evofuzzy as ef
 from evofuzzy.estimator.encoding import targets_of, training_set
-from evofuzzy.estimator.selection import FoldErrors, HeldOut, cross_validated, held_rows
+from evofuzzy.estimator.held_out import FoldErrors, HeldOut
+from evofuzzy.estimator.selection import cross_validated, held_rows
 from evofuzzy.experiment.methods import LEARNERS
 from tests.samples import table
 
@@ -20,6 +21,13 @@ SELECTING = {
 
 def curve(*errors, n_rows=10_000):
     return HeldOut([FoldErrors(range(len(errors)), errors, 1.0)], n_rows)
+
+
+def test_a_small_model_is_not_blamed_for_fold_runs_that_failed_to_find_it():
+    held_out, sizes, trained = curve(9, 8, 7, *[1.1] * 9), [0, 1, 6], [9, 1.0001, 1]
+    assert held_out.choose(sizes) == 2
+    assert held_out.choose(sizes, trained) == 1
+    assert held_out.errors(sizes, trained) == pytest.approx([9, 1.1, 1.1], abs=0.04)
 
 
 def test_an_estimate_is_the_weighted_mean_of_each_runs_best_model_within_a_complexity():
