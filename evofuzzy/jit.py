@@ -10,7 +10,6 @@ from numba.extending import is_jitted, register_jitable
 
 from evofuzzy.compiling.fallback import warn_of
 from evofuzzy.compiling.inner import InnerCompiler
-from evofuzzy.errors import InputError
 from evofuzzy.sources import PACKAGE, as_loaded, top_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -98,6 +97,7 @@ class _Disabled:
     """Our kernels are written in vector instructions, which Python cannot run."""
 
     def __call__(self, *_: Any) -> NoReturn:
-        raise InputError("evofuzzy cannot run without compiling: unset NUMBA_DISABLE_JIT")
+        # No InputError, which callers blame on a file or a fold's rows.
+        raise OSError("evofuzzy cannot run without compiling: unset NUMBA_DISABLE_JIT")
 
     compile = __call__

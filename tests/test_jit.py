@@ -142,12 +142,19 @@ def test_with_compiling_switched_off_it_says_what_to_do():
     code = """
 import evofuzzy as ef, pandas as pd, pytest
 system, rows = ef.load("memetic.json").selected, pd.read_csv("rows.csv")
-with pytest.raises(ef.InputError, match="unset NUMBA_DISABLE_JIT"):
+with pytest.raises(OSError, match="unset NUMBA_DISABLE_JIT"):
     system.predict(rows)
 assert ef.kernel(lambda: "a user's runs as Python")()
+
+import sys, evofuzzy.cli.main
+sys.argv[1:], sys.stderr = ["predict", "memetic.json", "rows.csv"], sys.stdout
+with pytest.raises(SystemExit, match="2"):
+    evofuzzy.cli.main.main()
 """
     root = Path(__file__).parents[1]
-    python(code, root / "tests/released/version-1", NUMBA_DISABLE_JIT="1", PYTHONPATH=str(root))
+    folder = root / "tests/released/version-1"
+    said = python(code, folder, NUMBA_DISABLE_JIT="1", PYTHONPATH=str(root))
+    assert said.startswith("error: evofuzzy cannot run without compiling")
 
 
 def test_prediction_reads_no_learners_source_to_check_its_cache():
