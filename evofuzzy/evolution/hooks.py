@@ -18,6 +18,7 @@ from numba.core.errors import NumbaError
 from numba.extending import intrinsic
 
 from evofuzzy.errors import InputError
+from evofuzzy.evolution.snapshot import Snapshot
 from evofuzzy.jit import USERS_OPTIONS, is_compiled
 
 _Callback = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)
@@ -38,7 +39,7 @@ class Hook:
     ) -> None:
         self.name, self._raised = name_of(function), list[BaseException]()
         if is_compiled(function):
-            self._entry = _machine_entry(function, _types_of(arguments()), gives_value)
+            self._entry = _machine_entry(Snapshot(function), _types_of(arguments()), gives_value)
         else:
             self._entry = _python_entry(function, arguments, gives_value, self._raised)
         pointer = ctypes.cast(getattr(self._entry, "ctypes", self._entry), ctypes.c_void_p)
@@ -111,7 +112,7 @@ def _types_of(arguments: tuple[Any, ...]) -> Any:
 
 
 @lru_cache(maxsize=64)
-def _machine_entry(function: Callable[..., Any], kind: Any, gives_value: bool) -> Any:
+def _machine_entry(snapshot: Snapshot, kind: Any, gives_value: bool) -> Any:
     @intrinsic  # type: ignore[untyped-decorator]
     def arguments_at(_: Any, pointer: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -121,17 +122,10 @@ def _machine_entry(function: Callable[..., Any], kind: Any, gives_value: bool) -
 
         return kind(pointer), generate
 
-    own = numba.njit(**USERS_OPTIONS)(getattr(function, "py_func", function))
-    try:
-        own.compile(tuple(kind))
-    except (NumbaError, TypeError, RuntimeError) as error:
-        raise HookError(
-            f"{name_of(function)} cannot be compiled ({_cause(error)}): change it, or take its "
-            "decorator off"
-        ) from error
+    own = _compiled(snapshot, kind)
     returned = own.nopython_signatures[0].return_type
     if gives_value and not isinstance(returned, types.Number | types.Boolean):
-        raise HookError(f"{name_of(function)} must return one number, not {returned}")
+        raise HookError(f"{name_of(snapshot.function)} must return one number, not {returned}")
 
     def valued(pointer: Any) -> float:
         try:
@@ -148,6 +142,22 @@ def _machine_entry(function: Callable[..., Any], kind: Any, gives_value: bool) -
 
     compiler = numba.cfunc(types.float64(types.voidptr), _nrt=False)
     return compiler(valued if gives_value else plain)
+
+
+def _compiled(snapshot: Snapshot, kind: Any) -> Any:
+    """Only code that allocates gets numba's runtime, and pays for its reference counts."""
+    for allocates in False, True:
+        own = snapshot.jitted(**USERS_OPTIONS | {"_nrt": allocates})
+        try:
+            own.get_call_template(tuple(kind), {})  # unlike `compile`, it fills in defaults
+        except (NumbaError, TypeError, RuntimeError) as error:
+            failure = error
+        else:
+            return own
+    raise HookError(
+        f"{name_of(snapshot.function)} cannot be compiled ({_cause(failure)}): change it, or take "
+        "its decorator off"
+    ) from failure
 
 
 def _cause(error: Exception) -> str:

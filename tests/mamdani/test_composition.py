@@ -3,6 +3,7 @@
 import copy
 import pickle
 from functools import partial
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ import evofuzzy as ef
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.fuzzy.rules import RELATIONS
 from evofuzzy.genes import ANY, AT_LEAST, MEDIUM, WORDS, below, nearest_word, normal, uniform
+from evofuzzy.jit import on_compile
 from evofuzzy.mamdani.objectives import NAMES
 from evofuzzy.mamdani.paes import HedgePaes
 from evofuzzy.mamdani.pymoo import HedgeProblem
@@ -65,7 +67,8 @@ def any_but_the_ends(scores, random):
 
 def compiled(function):
     """A twin, since the decorator marks the function itself."""
-    return ef.compiled(type(function)(function.__code__, function.__globals__))
+    parts = function.__code__, function.__globals__, None, function.__defaults__
+    return ef.compiled(type(function)(*parts, function.__closure__))
 
 
 def test_the_default_composition_is_the_published_search():
@@ -91,6 +94,60 @@ def test_compiled_functions_give_what_plain_ones_do():
         return fit(search, 2000, objectives=["rules", made(unevenness)], archive_size=12).front_
 
     assert front(compiled) == front(lambda function: function)
+
+
+STEP, knobs = 0.01, ModuleType("knobs")
+
+
+@ef.compiled
+def stride(random):
+    return STEP * knobs.scale * normal(random)
+
+
+def test_compiled_code_reads_outer_names_as_they_are_at_each_fit(monkeypatch):
+    shift, knobs.stride, knobs.scale = np.zeros(1), stride, 1.0
+
+    def drift(genes, random, variable=0):
+        genes.theta[variable] += knobs.stride(random) + shift[0]
+
+    def changes_the_front():
+        fronts.append(fit(ef.PAES(mutation=["paper", drift])).front_)
+        assert fit(ef.PAES(mutation=["paper", quick])).front_ == fronts[-1]
+        return fronts[-1] not in fronts[:-1]
+
+    fronts, quick = [], compiled(drift)
+    assert changes_the_front()
+    monkeypatch.setitem(globals(), "STEP", 0.2)
+    assert changes_the_front()
+    knobs.scale = 0.25
+    assert changes_the_front()
+    shift[0] = 0.1
+    assert changes_the_front()
+
+
+def test_a_function_that_has_not_changed_is_compiled_once():
+    search, compiles = ef.PAES(mutation=compiled(creep)), []
+    fit(search)
+    with on_compile(lambda: compiles.append(True)):
+        fit(search)
+    assert not compiles
+
+
+def test_compiled_code_may_allocate_and_be_sent_to_a_worker_with_its_helpers():
+    def search(made):
+        @made
+        def used(genes):
+            return np.flatnonzero((genes.words[:, :-1] != ANY).sum(axis=0))
+
+        @made
+        def swap_thetas(a, b, random):
+            places = used(a)
+            a.theta[places], b.theta[places] = b.theta[places], a.theta[places]
+
+        return ef.PAES(crossover=["paper", swap_thetas])
+
+    sent = pickle.loads(pickle.dumps(ef.HedgeRegressor(search=search(ef.compiled)))).search
+    assert fit(sent).front_ == fit(search(lambda function: function)).front_ != fit("paes").front_
 
 
 def test_the_genes_say_what_the_system_says():
