@@ -21,6 +21,7 @@ _MOST_COLUMNS = 2_000
 """SQLite's default limit."""
 _MOST_NESTED = 10
 """Its parser has a stack of 100."""
+_PREFIX = "ef_"
 _INFIX = {"add": " + ", "subtract": " - ", "multiply": " * ", "divide": " / "}
 
 
@@ -31,17 +32,18 @@ class _Column(NamedTuple):
 
 
 class _Query:
-    """Working columns in stages: each reads only those of earlier ones."""
+    """Working columns in stages: each reads only those of earlier ones.
 
-    def __init__(self, system: RuleSystem) -> None:
+    They stand before the table's own. Of two columns with one name, both databases rename the
+    later, so no column of the table can pass for one of these.
+    """
+
+    def __init__(self) -> None:
         self.stages: dict[int, list[_Column]] = defaultdict(list)
-        self.prefix = "ef_"
-        while any(variable.name.lower().startswith(self.prefix) for variable in system.inputs):
-            self.prefix += "_"
         self._stage_of: dict[str, int] = {}
 
     def add(self, name: str, sql: str, reads: Iterable[str] = (), comment: str = "") -> str:
-        name = self.prefix + name
+        name = _PREFIX + name
         self._stage_of[name] = max((self._stage_of[each] + 1 for each in reads), default=0)
         self.stages[self._stage_of[name]].append(_Column(name, sql, _comment(comment)))
         return name
@@ -54,9 +56,9 @@ class _Query:
     def spell(self, formula: Formula) -> str:
         match formula:
             case Step(name):
-                return self.prefix + name
+                return _PREFIX + name
             case Cell(slot):
-                return f"{self.prefix}x{slot}"
+                return f"{_PREFIX}x{slot}"
             case Call(operation, arguments) if operation in _INFIX:
                 return _INFIX[operation].join(map(self._operand, arguments))
             case Call(operation, arguments):
@@ -75,7 +77,7 @@ class _Query:
 
 def to_sql(system: RuleSystem, name: str) -> str:
     _require_column_names(system)
-    query, columns = _Query(system), Columns(system, repeating=("min", "max"))
+    query, columns = _Query(), Columns(system, repeating=("min", "max"))
     numbers = _read_cells(query, system)
     formulas = system.output.formulas(system.base)
     results = [columns.elementary(Step(f"result_{i}", each)) for i, each in enumerate(formulas)]
@@ -100,7 +102,7 @@ def to_sql(system: RuleSystem, name: str) -> str:
         "model.sql",
         targets=_comment(", ".join(system.output.names)),
         needed=[_comment(variable.name) for variable in system.used_inputs],
-        prefix=query.prefix,
+        prefix=_PREFIX,
         stages=[query.stages[stage] for stage in sorted(query.stages)],
         results=list(zip(answers, map(_name, result_columns(system)), strict=True)),
     )

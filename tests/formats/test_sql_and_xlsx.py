@@ -140,6 +140,17 @@ def test_sql_keeps_other_columns_and_guesses_at_nothing(tmp_path, database):
         database(sql, X.drop(columns="Age"))
 
 
+@pytest.mark.parametrize("database", [in_sqlite, in_duckdb])
+@pytest.mark.parametrize("case", ["additive-8", "evidence-8"])
+def test_no_column_of_the_table_passes_for_the_working(tmp_path, database, case):
+    system, X = CASES[case]
+    sql = sql_of(system, tmp_path)
+    names = database(sql, X).columns.difference(X.columns)
+    decoys = pd.DataFrame(1, X.index, [*names.str.upper(), *(names + "_1")])
+    wanted = ", ".join(result_columns(system))
+    assert_agrees(database(f"SELECT {wanted} FROM ({sql})", decoys.join(X)), system, X)
+
+
 def test_what_sql_cannot_hold_is_refused(tmp_path):
     twins = replace(concrete(), inputs=(*concrete().inputs, Numeric("age", 0, 1, 0)))
     for system, why in (twins, "'Age'.* by case"), (wide_case(1000)[0], "SQLite allows 2,000"):
