@@ -11,7 +11,14 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from evofuzzy.data.table import decode
 from evofuzzy.errors import InputError, first_problem
 from evofuzzy.experiment.code import UserCode
-from evofuzzy.experiment.methods import DEFAULT_CLASSIFIERS, DEFAULT_METHODS, METHODS, Method, find
+from evofuzzy.experiment.methods import (
+    DEFAULT_CLASSIFIERS,
+    DEFAULT_METHODS,
+    KNOWLEDGE,
+    METHODS,
+    Method,
+    find,
+)
 
 
 def _plain(value: Any) -> Any:
@@ -51,10 +58,13 @@ class _DataOptions(_Strict):
 class Source(_DataOptions):
     source: str
     name: str | None = None
+    settings: _Settings = {}
+    """For this set alone, such as what is known of its columns."""
 
     @property
     def reading(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"source", "name", "target", "split"}, exclude_none=True)
+        others = {"source", "name", "target", "split", "settings"}
+        return self.model_dump(exclude=others, exclude_none=True)
 
 
 class Variant(_Strict):
@@ -85,7 +95,10 @@ class Config(_DataOptions):
             Source.model_validate(shared | each.model_dump(exclude_none=True)) for each in given
         ]
 
-    def chosen_methods(self, *, classes: bool = False) -> dict[str, Method]:
+    def chosen_methods(
+        self, own: Mapping[str, Any] = {}, *, classes: bool = False
+    ) -> dict[str, Method]:
+        """`own` is a set's own settings."""
         known = METHODS | {
             name: _defined(name, variant, self.folder) for name, variant in self.method.items()
         }
@@ -95,16 +108,18 @@ class Config(_DataOptions):
             or (DEFAULT_CLASSIFIERS if classes else DEFAULT_METHODS)
         )
         methods = {name: find(name, known) for name in names}
-        for key, value in self.settings.items():
+        for key, value in [*self.settings.items(), *own.items()]:
             owner, _, setting = key.rpartition(".")
-            takers = (
-                [owner] if owner else [n for n, m in methods.items() if setting in m.setting_names]
-            )
-            if not takers:
-                raise InputError(f"none of {', '.join(methods)} has a setting {key!r}")
-            for name in takers:
+            for name in [owner] if owner else _takers(setting, methods):
                 methods[name] = find(name, methods).with_settings({setting: value})
         return methods
+
+
+def _takers(setting: str, methods: Mapping[str, Method]) -> list[str]:
+    takers = [name for name, method in methods.items() if setting in method.setting_names]
+    if not takers:
+        raise InputError(f"none of {', '.join(methods)} has a setting {setting!r}")
+    return [n for n in takers if setting in KNOWLEDGE and methods[n].takes_knowledge] or takers
 
 
 def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
@@ -116,11 +131,15 @@ def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
         folder = path.parent / (config.folder or "")
         config = config.model_copy(update={"data": beside, "folder": folder})
     given = {key: value for key, value in flags.items() if value not in (None, [], {})}
-    settings = config.settings | given.get("settings", {})
+    flagged = given.get("settings", {})
     own = {key: value for key, value in given.items() if key in _DataOptions.model_fields}
     data = [
-        each.model_copy(update=own) if isinstance(each, Source) else each for each in config.data
+        each.model_copy(update=own | {"settings": each.settings | flagged})
+        if isinstance(each, Source)
+        else each
+        for each in config.data
     ]
+    settings = config.settings | flagged
     return _checked(dict(config) | {"data": data} | given | {"settings": settings}, "")
 
 

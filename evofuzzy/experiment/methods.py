@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
-from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.table import decode
@@ -31,11 +31,15 @@ class Method:
         """Whether it takes only classes."""
         return not self.classifier and bool(is_classifier(self.build()))
 
-    def for_data(self, data: Dataset, name: str) -> "Method":
+    def for_data(self, data: Dataset, name: str, *, mixed: bool = False) -> "Method":
+        """In a `mixed` experiment, a setting may be meant for the other kind of target."""
         if self.classifier:
-            own = Method(self.classifier if data.is_classification else self.estimator)
-            own._require_settings(self.settings)
-            return replace(self, estimator=own.estimator, classifier=None)
+            own = self.for_target(classes=data.is_classification)
+            if mixed:
+                known = Method(own.estimator).parameters
+                return replace(own, settings={k: v for k, v in own.settings.items() if k in known})
+            Method(own.estimator)._require_settings(self.settings)
+            return own
         if self.classifies and not data.is_classification:
             raise InputError(f"{data.name}: {name} needs classes, as with --nominal {data.y.name}")
         if data.is_classification and not self.classifies:
@@ -44,6 +48,10 @@ class Method:
                 f"if it holds two of them, add --numeric {data.y.name}"
             )
         return self
+
+    def for_target(self, *, classes: bool) -> "Method":
+        estimator = (classes and self.classifier) or self.estimator
+        return replace(self, estimator=estimator, classifier=None)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -57,6 +65,10 @@ class Method:
         if not self.classifier:
             return list(self.parameters)
         return list(Method(self.estimator).parameters | Method(self.classifier).parameters)
+
+    @property
+    def takes_knowledge(self) -> bool:
+        return "vocabulary" in self.setting_names
 
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
         self._require_settings(settings)
@@ -73,8 +85,10 @@ class Method:
     @property
     def modules(self) -> tuple[str, ...]:
         """Those of ours and of libraries in which its code begins."""
-        given = [x for v in self.settings.values() for x in (v if isinstance(v, list) else [v])]
-        models = [self.build(), *(each for each in given if isinstance(each, BaseEstimator))]
+        model = self.build()
+        values = self._built_settings(type(model)).values()
+        given = [x for v in values for x in (v if isinstance(v, list) else [v])]
+        models = [model, *(each for each in given if isinstance(each, BaseEstimator))]
         names = {type(model).__module__ for model in models} | self.code.imported
         if (named := self.estimator.rpartition(".")[0]) != "evofuzzy":
             names.add(named)
@@ -85,14 +99,24 @@ class Method:
             found = self._found()
             try:
                 if isinstance(found, type):
-                    model = found(**self.settings)
+                    model = found(**self._built_settings(found))
                 else:
-                    model = clone(found).set_params(**self.settings)
+                    model = clone(found).set_params(**self._built_settings(type(found)))
                 # The steps of a pipeline have seeds of their own.
                 seeds = [key for key in model.get_params() if key.split("__")[-1] == "random_state"]
             except (TypeError, ValueError, AttributeError, RuntimeError) as error:
                 raise InputError(f"{self.estimator}: {error}") from None
             return model.set_params(**dict.fromkeys(seeds, seed))
+
+    def _built_settings(self, owner: type) -> dict[str, Any]:
+        """A method among the seed models learns the same kind of target as their owner."""
+        if not isinstance(seeds := self.settings.get("seed_models"), list):
+            return dict(self.settings)
+        classes = issubclass(owner, ClassifierMixin)
+        built = [
+            x.for_target(classes=classes).build() if isinstance(x, Method) else x for x in seeds
+        ]
+        return {**self.settings, "seed_models": built}
 
     def _require_settings(self, settings: Mapping[str, Any]) -> None:
         for key in settings.keys() - (known := self.setting_names):
@@ -171,6 +195,8 @@ METHODS = LEARNERS | BASELINES
 DEFAULT_METHODS = ("additive", "memetic", "ha-paes", "linear", "tree", "boosting")
 DEFAULT_CLASSIFIERS = ("additive", "weighted-rules", "linear", "tree", "boosting")
 """What an experiment compares."""
+KNOWLEDGE = "monotonic_cst", "vocabulary", "rules", "loss"
+"""Settings of additive rules. Other methods have some of these names, for other values."""
 
 
 def find(name: str, among: Mapping[str, Method] = METHODS) -> Method:
@@ -192,4 +218,4 @@ def _resolved(key: str, value: Any) -> Any:
 
 
 def _model(name: str) -> Any:
-    return load(name).selected if name.endswith((".json", ".fis")) else find(name, LEARNERS).build()
+    return load(name).selected if name.endswith((".json", ".fis")) else find(name, LEARNERS)

@@ -98,12 +98,11 @@ def load_sets(config: Config) -> list[tuple[Dataset, Source]]:
 
 
 def plan_tasks(config: Config, sets: list[tuple[Dataset, Source]]) -> Iterator[Task]:
+    mixed = len({data.is_classification for data, _ in sets}) > 1
     for data, source in sets:
         name, measure = source.name or data.name, data.measure
-        methods = {
-            label: method.for_data(data, label)
-            for label, method in config.chosen_methods(classes=data.is_classification).items()
-        }
+        chosen = config.chosen_methods(source.settings, classes=data.is_classification)
+        methods = {label: each.for_data(data, label, mixed=mixed) for label, each in chosen.items()}
         folds = [
             (*fold, digest(*(part.fingerprint() for part in fold)))
             for fold in data.folds(source.split)

@@ -54,6 +54,8 @@ def warm_up(method: Method) -> None:
     _warmed_up.add(repr(method))
     if isinstance(model := method.build(0), FrontEstimator):
         rows = np.random.default_rng(0).random((_TOY_ROWS, 3))
+        if method.takes_knowledge:  # it would name columns that the toy lacks
+            model.set_params(monotonic_cst=None, vocabulary=None, rules=None)
         _rehearse(model, rows[:, 1:], (4 * rows[:, 0]).round())
 
 
