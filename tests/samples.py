@@ -124,7 +124,10 @@ def random_system(seed, kind="words", n_rules=12, with_relations=True):
         "additive": (AdditiveOutput(wear, 3.0, *[(2.5, 3.5), (), (None, 3.2)][seed % 3]), effect),
         "multiplying": (MultiplyingOutput(wear, 1.0), effect),
         "evidence": (EvidenceOutput("state", states, (0.1, 0.0, -0.2)), lambda: evidence(states)),
-        "odds": (EvidenceOutput("state", states[:2], (0.1, 0.3)), lambda: evidence(states[:2])),
+        "odds": (
+            EvidenceOutput("state", states[:2], (0.1, 0.3), positive=1 - seed % 2),
+            lambda: evidence(states[:2]),
+        ),
         "words": (WordOutput(wear, 3.0, 1e-3), lambda: word(wear)),
         "linear": (
             LinearOutput(wear, 3.0),

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -148,22 +148,17 @@ def huber_reach(misses: Array) -> float:
     return 1.5 * float(np.quantile(sizes, 0.9, method="lower")) if len(sizes) else 1.0
 
 
-def require_counts(data: TrainingSet) -> None:
-    name = data.output.name
-    if data.output.low < 0:
-        raise InputError(
-            f"the poisson loss needs a target of at least 0, and {name!r} goes down to "
-            f"{data.output.low:g}"
-        )
-    if not data.output.high:
-        raise InputError(f"the poisson loss needs a target above 0 in some row: {name!r} is 0")
-
-
 class Poisson(Loss):
     curve, is_the_error = POISSON, False
 
     def __init__(self, data: TrainingSet) -> None:
-        require_counts(data)
+        name, low = data.output.name, data.output.low
+        if low < 0:
+            raise InputError(
+                f"the poisson loss needs a target of at least 0, and {name!r} goes down to {low:g}"
+            )
+        if not data.output.high:
+            raise InputError(f"the poisson loss needs a target above 0 in some row: {name!r} is 0")
         self.targets, self._variable = Targets(data.y[None], 0.0, data.mean), data.output
 
     def means(self, sums: Floats) -> Floats:
@@ -189,7 +184,10 @@ class Poisson(Loss):
 
 
 class LogLoss(Loss):
-    """Of two classes only the second has a target and a sum. Labels may be probabilities."""
+    """Of two classes only the second has a target and a sum. Labels may be probabilities.
+
+    The rules then speak of the rarer one, so an effect's unit is -1 if that is the first.
+    """
 
     curve, noise = SOFTMAX, 1.0
 
@@ -202,6 +200,8 @@ class LogLoss(Loss):
                 "group the classes, or use weighted rules"
             )
         self._first = int(count == 2)
+        self._positive = _rarer(data) if self._first else 1
+        self.unit = 1.0 if self._positive else -1.0
         self._logs = np.log(np.maximum(data.shares, LEAST_PROBABILITY))
         self.targets = Targets(np.arange(self._first, count)[:, None] == data.y, 0.0, 1.0)
 
@@ -224,10 +224,16 @@ class LogLoss(Loss):
 
     def output(self, bases: Array, fitting: Fitting) -> Output:
         starts = (0.0,) * self._first + tuple(bases.tolist())
-        return EvidenceOutput(self._name, self._classes, starts, fitting)
+        return EvidenceOutput(self._name, self._classes, starts, fitting, self._positive)
 
     def label(self, target: int) -> str | None:
-        return level_name(self._classes[self._first + target])
+        return level_name(self._classes[self._positive if self._first else target])
 
     def _of_all(self, shares: Floats) -> Floats:
         return np.concatenate([(1 - shares).clip(0), shares], axis=-2) if self._first else shares
+
+
+def _rarer(data: TrainingSet) -> Literal[0, 1]:
+    """Of two classes, before they were given weights. In a tie it is the second."""
+    first, second = data.shares * (data.class_weights[::-1] or 1.0)
+    return 0 if first < second and not math.isclose(first, second) else 1

@@ -7,11 +7,12 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import lsq_linear
 
+from evofuzzy.additive.solving import ridge_for
 from evofuzzy.fuzzy.arrays import Array, Indices
 
 _MOST_STEPS = 200
 _SETTLED = 1e-9
-"""A step this small, against the spread of effects, is the last."""
+"""A step this small, against the spread of the sums, is the last."""
 
 
 class Curve(NamedTuple):
@@ -25,8 +26,8 @@ class Curve(NamedTuple):
     """Half its second derivative, or more."""
     noise: float
     """A row's deviance under the true model."""
-    spread: float
-    """That of the effects, before any rows are seen."""
+    variance: float
+    """About that of the sums."""
     shares: Array | None = None
     """Where sums compete, their outer product comes off `bend`."""
 
@@ -56,12 +57,13 @@ def fitted(design: Design, curve_at: Callable[[Array], Curve], starts: Array) ->
 
     for _ in range(_MOST_STEPS):
         curve = curve_at((is_of * values) @ columns)
-        ridge = (np.arange(len(sums)) >= len(starts)) * curve.noise / (n_rows * curve.spread**2)
+        ridge = np.full(len(sums), ridge_for(curve.noise, curve.variance, n_rows))
+        ridge[: len(starts)] = 0
         pull = (columns @ (curve.pull * weight).T)[is_of.T] - ridge * values
         hessian = _hessian(design, curve) + np.diag(ridge)
         step = _bounded_step(hessian, pull, low - values, high - values)
         before = objective(values, curve, ridge)
-        while (moves := abs(step).max() > _SETTLED * curve.spread) and not (
+        while (moves := abs(step).max() > _SETTLED * curve.variance**0.5) and not (
             objective(values + step, curve, ridge) < before
         ):
             step /= 2

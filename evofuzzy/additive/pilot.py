@@ -6,6 +6,7 @@ import numpy as np
 
 from evofuzzy.additive.family import Additive
 from evofuzzy.additive.losses import Huber
+from evofuzzy.additive.refit import with_fitted_effects
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chain import Chain
@@ -19,7 +20,11 @@ ROWS_A_CONDITION = 12
 def huber_loss(
     data: TrainingSet, clamp: bool, pose: Callable[[Huber], Additive], seed: np.random.Generator
 ) -> Huber:
-    """The first reach is that of the median's misses. Each short chain then narrows it."""
+    """The first reach is that of the median's misses. Each short chain then narrows it.
+
+    A chain sees far rows brought in, and so finds where a great effect lies, but not how great it
+    is. A refit to the targets as they are tells that.
+    """
     loss, model = Huber(data, clamp, np.full(len(data.y), np.median(data.y))), None
     for _ in range(N_PILOTS):
         family = pose(loss)
@@ -33,5 +38,7 @@ def huber_loss(
         chain.advance(PILOT_MOVES, 0.0, 1.0)
         if len(chain.elite.slots):
             model = chain.elite.within(size)
-            loss = Huber(data, clamp, family.system(model).predict_encoded(data.X))
+            seen = np.isin(np.arange(len(data.y)), family.problem.rows[: draw.n_rows])
+            system = with_fitted_effects(family.system(model), data.take(seen))
+            loss = Huber(data, clamp, system.predict_encoded(data.X))
     return loss

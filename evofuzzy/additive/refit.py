@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import log_softmax, xlogy
+from scipy.special import log_softmax, softmax
 
 from evofuzzy.additive.edits import edited
-from evofuzzy.additive.losses import EVIDENCE_SPREAD, huber_reach, require_counts
+from evofuzzy.additive.losses import Huber, LogLoss, Poisson, SquaredError
 from evofuzzy.additive.newton import Curve, Design, fitted
-from evofuzzy.additive.solving import EFFECT_SPREAD
 from evofuzzy.additive.terms import Term, lines_with, terms_of
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.encoding import rows_for
@@ -23,6 +22,7 @@ from evofuzzy.fuzzy.front import Front, front_of_model
 from evofuzzy.fuzzy.outputs.kind import Effects, Fitting
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import Line
+from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.levels import level_name
 
 
@@ -42,14 +42,31 @@ def refit(
     loss, the monotone inputs and the classes' weights stay as they were.
     """
     given = front_of_model(model).selected
-    output = given.output.refittable()
+    fitting = given.output.refittable().fitting
     system, numbers = edited(given, drop, change)
     require_usable(system.doubts_in(X, system.encode(X)))
-    data = _with_class_weights(rows_for(system, X, y, sample_weight), output.fitting)
+    data = _with_class_weights(rows_for(system, X, y, sample_weight), fitting)
+    for index in np.flatnonzero(~_firing(system.base, data).any(axis=1)):
+        raise InputError(
+            f"rule {numbers[index]} fires on none of these rows: drop it, or change it"
+        )
+    return front_of_one(with_fitted_effects(system, data, numbers), data)
+
+
+def with_fitted_effects(
+    system: RuleSystem, data: TrainingSet, numbers: Sequence[int] = ()
+) -> RuleSystem:
+    """`numbers` are those by which the user knows the rules, if not their places."""
+    output, numbers = system.output.refittable(), numbers or range(system.n_rules)
     fitters = _Fitters(system.base, data, output.fitting, numbers)
     refitted, lines = output.refitted(system.base, fitters)
     rules = (replace(rule, conclusion=line) for rule, line in zip(system.rules, lines, strict=True))
-    return front_of_one(replace(system, rules=tuple(rules), output=refitted), data)
+    return replace(system, rules=tuple(rules), output=refitted)
+
+
+def _firing(base: RuleBase, data: TrainingSet) -> Array:
+    """`[rule, row]`."""
+    return np.asarray(base.by_tiles(lambda _, logs: np.exp(logs).T)(data.X).T)
 
 
 def _with_class_weights(data: TrainingSet, fitting: Fitting) -> TrainingSet:
@@ -62,80 +79,64 @@ def _with_class_weights(data: TrainingSet, fitting: Fitting) -> TrainingSet:
 
 
 class _Fitters(NamedTuple):
-    """A kind of conclusion picks one. The ridge is the search's."""
+    """A kind of conclusion picks one. The search's losses set Huber's reach and the ridge."""
 
     base: RuleBase
     data: TrainingSet
     fitting: Fitting
-    numbers: list[int]
-    """By which the user knows the rules."""
+    numbers: Sequence[int]
 
     def sums(self, lines: Sequence[Line], floor: float, ceiling: float) -> Effects:
-        weight, y = self.data.weight, self.data.y.clip(floor, ceiling)
-
-        def misses(sums: Array) -> Array:
-            """A row on a limit is not missed by going past it."""
-            lowest, highest = (
-                np.where(y <= floor, floor, -np.inf),
-                np.where(y >= ceiling, ceiling, np.inf),
-            )
-            return np.asarray(y - sums[0].clip(lowest, highest))
+        data = replace(self.data, y=(y := self.data.y.clip(floor, ceiling)))
+        # A row on a limit is not missed by going past it.
+        ends = np.where(y <= floor, floor, -np.inf), np.where(y >= ceiling, ceiling, np.inf)
+        plain = SquaredError(data, clamp=False)
 
         def curve_at(sums: Array) -> Curve:
-            now = misses(sums)
-            reach = huber_reach(now) if self.fitting.huber else np.inf
+            means = sums.clip(*ends)
+            loss = Huber(data, False, means[0]) if self.fitting.huber else plain
+            unit, misses = loss.unit, y - means
 
             def deviances(sums: Array) -> Array:
-                size = abs(misses(sums))
-                return np.asarray(np.minimum(size, reach) * (2 * size - np.minimum(size, reach)))
+                return np.asarray(loss.deviances(sums.clip(*ends) / unit, y / unit) * unit**2)
 
-            pull = now.clip(-reach, reach)
-            is_past = (now == 0) & (sums[0] != y)
-            bend = np.divide(pull, now, out=1.0 - is_past, where=now != 0)
-            tamed = y - now + pull
-            deviation = float(np.sqrt(weight @ np.square(tamed - weight @ tamed))) or 1.0
-            noise = float(weight @ np.square(pull))
-            return Curve(deviances, pull[None], bend[None], noise, EFFECT_SPREAD * deviation)
+            pull = misses.clip(-loss.reach * unit, loss.reach * unit)
+            bend = np.divide(pull, misses, out=1.0 * (means == sums), where=misses != 0)
+            noise = data.weight @ loss.deviances(means / unit, loss.targets.labels / unit)
+            return Curve(deviances, pull, bend, float(noise) * unit**2, unit**2)
 
         return self._fit(lines, np.zeros(len(lines), np.intp), curve_at, np.median(y)[None])
 
     def factors(self, lines: Sequence[Line], farthest: float) -> Effects:
-        require_counts(self.data)
-        weight, y, mean = self.data.weight, self.data.y, self.data.mean
-        spread = EFFECT_SPREAD * (float(np.sqrt(np.log1p(weight @ np.square(y / mean - 1)))) or 1.0)
+        loss, weight, y = Poisson(self.data), self.data.weight, self.data.y[None]
+        variance = loss.variance(y / self.data.mean, weight) or 1.0
 
         def deviances(sums: Array) -> Array:
-            logs = sums[0].clip(-farthest, farthest)
-            return np.asarray(2 * (np.exp(logs) - y - y * logs + xlogy(y, y)))
+            return loss.deviances(np.exp(sums.clip(-farthest, farthest)), y)
 
         def curve_at(sums: Array) -> Curve:
             means, noise = np.exp(sums), max(float(weight @ deviances(sums)), 0.0)
-            return Curve(deviances, y - means, means, noise, spread)
+            return Curve(deviances, y - means, means, noise, variance)
 
-        return self._fit(lines, np.zeros(len(lines), np.intp), curve_at, np.log([mean]))
+        return self._fit(lines, np.zeros(len(lines), np.intp), curve_at, np.log([self.data.mean]))
 
-    def evidence(self, lines: Sequence[Line], link: Indices, n_sums: int) -> Effects:
-        """Two classes have one sum, which is the second's."""
+    def evidence(self, lines: Sequence[Line], link: Indices) -> Effects:
         shares, classes = self.data.shares, np.asarray(self.data.classes)
         for label in classes[shares == 0]:
             raise InputError(
                 f"a refit needs rows of every class, and none is {level_name(label)!r}"
             )
-        first = len(classes) - n_sums
-        is_of = np.arange(len(classes))[:, None] == self.data.y
-
-        def logs(sums: Array) -> Array:
-            return np.asarray(log_softmax(np.pad(sums, ((first, 0), (0, 0))), axis=0))
+        loss, is_of = LogLoss(self.data), np.arange(len(classes))[:, None] == self.data.y
+        variance = loss.variance(is_of, self.data.weight)
 
         def deviances(sums: Array) -> Array:
-            return np.asarray(-2 * (is_of * logs(sums)).sum(axis=0))
+            return np.asarray(-2 * (is_of * log_softmax(sums, axis=0)).sum(axis=0))
 
         def curve_at(sums: Array) -> Curve:
-            chances, spread = np.exp(logs(sums))[first:], EFFECT_SPREAD * EVIDENCE_SPREAD
-            return Curve(deviances, is_of[first:] - chances, chances, 1.0, spread, chances)
+            chances = softmax(sums, axis=0)
+            return Curve(deviances, is_of - chances, chances, loss.noise, variance, chances)
 
-        starts = np.diff(np.log(shares)) if first else np.log(shares)
-        return self._fit(lines, link, curve_at, starts)
+        return self._fit(lines, link, curve_at, np.log(shares))
 
     def _fit(
         self,
@@ -145,17 +146,14 @@ class _Fitters(NamedTuple):
         starts: Array,
     ) -> Effects:
         base, data, count = self.base, self.data, len(starts)
-        terms, cells = list(terms_of(base, lines)), base.columns(data.X)
-        firing = base.by_tiles(lambda _, logs: np.exp(logs).T)(data.X).T
-        for index in np.flatnonzero(~firing.any(axis=1)):
-            raise InputError(
-                f"rule {self.numbers[index]} fires on none of these rows: drop it, or change it"
-            )
+        terms, cells = list(terms_of(base, lines, data.X)), base.columns(data.X)
+        firing = _firing(base, data)
         columns = np.ones((count + len(terms), len(data.y)))
         for column, term in zip(columns[count:], terms, strict=True):
             np.multiply(firing[term.rule], term.factors(base, cells), out=column)
         sums = np.array([*range(count), *(link[term.rule] for term in terms)])
         signs = np.array([0] * count + list(map(self._sign, terms)))
+        signs[sums < count - 1] *= -1  # of two classes, the second is the monotone one
         design = Design(columns, sums, signs, data.weight, len(data.distinct[0]))
         values = fitted(design, curve_at, starts)
         return Effects(values[:count].tolist(), lines_with(lines, terms, values[count:]))

@@ -112,7 +112,13 @@ def fault_of(effects: Array, size: int, fit: Regression) -> float:
 def fitting_ridge(fit: Regression) -> float:
     figures = fit.figures[0]
     noise = figures.noise if figures.noise else figures.error
-    return float(max(noise / (EFFECT_SPREAD**2 * figures.variance * figures.n_rows), 1e-10))
+    return float(max(ridge_for(noise, figures.variance, figures.n_rows), 1e-10))
+
+
+@inlined
+def ridge_for(noise: float, variance: float, n_rows: float) -> float:
+    """`noise` is a row's deviance under the true model, and `variance` is that of the sums."""
+    return noise / (EFFECT_SPREAD**2 * variance * n_rows)
 
 
 @compiled

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import Condition, Line, Rule, Slope
 from evofuzzy.fuzzy.shapes import TRAPEZOID
-from evofuzzy.fuzzy.variables import Numeric
+from evofuzzy.hedge.axes import axis_of
 
 
 class Term(NamedTuple):
@@ -21,7 +21,7 @@ class Term(NamedTuple):
     rule: int
     slope: Slope | None
     unit: float = 1.0
-    """A slope is fitted for the whole range of its input, so that one ridge suits all terms."""
+    """A slope is fitted for a unit of the search's axis, so that one ridge suits all terms."""
 
     def factors(self, base: RuleBase, columns: Array) -> Array:
         """What it multiplies, besides its rule's firing."""
@@ -44,14 +44,13 @@ class Term(NamedTuple):
         return sum(signs)
 
 
-def terms_of(base: RuleBase, lines: Sequence[Line]) -> Iterator[Term]:
+def terms_of(base: RuleBase, lines: Sequence[Line], rows: Matrix) -> Iterator[Term]:
     for index, line in enumerate(lines):
         if line.intercept or not line.slopes:
             yield Term(index, None)
         for slope in line.slopes:
-            variable = base.variable(slope.variable)
-            width = variable.high - variable.low if isinstance(variable, Numeric) else 1.0
-            yield Term(index, slope, width or 1.0)
+            cells = rows[:, base.position[slope.variable]]
+            yield Term(index, slope, axis_of(base.variable(slope.variable), cells, "robust").unit)
 
 
 def lines_with(lines: Sequence[Line], terms: Sequence[Term], values: Array) -> list[Line]:

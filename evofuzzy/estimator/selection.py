@@ -91,7 +91,8 @@ def front_of(
         if not kept or (held_out and _chosen(widened, held_out) == 0):
             kept = widened
     members, errors = [each.system for each in kept], np.array([each.error for each in kept])
-    training, selected = Training(tuple(errors.tolist()), data.constant_error), 0
+    losses = tuple(each.loss for each in kept) if loss else None
+    training, selected = Training(tuple(errors.tolist()), data.constant_error, losses=losses), 0
     if held_out:
         # Fold runs tell of the best model within each complexity. One that is there for another
         # objective's sake is taken to be as much worse as on the training rows. It gets no

@@ -27,6 +27,8 @@ class Training:
     """Each system's estimated error on rows that its search did not see."""
     measure: Literal["error_rate"] | None = None
     """Where it is not that of the systems' kind: format version 1 held error rates for classes."""
+    losses: tuple[float, ...] | None = None
+    """What the search made small on the training rows, where that is not the error."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Front(Sequence[RuleSystem]):
         for rows, errors in self.known_errors.items():
             if len(errors) != len(self):
                 raise InputError(f"a front needs one {rows} error for each model")
+        if self.training and len(self.training.losses or self) != len(self):
+            raise InputError("a front needs one loss for each model, or none")
         for objective in self.objectives:
             if len(objective.values) != len(self):
                 raise InputError(f"a front needs one value of {objective.name!r} for each model")
@@ -91,7 +95,8 @@ class Front(Sequence[RuleSystem]):
         """The same front with another model selected.
 
         That is the model at `index` (negative counts from the end), or else the one with the lowest
-        training error, among those of at most `max_complexity` if that is given.
+        training error, among those of at most `max_complexity` if that is given. A front that was
+        found under Huber's or Poisson's loss goes by that loss.
         """
         if index is not None and max_complexity is not None:
             raise InputError("choose a model by its index or by a complexity limit, not by both")
@@ -176,7 +181,9 @@ class Front(Sequence[RuleSystem]):
         if not allowed:
             simplest = min(system.complexity for system in self)
             raise InputError(f"no model is as simple as {limit}: the simplest has {simplest}")
-        return min(allowed, key=self.training.errors.__getitem__) if self.training else allowed[-1]
+        if not self.training:
+            return allowed[-1]
+        return min(allowed, key=(self.training.losses or self.training.errors).__getitem__)
 
 
 def front_of_model(model: Any) -> Front:

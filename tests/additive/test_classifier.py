@@ -43,6 +43,21 @@ def test_a_rare_class_gets_rules_and_balanced_weights_catch_it():
     assert recalls[0] < 0.3 < 0.6 < recalls[1]
 
 
+@pytest.mark.parametrize("class_weight", [None, {"fault": 30}])
+def test_the_rules_speak_of_the_rarer_class(class_weight):
+    X, y, _ = faults(1_000, -3.0)
+    second, first = (
+        fit(X, y.map({"yes": "fault", "no": usual}), class_weight=class_weight, **known)
+        for usual, known in [("calm", {}), ("ok", {"monotonic_cst": {"speed": -1}})]
+    )
+    assert list(first.classes_) == ["fault", "ok"]
+    assert np.corrcoef(first.predict_proba(X)[:, 0], second.predict_proba(X)[:, 1])[0, 1] > 0.9
+    for system in first.system_, second.system_:
+        assert all("the odds that fault is fault" in line for line in system.lines())
+        assert {rule.conclusion.label for rule in system.rules} == {"fault"}
+        assert system.rules[0].slopes[0].coefficient > 0
+
+
 def test_several_classes_of_a_public_set():
     X, y = load_wine(return_X_y=True, as_frame=True)
     X, new_X, y, new_y = train_test_split(X, y, test_size=0.3, stratify=y, random_state=0)
@@ -86,5 +101,6 @@ def test_it_is_the_default_of_the_command(run, tmp_path):
     X, y, _ = faults(200)
     X.assign(fault=y).to_csv(tmp_path / "faults.csv", index=False)
     settings = "--set", "max_evaluations=20000", "--set", "class_weight=balanced"
-    run("fit", tmp_path / "faults.csv", "--out", tmp_path / "model", *settings)
+    settings += "--set", "seed_models=additive", "--no-holdout"
+    assert run("fit", tmp_path / "faults.csv", "--out", tmp_path / "model", *settings).status == 0
     assert ef.load(tmp_path / "model/model.json").selected.output.kind == "evidence"

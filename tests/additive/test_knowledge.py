@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import evofuzzy as ef
+from evofuzzy.experiment.config import read_config, read_toml
+from evofuzzy.experiment.plan import load_sets, plan_tasks
 from tests.samples import table
 
 WORDS = {"speed": {"schnell": 80, "langsam": 10, "中速": 45.5}}
@@ -121,6 +123,21 @@ def test_wild_targets_do_not_drag_hubers_rules(size):
     assert robust < 1.3 * clean < plain / 5
 
 
+def test_a_great_effect_on_a_few_rows_is_not_wild():
+    X, y = table(600)
+    X["month"] = X["month"].astype(str).where(np.arange(600) % 20 > 0, "dec")
+    y += 3_000 * (X["month"] == "dec")
+    assert abs(fit(X, y, loss="huber").predict(X) - y).max() < 10
+
+
+def test_a_limit_on_complexity_goes_by_the_loss(tmp_path):
+    X, y = table(500)
+    ef.save(fit(X, y + np.where(np.arange(500) % 50, 0, 1e4), loss="huber"), tmp_path / "m.json")
+    front = ef.load(tmp_path / "m.json")
+    assert (np.diff(front.training.errors) > 0).any()
+    assert [front.select(max_complexity=each.complexity).selected for each in front] == list(front)
+
+
 def test_under_poisson_effects_multiply():
     X, _ = table(3_000)
     mean = 2 * 1.02 ** (X["speed"] - 50) * np.where(X["month"] == "aug", 1.4, 1)
@@ -147,3 +164,35 @@ def test_all_three_come_from_one_file(run, tmp_path):
     system = ef.load(out / "model.json").selected
     assert "IF speed is at least schnell (begins at 45.5, fully from 80)" in str(system)
     assert steps(system.predict, "load").max() <= 1e-9
+    file.write_text(file.read_text("utf-8").replace("45.5", "46"), "utf-8")
+    again = run("fit", data, "--knowledge", file, "--set", "max_evaluations=20000", "--out", out)
+    assert "holds a different run" in again.err
+
+
+def test_an_experiment_gives_each_setting_to_those_that_it_is_meant_for(run, tmp_path):
+    X, y = table(60)
+    X.assign(wear=y - y.min()).to_csv("wear.csv", index=False)
+    X.assign(state=np.where(y > y.median(), "worn", "good")).to_csv("state.csv", index=False)
+    (known := tmp_path / "known.toml").write_text(
+        'monotonic_cst = { idle = 1 }\nloss = "huber"\nclass_weight = { worn = 2 }'
+    )
+    (tmp_path / "plan.toml").write_text(
+        'data = ["state.csv", { source = "wear.csv", settings = { rules = "month is may" } }]\n'
+        'methods = ["additive", "boosting"]\nsettings = { max_evaluations = 1000, max_iter = 2 }'
+    )
+
+    def tasks():
+        config = read_config(tmp_path / "plan.toml", {"settings": read_toml(known)})
+        return {(t.cell.dataset, t.cell.method): t for t in plan_tasks(config, load_sets(config))}
+
+    before = tasks()
+    assert {where: set(task.method.settings) for where, task in before.items()} == {
+        ("wear", "additive"): {"max_evaluations", "monotonic_cst", "loss", "rules"},
+        ("state", "additive"): {"max_evaluations", "monotonic_cst", "class_weight"},
+        ("wear", "boosting"): {"max_iter"},
+        ("state", "boosting"): {"max_iter", "class_weight"},
+    }
+    known.write_text(known.read_text().replace("idle = 1", "idle = -1"))
+    for (name, method), task in tasks().items():
+        assert (task.cell.key != before[name, method].cell.key) == (method == "additive")
+    assert "no setting 'loss'" in run("experiment", "state.csv", "--knowledge", known).err

@@ -9,6 +9,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRe
 import evofuzzy as ef
 from evofuzzy.fuzzy.intervals import Intervals
 from evofuzzy.fuzzy.outputs import EvidenceOutput, Fitting, MultiplyingOutput
+from evofuzzy.hedge.axes import axis_of
 from tests import naive
 from tests.samples import boiler, concrete
 
@@ -31,21 +32,27 @@ def columns(system):
     return naive.effects(system, X) / effects(ef.Front((system,)))
 
 
+def units(rows):
+    """A slope's is half of the bulk of its input."""
+    cement = axis_of(PLAIN.inputs[0], rows["Cement"].to_numpy(), "robust").unit
+    return [cement, 1, 1, cement]
+
+
 def under(system=PLAIN, **fitting):
     return replace(system, output=replace(system.output, fitting=Fitting(**fitting)))
 
 
-def for_classes(classes, labels):
+def for_classes(classes, labels, positive=1):
     rules = [
         replace(r, conclusion=replace(r.conclusion, label=c)) for c in labels for r in PLAIN.rules
     ]
-    output = EvidenceOutput("grade", classes, (0.0,) * len(classes))
+    output = EvidenceOutput("grade", classes, (0.0,) * len(classes), positive=positive)
     return replace(PLAIN, rules=tuple(rules), output=output)
 
 
 @pytest.fixture
 def no_ridge(monkeypatch):
-    monkeypatch.setattr("evofuzzy.additive.refit.EFFECT_SPREAD", 1e3)
+    monkeypatch.setattr("evofuzzy.additive.solving.EFFECT_SPREAD", 1e3)
 
 
 def test_the_other_effects_make_up_for_a_dropped_rule(no_ridge):
@@ -59,10 +66,10 @@ def test_the_other_effects_make_up_for_a_dropped_rule(no_ridge):
 
 
 def test_few_rows_are_held_back_by_the_searchs_ridge():
-    y, rows = EXACT[:30] + 10 * NOISE[:30], columns(PLAIN)[:30] / [440, 1, 1, 440]
+    y, rows = EXACT[:30] + 10 * NOISE[:30], columns(PLAIN)[:30] / units(X[:30])
     front = ef.refit(PLAIN, X[:30], y)
     expected = Ridge(2 * front.training.errors[0] / (y.var() / 4)).fit(rows, y)
-    assert effects(front) == pytest.approx(expected.coef_ / [440, 1, 1, 440], rel=1e-5)
+    assert effects(front) == pytest.approx(expected.coef_ / units(X[:30]), rel=1e-5)
 
 
 @pytest.mark.parametrize("unit", [1e-9, 1.0, 1e9])
@@ -116,13 +123,36 @@ def test_evidence_is_that_of_a_logistic_regression_with_the_classes_weights(clas
     y = np.array(list(classes))[np.digitize(EXACT + 15 * NOISE, [50, 30][: len(classes) - 1])]
     weights = dict(zip(classes, (1.0, 3.0, 2.0), strict=False))
     system = under(for_classes(tuple(classes), labels), class_weights=tuple(weights.values()))
-    rows, weight = columns(PLAIN) / [440, 1, 1, 440], pd.Series(y).map(weights)
+    rows, weight = columns(PLAIN) / units(X), pd.Series(y).map(weights)
     peer = LogisticRegression(C=16, solver="newton-cholesky", tol=1e-10)
     peer.fit(rows, y, weight / weight.mean())
     front = ef.refit(system, X, y)
     assert front.selected.predict_proba(X) == pytest.approx(peer.predict_proba(rows), abs=1e-5)
     with pytest.raises(ef.InputError, match="every class, and none is 'b'"):
         ef.refit(system, X[y != "b"], y[y != "b"])
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_the_second_class_stays_monotone_whichever_is_spoken_of(positive):
+    system = for_classes(("a", "b"), "b", positive)
+    system, y = replace(system, rules=system.rules[:1]), np.where(Y > 40, "b", "a")
+    rising, falling = (ef.refit(under(system, monotone=(("Cement", s),)), X, y) for s in (1, -1))
+    assert np.corrcoef(X["Cement"], rising.selected.predict_proba(X)[:, 1])[0, 1] > 0.8
+    assert effects(falling) == [0]
+    assert f"grade is {'ab'[positive]} are" in rising.selected.rule_texts()[0]
+
+
+@pytest.mark.parametrize("loss", ["squared_error", "huber", "poisson", None])
+def test_with_no_edit_the_effects_are_the_searchs(loss, monkeypatch):
+    """Without a committee, and on so few rows that the ridge tells."""
+    monkeypatch.setattr("evofuzzy.hedge.plan.lessons", lambda _, draw, *__: draw)
+    rows = X[:24][["Cement", "Age"]]
+    y = rows["Cement"] / 100 + rows["Age"] / 20 + NOISE[:24] * 0.7
+    model = ef.AdditiveRegressor(loss=loss) if loss else ef.AdditiveClassifier()
+    model.set_params(max_rules=2, max_conditions=1, max_evaluations=20_000, random_state=0)
+    front = model.fit(rows, y := y if loss else y > y.median()).front_.select(-1)
+    assert any(rule.slopes for rule in front.selected.rules)
+    assert effects(ef.refit(front, rows, y)) == pytest.approx(effects(front), rel=0.02)
 
 
 def test_classes_that_a_rule_separates_get_finite_evidence():

@@ -30,7 +30,7 @@ class EvidenceOutput(Summing):
     """The probabilities are the softmax of each class's base + Σ firing × effect.
 
     A rule concludes a line with a `label`. Two classes have one sum, which people are shown as
-    the odds of the second. A tie goes to the class that is listed first.
+    the odds of the one at `positive`. A tie goes to the class that is listed first.
     """
 
     measure: ClassVar[str] = "log_loss"
@@ -38,6 +38,7 @@ class EvidenceOutput(Summing):
     classes: tuple[Label, ...]
     bases: tuple[float, ...]
     fitting: Fitting = field(default_factory=Fitting)
+    positive: Literal[0, 1] = 1
     kind: Literal["evidence"] = "evidence"
 
     def __post_init__(self) -> None:
@@ -69,7 +70,7 @@ class EvidenceOutput(Summing):
 
     def vocabulary(self, base: RuleBase) -> list[str]:
         if self._has_odds:
-            rule = f"  the probability that it is {self.words[1]} is odds / (1 + odds)"
+            rule = f"  the probability that it is {self._spoken_of} is odds / (1 + odds)"
             return [self.name, *factor_key(base), f"{rule}, and the likelier class wins"]
         return [
             self.name,
@@ -109,7 +110,9 @@ class EvidenceOutput(Summing):
         return Appraisal(table, abs(share - expected))
 
     def formulas(self, base: RuleBase) -> list[Formula]:
-        totals = [0.0, *self._totals(base)] if self._has_odds else self._totals(base)
+        totals = self._totals(base)
+        if self._has_odds:
+            totals.insert(1 - self.positive, 0.0)
         greatest = Step("greatest", call("max", *totals))
         return probability_formulas([call("exp", call("subtract", t, greatest)) for t in totals])
 
@@ -117,9 +120,8 @@ class EvidenceOutput(Summing):
         raise InputError("a Sugeno system has no classes")
 
     def refitted(self, base: RuleBase, fitters: Fitters) -> tuple[Self, list[Line]]:
-        link, n_sums = self._classes_of(base) - self._has_odds, len(self._empty_sums)
-        starts, lines = fitters.evidence(self._all_lines(base).lines, link, n_sums)
-        return replace(self, bases=(*[0.0] * self._has_odds, *starts)), lines
+        starts, lines = fitters.evidence(self._all_lines(base).lines, self._classes_of(base))
+        return replace(self, bases=tuple(starts)), lines
 
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
         values = self._all_lines(base).values(base)(columns)
@@ -130,11 +132,14 @@ class EvidenceOutput(Summing):
         return len(self.classes) == 2
 
     @property
+    def _spoken_of(self) -> str:
+        return self.words[self.positive]
+
+    @property
     def _empty_sums(self) -> list[Sugeno]:
         if self._has_odds:
-            starts = {
-                f"the odds that {self.name} is {self.words[1]}": self.bases[1] - self.bases[0]
-            }
+            log_odds = self.bases[self.positive] - self.bases[1 - self.positive]
+            starts = {f"the odds that {self.name} is {self._spoken_of}": log_odds}
         else:
             pairs = zip(self.words, self.bases, strict=True)
             starts = {f"the evidence that {self.name} is {word}": start for word, start in pairs}
@@ -159,18 +164,19 @@ class EvidenceOutput(Summing):
             )
         if not self._has_odds:
             return words.index(line.label), line
-        if line.label == words[1]:
+        if line.label == self._spoken_of:
             return 0, line
         slopes = tuple(replace(each, coefficient=-each.coefficient) for each in line.slopes)
-        return 0, Line(-line.intercept, slopes, words[1])
+        return 0, Line(-line.intercept, slopes, self._spoken_of)
 
     def _classes_of(self, base: RuleBase) -> Indices:
         """The class that each rule's text speaks of."""
-        return np.array([self._effect(rule)[0] + self._has_odds for rule in base.rules], np.intp)
+        first = self.positive if self._has_odds else 0
+        return np.array([first + self._effect(rule)[0] for rule in base.rules], np.intp)
 
     def _softmax(self, sums: Array) -> Array:
         """From `[sum, row]` to `[class, row]`."""
-        return softmax(np.vstack([np.zeros_like(sums), sums]) if self._has_odds else sums)
+        return softmax(np.insert(sums, 1 - self.positive, 0.0, 0) if self._has_odds else sums)
 
 
 def softmax(evidence: Array) -> Array:

@@ -54,7 +54,8 @@ class Fitters(Protocol):
 
     def sums(self, lines: Sequence[Line], floor: float, ceiling: float) -> Effects: ...
     def factors(self, lines: Sequence[Line], farthest: float) -> Effects: ...
-    def evidence(self, lines: Sequence[Line], link: Indices, n_sums: int) -> Effects: ...
+    def evidence(self, lines: Sequence[Line], link: Indices) -> Effects:
+        """`link` is the class of each line. There is a start for every class."""
 
 
 class Appraisal(NamedTuple):
@@ -98,6 +99,11 @@ class Kind(ABC):
     def labels(self) -> tuple[Label, ...]:
         """The classes that it predicts. A number has none."""
         return ()
+
+    @property
+    def positive(self) -> int:
+        """Of two classes, the place of the one to speak of."""
+        return 1
 
     @property
     def limits(self) -> tuple[float, float]:
