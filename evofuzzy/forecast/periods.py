@@ -14,6 +14,7 @@ DAY = pd.Timedelta(days=1)
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _A_MONDAY = pd.Timestamp("1970-01-05")
 _MEAN_MONTH = 30.44 * DAY
+_UNITS = "day", "hour", "minute", "second", "millisecond", "microsecond", "nanosecond"
 _MONTHS = re.compile(r"(\d*) ?(?:(M[SE]?|months?)|(Q[SE]?|quarters?)|(Y[SE]?|years?))")
 
 
@@ -26,6 +27,12 @@ class Slots(NamedTuple):
 
 class Span(NamedTuple):
     length: pd.Timedelta
+
+    def in_words(self, count: int = 1) -> str:
+        """So many periods, in the largest unit that they fill whole."""
+        span = count * self.length
+        unit = next(each for each in _UNITS if not span % pd.Timedelta(f"1 {each}"))
+        return _counted(span // pd.Timedelta(f"1 {unit}"), unit)
 
     def slots(self, times: pd.DatetimeIndex, averaged: bool) -> Slots:
         origin = _A_MONDAY if averaged else times.max().round(_grain(self.length))
@@ -40,6 +47,10 @@ class Months(NamedTuple):
     @property
     def length(self) -> pd.Timedelta:
         return self.number * _MEAN_MONTH
+
+    def in_words(self, count: int = 1) -> str:
+        years, rest = divmod(months := count * self.number, 12)
+        return _counted(months, "month") if rest else _counted(years, "year")
 
     def slots(self, times: pd.DatetimeIndex, averaged: bool) -> Slots:
         """Readings that keep to one day of the month, or to its end, keep that day."""
@@ -59,6 +70,9 @@ class Months(NamedTuple):
 class WorkingDays(NamedTuple):
     week: str
     length: pd.Timedelta = DAY
+
+    def in_words(self, count: int = 1) -> str:
+        return _counted(count, "working day")
 
     def slots(self, times: pd.DatetimeIndex, averaged: bool) -> Slots:
         days = times.to_numpy().astype("datetime64[D]")
@@ -95,12 +109,16 @@ def usual_period(times: pd.DatetimeIndex) -> str:
     months = round(step / _MEAN_MONTH)
     is_calendar = times.day.nunique() == 1 or (steps.dt.round("D") % step).any()
     if months and abs(step - months * _MEAN_MONTH) < 5 * DAY and is_calendar:
-        return f"{months} month{'s' * (months > 1)}"
+        return Months(months).in_words()
     week = sorted(times.day_of_week.unique())
     # A day that is absent for three weeks on end is a day off, and no gap.
     if step < 7 * DAY and not step % DAY and len(week) < 7 and steps.sum() >= 18 * DAY:
         return " ".join(_DAYS[day] for day in week)
-    return str(step)
+    return Span(step).in_words()
+
+
+def _counted(count: int, unit: str) -> str:
+    return f"{count} {unit}{'s' * (count != 1)}"
 
 
 def _grain(step: pd.Timedelta) -> str:

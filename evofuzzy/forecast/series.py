@@ -67,9 +67,17 @@ class Recipe:
         }
 
     def describe(self) -> str:
-        spacing = f"means over {self.period}" if self.time else "rows taken as evenly spaced"
+        spacing = "in the readings' own steps" if self.time else "rows taken as evenly spaced"
+        if self.period:
+            spacing = f"{'means over' if self.averaged else 'in steps of'} {self.lasting(1)}"
         each = f", for each {self.by}," if self.by else ""
         return f"{self.target}{each} from {', '.join(self.terms)}; {spacing}"
+
+    def lasting(self, count: int) -> str:
+        """So many periods, in words."""
+        if self.period:
+            return period_of(self.period).in_words(count)
+        return f"{count} period{'s' * (count != 1)}"
 
     def settled(self, readings: pd.DataFrame) -> Self:
         """Fix the format and the period, so that later readings are read and averaged as these."""

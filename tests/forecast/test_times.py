@@ -11,6 +11,7 @@ import evofuzzy as ef
 from evofuzzy.data.load import load_table
 from evofuzzy.data.table import Reading
 from evofuzzy.data.times import holds_times, read_times
+from evofuzzy.forecast.periods import period_of
 from evofuzzy.forecast.series import Recipe, recipe_for
 
 FILES = Path(__file__).parents[1] / "data" / "everyday"
@@ -302,3 +303,20 @@ def test_a_split_by_time_reads_the_same_dates(tmp_path):
         ef.load_dataset(path).folds("time:when")
     for train, test in ef.load_dataset(path, time_format="%d/%m/%Y").folds("time:when"):
         assert train.y.max() < test.y.min()
+
+
+@pytest.mark.parametrize(
+    ("period", "one", "twelve"),
+    [
+        ("0 days 01:00:00", "1 hour", "12 hours"),  # as version 0.1 stored it
+        ("90min", "90 minutes", "18 hours"),
+        ("2h", "2 hours", "1 day"),
+        ("1.5s", "1500 milliseconds", "18 seconds"),
+        ("Q", "3 months", "3 years"),
+        ("B", "1 working day", "12 working days"),
+    ],
+)
+def test_a_period_is_said_in_words(period, one, twelve):
+    recipe = Recipe("y", "when", period)
+    assert (recipe.describe(), recipe.lasting(12)) == (f"y from y(t-1); means over {one}", twelve)
+    assert period == "B" or period_of(one) == period_of(period)
