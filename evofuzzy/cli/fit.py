@@ -32,7 +32,7 @@ def fit(
     out: Out = None,
     overwrite: Overwrite = False,
     holdout: Annotated[bool, Option(help="Fit a second time, for an error on unseen rows.")] = True,
-    plots: Annotated[bool, Option("--plots", help="Also write pictures, as PNG files.")] = False,
+    plots: Annotated[bool, Option(help="Write pictures too, as PNG files.")] = True,
     **reading: Any,
 ) -> None:
     """Learn a front of rule models. Ctrl-C saves those found so far."""

@@ -7,7 +7,7 @@ import pytest
 
 FILES = Path(__file__).parents[1] / "data/everyday"
 QUICK = "--method", "subtractive", "--out", "out"
-FIT = "fit", FILES / "train.csv", *QUICK, "--no-holdout"
+FIT = "fit", FILES / "train.csv", *QUICK, "--no-plots", "--no-holdout"
 FORECAST = "forecast", FILES / "newest_first.csv", "--out", "out"
 
 
@@ -50,7 +50,7 @@ def test_overwrite_leaves_only_the_new_run_and_the_users_own_files(run):
     fresh = held()
     Path("out/interrupted-1").mkdir()
     Path("out/interrupted-1/model.json").write_text("{}")
-    run(*FIT[:-1], "--overwrite", "--plots")
+    run(*FIT[:-2], "--overwrite")
     assert held() == fresh | {"front.png", "sets.png", "predictions.png", "held-out.png"}
     Path("out/test.csv").unlink()
     assert run(*FORECAST).status == 2
