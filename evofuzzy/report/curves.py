@@ -69,8 +69,14 @@ def curves_of(results: Results, dataset: str) -> SetCurves:
     return SetCurves(dataset, MEASURES[results.measures[dataset]], methods)
 
 
-def curves_by(objective: str, results: Results, dataset: str) -> SetCurves:
-    """Mean fronts along another objective than complexity, of the methods that have it."""
+def trade_off_curves(results: Results, dataset: str) -> dict[str, SetCurves]:
+    """Mean fronts along each objective but complexity, of the methods that have it."""
+    names = dict.fromkeys(name for each in results.trade_offs for name in each)
+    curves = {name: _curves_by(name, results, dataset) for name in names if name != "complexity"}
+    return {name: each for name, each in curves.items() if each.methods}
+
+
+def _curves_by(objective: str, results: Results, dataset: str) -> SetCurves:
     methods = []
     for name, trials in _complete_trials(results, dataset).items():
         fronts = [_front(trial, objective) for trial in trials]

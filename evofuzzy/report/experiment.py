@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -20,7 +19,7 @@ from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.plot.style import save_figure
 from evofuzzy.report import comparisons, figures
 from evofuzzy.report.comparisons import Contest
-from evofuzzy.report.curves import SetCurves, curves_by, curves_of
+from evofuzzy.report.curves import SetCurves, curves_of, trade_off_curves
 from evofuzzy.report.page import PAGE, write_page
 from evofuzzy.report.set_page import write_set_page
 from evofuzzy.report.standings import Standings
@@ -68,6 +67,7 @@ def write_report(results: Results, jobs: int = 1) -> dict[str, pd.DataFrame]:
         failures=failures,
         gaps=gaps,
         summaries=summaries,
+        picks=PICKS,
     )
     return {"fronts": fronts} | {table.name: table.numbers for table in tables}
 
@@ -121,9 +121,8 @@ def _write_figures(folder: Path, curves: dict[str, SetCurves], jobs: int) -> Non
 
 
 def _write_trade_offs(folder: Path, results: Results, stems: dict[str, str]) -> None:
-    objectives = {name for each in results.trade_offs for name in each} - {"complexity"}
-    for objective, (dataset, stem) in product(objectives, stems.items()):
-        if (curves := curves_by(objective, results, dataset)).methods:
+    for dataset, stem in stems.items():
+        for objective, curves in trade_off_curves(results, dataset).items():
             figure = figures.mean_fronts(curves, objective)
             save_figure(figure, folder / f"{stem}-front-{objective}.png", figures.DPI)
 

@@ -17,7 +17,6 @@ from evofuzzy.report.calculator import calculator, schema
 from evofuzzy.report.influence import Influence
 from evofuzzy.report.page import PAGE, write_page
 from evofuzzy.report.verdict import Verdicts
-from evofuzzy.report.wording import as_argument
 
 _ONLY_IN_CSV = "support", "rows_call_for", "class"
 _CURVES = {"training": "training rows", "held-out": "held-out folds"}
@@ -28,7 +27,6 @@ def write_fit_page(folder: Path, front: Front, data: Dataset, holdout: Holdout |
     rows, y = front.encode(data.X[::stride]), data.y[::stride].to_numpy()
     verdicts, influence = Verdicts(front, data, holdout), Influence(front, rows)
     content = {
-        "folder": as_argument(folder),
         "schema": schema(front.selected),
         "front": _front(front),
         "selected": front.selected_index,
@@ -55,8 +53,15 @@ def _front(front: Front) -> dict[str, Any]:
     is_squared = front.measure == "half_mse"
     return {
         "measure": "RMSE" if is_squared else MEASURES[front.measure],
-        "complexities": [system.complexity for system in front],
-        "objectives": {each.name: each.values for each in front.objectives},
+        "models": [
+            {
+                "rules": system.n_rules,
+                "complexity": system.complexity,
+                "objectives": {each.name: each.values[index] for each in front.objectives},
+                "selected": index == front.selected_index,
+            }
+            for index, system in enumerate(front)
+        ],
         "curves": {
             _CURVES[rows]: np.sqrt(2 * np.array(errors)) if is_squared else errors
             for rows, errors in front.known_errors.items()

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evofuzzy.forecast.series import Recipe
 from evofuzzy.formats.readable import readable
 from evofuzzy.report.calculator import calculator, schema
 from evofuzzy.report.page import PAGE, write_page
 from evofuzzy.report.stored_forecast import BASELINES, StoredForecast, StoredSeries
-from evofuzzy.report.wording import against, amount, as_argument
+from evofuzzy.report.wording import against, amount
 
 MOST_PERIODS, MOST_ON_A_PAGE = 1_000, 100_000
 """Drawn of one series, and of all. They are the last of the test period."""
@@ -18,16 +19,15 @@ MOST_PERIODS, MOST_ON_A_PAGE = 1_000, 100_000
 def write_forecast_page(stored: StoredForecast) -> None:
     recipe, most = stored.recipe, min(MOST_PERIODS, MOST_ON_A_PAGE // len(stored.series))
     content = {
-        "folder": as_argument(stored.folder),
         "target": recipe.target,
         "by": recipe.by,
-        "series": [_series(each, recipe.target, most) for each in stored.series],
+        "series": [_series(each, recipe, most) for each in stored.series],
     }
     title = f"Forecasts of {recipe.target}"
     write_page(stored.folder / PAGE, "forecast", title, content, recipe=recipe)
 
 
-def _series(series: StoredSeries, target: str, most: int) -> dict[str, Any]:
+def _series(series: StoredSeries, recipe: Recipe, most: int) -> dict[str, Any]:
     comparison, sweep = series.comparison, series.sweep
     errors = _rmse(comparison["test_free_run_half_mse"])
     own = errors[comparison["chosen"]].iloc[0]
@@ -35,8 +35,9 @@ def _series(series: StoredSeries, target: str, most: int) -> dict[str, Any]:
     time, actual, forecast = (cells for _, cells in series.paths.iloc[-most:, -5:-2].items())
     return {
         "name": series.name,
-        "answer": _answer(target, series.horizon, own, baselines),
+        "answer": _answer(recipe, series.horizon, own, baselines),
         "horizon": series.horizon,
+        "lasting": series.horizon and recipe.lasting(series.horizon),
         "errors": {"own": own, **baselines},
         "periods": len(series.paths),
         "path": {
@@ -63,10 +64,10 @@ def _series(series: StoredSeries, target: str, most: int) -> dict[str, Any]:
 
 
 def _answer(
-    target: str, horizon: int | None, error: float, baselines: dict[str, float]
+    recipe: Recipe, horizon: int | None, error: float, baselines: dict[str, float]
 ) -> list[str]:
-    ahead = {None: "", 1: " one period ahead"}.get(horizon, f" up to {horizon} periods ahead")
-    lead = f"On the unseen last fifth of the time, forecasts of {target}{ahead}"
+    ahead = f" {'up to ' * (horizon > 1)}{recipe.lasting(horizon)} ahead" if horizon else ""
+    lead = f"On the unseen last fifth of the time, forecasts of {recipe.target}{ahead}"
     if not np.isfinite(error):
         return [f"{lead} run away without limit.", "Do not use this model."]
     beside = ", and ".join(against(error, baselines[key], name) for key, name in BASELINES.items())

@@ -6,7 +6,7 @@ from typing import Any
 
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.store import Result, Store
-from evofuzzy.report.curves import FAR_COMPLEXITY, SetCurves
+from evofuzzy.report.curves import FAR_COMPLEXITY, SetCurves, trade_off_curves
 from evofuzzy.report.page import write_page
 from evofuzzy.report.standings import Standings
 
@@ -27,6 +27,10 @@ def write_set_page(path: Path, results: Results, standings: Standings, curves: S
         "curves": [
             {**each._asdict(), "label": each.label, "is_level": each.is_level}
             for each in curves.methods
+        ],
+        "tradeOffs": [
+            {"objective": name, "fronts": {each.name: each.mean_front for each in along.methods}}
+            for name, along in trade_off_curves(results, dataset).items()
         ],
     }
     write_page(path, "set", dataset, data, standings=standings, failed=failed, far=FAR_COMPLEXITY)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.experiment.holdout import Holdout
@@ -52,11 +53,11 @@ class Verdicts:
             (name, self._rows, self._constant.figures),
         ]
         if holdout:
-            own = "A model of this size", self._rows, fairest.figures
+            own = self._tested_name(index, place).capitalize(), self._rows, fairest.figures
             linear = "A linear model", self._rows, holdout.linear.selected.test_figures
             lines = [own, linear, *reversed(lines)]
         return {
-            "answer": self._answer(index, fairest),
+            "answer": self._answer(index, place, fairest),
             "remarks": _remarks(fairest, holdout.trial.scores[place] if holdout else None),
             "method": self._method(index, place),
             "lines": lines,
@@ -64,21 +65,33 @@ class Verdicts:
         }
 
     def _stand_in(self, index: int) -> int:
-        """For the selected model it is the selected one, so that selection is tested too."""
+        """For the selected model it is the selected one, so that selection is tested too.
+
+        For any other it is the most accurate of those that cost no more in any objective, or else
+        of those that exceed it least.
+        """
         if not self._holdout:
             return index
         second = self._holdout.front
         if index == self._front.selected_index:
             return second.selected_index
-        sizes = np.array([system.complexity for system in second])
-        within = np.flatnonzero(sizes <= max(self._front[index].complexity, sizes.min()))
+        costs, own = _costs(second), _costs(self._front).iloc[index]
+        excess = ((costs - own).clip(lower=0) / costs.abs().max()).sum(axis=1)
         scores = self._holdout.trial.scores
-        return int(min(within, key=lambda place: scores[place].train_error))
+        return min(range(len(second)), key=lambda at: (excess[at], scores[at].train_error))
 
-    def _answer(self, index: int, fairest: Assessment) -> str:
+    def _tested_name(self, index: int, place: int) -> str:
+        size = self._tested[place].complexity
+        if index == self._front.selected_index:
+            return "this method"
+        is_alike = size == self._front[index].complexity
+        return "a model of this size" if is_alike else f"a model of complexity {size:,}"
+
+    def _answer(self, index: int, place: int, fairest: Assessment) -> str:
         target, own, constant = self._data.y.name, fairest.figures, self._constant.figures
         if self._holdout:
-            lead, linear = "On unseen rows, a model of this size", self._holdout.linear.selected
+            lead = f"On unseen rows, {self._tested_name(index, place)}"
+            linear = self._holdout.linear.selected
             if fairest.classes:
                 return (
                     f"{lead} gets {target} right {_share(own)} of the time, against "
@@ -110,12 +123,18 @@ class Verdicts:
                 "No rows were held out for a second fit. Figures on training rows flatter a model."
             )
         size = self._holdout.front[place].complexity
-        which = "selected" if index == self._front.selected_index else "nearest"
+        is_selected = index == self._front.selected_index
+        which = "the model that it selected" if is_selected else "its counterpart of this model"
         return (
             f"The rules on this page were fitted on all {len(self._data):,} rows. The test is of a "
-            f"second fit, which did not see {len(self._holdout.test):,} of them: its {which} "
-            f"model, of complexity {size:,}."
+            f"second fit, which did not see {len(self._holdout.test):,} of them: {which}, "
+            f"of complexity {size:,}."
         )
+
+
+def _costs(front: Front) -> pd.DataFrame:
+    """The constant has no value in a search's objectives, and its complexity sets it apart."""
+    return front.costs.assign(complexity=[system.complexity for system in front])
 
 
 def _missing_by(lead: str, target: Any, error: float, baseline: float, name: str) -> str:
@@ -130,13 +149,16 @@ def _share(figures: dict[str, float]) -> str:
 def _remarks(assessment: Assessment, tested: Score | None) -> list[str]:
     """What the one figure of the answer could hide."""
     if assessment.classes:
-        recalls, remarks = assessment.recalls, []
+        recalls, remarks, rows = assessment.recalls, [], "unseen" if tested else "training"
         if absent := list(recalls.index[recalls.isna()]):
-            remarks.append(f"Not tested, for want of any row: {listed(absent)}.")
+            classes = "class" if len(absent) == 1 else "classes"
+            remarks.append(f"No {rows} row is of {classes} {listed(absent)}.")
         if recalls.min() < 1:
             found = percent(recalls.min(), 3)
+            hardest = list(recalls.index[recalls == recalls.min()])
+            are = "class is" if len(hardest) == 1 else "classes are"
             remarks.append(
-                f"Its hardest class is {recalls.idxmin()}, of whose rows it finds {found}."
+                f"Its hardest {are} {listed(hardest)}, of whose {rows} rows it finds {found}."
             )
         return remarks
     if tested and (covered := tested.test_figures.get("interval_coverage")) is not None:

@@ -1,8 +1,5 @@
 """Parts of the sentences on pages."""
 
-import shlex
-from pathlib import Path
-
 from evofuzzy.report.tables import rounded
 
 
@@ -30,9 +27,3 @@ def against(error: float, baseline: float, name: str) -> str:
     side = f"{'below' if error < baseline else 'above'} the {amount(baseline)} of {name}"
     is_near = baseline / 100 < error < 10 * baseline  # or a share would read "100 %" or "3,000 %"
     return f"{percent(abs(error / baseline - 1))} {side}" if is_near else f"far {side}"
-
-
-def as_argument(folder: Path) -> str:
-    """As it is typed in a shell."""
-    path = folder.as_posix()
-    return shlex.quote(f"./{path}" if path.startswith("-") else path)

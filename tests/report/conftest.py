@@ -47,7 +47,7 @@ def fitted(folder, method, X, y):
 def numbers(tmp_path_factory):
     """The target is in billions, and its error falls by over five times along the front."""
     X, y = table(300)
-    folder = tmp_path_factory.mktemp("a fit") / "it's"
+    folder = tmp_path_factory.mktemp("a fit") / "it's 50% #1 & 数+"
     return fitted(folder, "additive", X.rename(columns=COLUMNS), (y * 1e9).rename(TARGET))
 
 

@@ -40,6 +40,11 @@ def stored_study(folder):
         if dataset == "tied" and method in METHODS[:2]:
             errors[:] = 0.5
         scores = [Score(s.complexity, s.n_rules, *errors[i], i == 0) for i, s in enumerate(systems)]
+        if method == METHODS[1]:
+            scores = [
+                replace(s, objectives={"complexity": s.complexity, "word_gap": 1 / s.rules})
+                for s in scores
+            ]
         history = ((10, 0.1, 3.0), (1000, 1.0 + fold, 1.0)) if len(systems) > 1 else ()
         trial = Trial(tuple(scores or [Score(None, None, *errors[0])]), 10.0, 1.0, history)
         result = Result(cell, trial)

@@ -70,10 +70,10 @@ def test_on_paper_nothing_is_folded_or_cut(browser, numbers, study, program, tmp
         return subprocess.run(command, capture_output=True, check=True, text=True).stdout
 
     text = printed(numbers.page)
-    assert f"{numbers.front.selected_index}: {numbers.front.selected.n_rules} rules" in text
+    assert (
+        f"{numbers.front.selected_index} (selected): {numbers.front.selected.n_rules} rules" in text
+    )
     assert all(f"{row[-1]}" in text for row in browser.rows("Rules"))
     text = printed(study.page)
-    assert (
-        len(re.findall(r"complexity +rule length +seconds", text)) >= 4
-    )  # the tables' last columns
+    assert len(re.findall(r"gap +seconds", text)) >= 4  # the tables' last columns
     assert not browser.all("details[open]")

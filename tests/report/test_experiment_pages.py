@@ -68,7 +68,7 @@ def test_captions_give_the_true_cause(study):
     assert pd.read_csv(study.folder / "fronts.csv")["dataset"][0] == f"'{SETS[0]}"
 
 
-def test_any_model_of_any_run_opens(browser, study, run, tmp_path):
+def test_any_model_of_any_run_opens(browser, study, run):
     open_set(browser, study.page, 0).pick(method="rules", fold=2, seed=1)
     front = front_of(study.store, SETS[0], "rules", 2, 1)
     assert len(browser.all("[name=model] option")) == len(front) == 24
@@ -77,9 +77,7 @@ def test_any_model_of_any_run_opens(browser, study, run, tmp_path):
     error = scores.loc[SETS[0], "rules", 2, 1]["test_half_mse"].iloc[22]
     assert f"Test half MSE {error:.3g}," in browser.text("#front")
     unpack, predict = map(shlex.split, browser.texts("#commands code"))
-    subprocess.run(
-        [sys.executable, *unpack[1:-1], tmp_path / unpack[-1]], cwd=study.folder, check=True
-    )
+    subprocess.run([sys.executable, *unpack[1:]], check=True)
     (X := table(5)[0]).to_csv("new.csv", index=False)
     printed = [float(line.split(",")[0]) for line in run(*predict[1:]).out.splitlines()[1:]]
     assert printed == pytest.approx(front[22].predict(X))
@@ -99,6 +97,18 @@ def test_after_back_the_lists_name_what_is_drawn(browser, study):
     assert browser.picked() == {"method": METHODS[1], "fold": "2", "seed": "0", "model": "1"}
     expected = front_of(study.store, "Plant", METHODS[1], 2, 0)[1].rule_texts()
     assert browser.texts("#rules .place + span") == expected
+
+
+def test_a_set_shows_the_other_objectives_of_a_search(browser, study):
+    open_set(browser, study.page, 2).pick(method=METHODS[1])
+    assert browser.texts("#front .x-title")[1:] == ["Word gap"]
+    assert [text[-13:] for text in browser.texts("[name=model] option")] == [
+        " word gap 0.5",
+        " word gap 0.2",
+    ]
+    assert browser.texts("#rivals h3")[-1] == "Mean test front by word gap"
+    assert browser.texts("#rivals .card:last-child .legend span") == [METHODS[1]]
+    assert len(browser.pick(method="rules").all("#front .chart")) == 1
 
 
 def test_a_failed_run_says_why(browser, study):

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -17,8 +18,11 @@ from sklearn.calibration import calibration_curve
 from sklearn.inspection import partial_dependence
 
 import evofuzzy as ef
-from evofuzzy.fuzzy.front import Front
+from evofuzzy.experiment.holdout import Holdout
+from evofuzzy.experiment.scores import Score, Trial
+from evofuzzy.fuzzy.front import Front, Objective, Training
 from evofuzzy.fuzzy.variables import Numeric
+from evofuzzy.report.fit_page import write_fit_page
 from evofuzzy.report.influence import Influence
 from tests.report.made_up import COLUMNS, page_of
 from tests.samples import random_system, table
@@ -79,6 +83,38 @@ def test_all_of_it_follows_the_pick(browser, numbers, run):
     assert Path("model.py").read_text() == Path("expected/model.py").read_text()
 
 
+def test_commands_follow_a_folder_that_was_moved(browser, numbers):
+    moved = Path(shutil.copytree(numbers.folder, numbers.folder.with_name("$HOME `x`")))
+    browser.open(moved / "report.html")
+    script = 'evofuzzy() { printf %s "$2"; }; ' + browser.texts("#commands code")[0]
+    assert subprocess.check_output(["sh", "-c", script], text=True) == str(moved.resolve())
+    assert str(numbers.folder.parent) not in numbers.page.read_text("utf-8")
+
+
+def test_a_front_of_several_objectives(browser, tmp_path):
+    def front(seed, gaps):
+        systems = tuple(random_system(seed, "additive", n) for n in (1, 4, 8))
+        sizes = tuple(system.complexity for system in systems)
+        objectives = Objective("complexity", sizes), Objective("word_gap", gaps)
+        return Front(systems, 0, Training((3.0, 1.0, 2.0), 4.0), objectives)
+
+    data = ef.Dataset("made up", *table(30))
+    first, second = front(0, (None, 0.9, 0.3)), front(0, (0.2, 0.8, 0.5))
+    figures = second[0].assess(data.X, data.y).figures
+    trial = Trial(tuple(Score(1, 1, error, 1, True, figures) for error in (3, 1, 2)), 1, 1)
+    write_fit_page(tmp_path, first, data, Holdout(data, second, trial, trial))
+    browser.open(tmp_path / "report.html")
+    assert browser.texts("#front .x-title")[1:] == ["Word gap"]
+    assert browser.texts("#picker option")[2].endswith(", word gap 0.3")
+    assert "this method predicts" in browser.text("#verdict")
+    _, narrowest = browser.all("#front .chart:last-child > svg g:first-of-type .dot")
+    browser.click_at(narrowest)
+    assert browser.picked() == {"model": "2"}
+    # The second fit's more accurate models are no larger, but have a wider gap.
+    assert f"a model of complexity {second[0].complexity} predicts" in browser.text("#verdict")
+    assert "a model of this size predicts" in browser.pick(model=1).text("#verdict")
+
+
 def test_picking_by_keyboard_by_click_and_by_address(browser, numbers):
     browser.open(numbers.page, "#model=0").press(TAB, DOWN)
     assert browser.picked() == {"model": "1"}
@@ -131,13 +167,23 @@ def test_classes(browser, classes):
     shown = np.array([figures(row[:2]) for row in browser.rows("Calibration")])
     assert shown == pytest.approx(100 * np.c_[said, was], abs=0.06)
     assert f"right {100 * np.mean(predicted == test.y):.1f} %" in browser.text("#verdict .answer")
-    assert f"hardest class is {labels[recall.argmin()]}" in browser.text("#verdict")
+    assert f"hardest class is {labels[recall.argmin()]}, of whose unseen" in browser.text(
+        "#verdict"
+    )
 
 
 def test_a_class_without_rows_is_said_to_be_untested(tmp_path):
     system, X = random_system(0, "classes"), table(30)[0]
     page = page_of(tmp_path, [system], X, pd.Series(["good", "worn"] * 15, name="state"))
-    assert "Not tested, for want of any row: broken." in page.read_text("utf-8")
+    assert "No training row is of class broken." in page.read_text("utf-8")
+
+
+def test_it_says_what_is_of_training_rows_and_what_is_not_weighted(browser, tmp_path):
+    front, X = Front((random_system(0, "classes"),), 0, Training((1.0,), 1.0)), table(30)[0]
+    y, weight = pd.Series(["good", "worn"] * 15, name="state"), pd.Series(range(30), name="hours")
+    write_fit_page(tmp_path, front, ef.Dataset("made up", X, y, weight=weight), None)
+    assert "of whose training rows it finds" in browser.open(tmp_path / "report.html").text("main")
+    assert "nor those of the inputs below are weighted by hours" in browser.text("#rules")
 
 
 def test_nothing_is_left_out_of_a_large_single_model(browser, tmp_path):
@@ -191,10 +237,11 @@ def test_it_holds_no_rows_inputs(numbers):
     assert numbers.X[COLUMNS["load"]].isin(held).mean() < 0.1
 
 
-def test_a_fit_loads_matplotlib_only_for_plots(tmp_path):
+def test_a_fit_without_plots_loads_no_matplotlib(tmp_path):
     X, y = table(40)
     X.assign(wear=y).to_csv(tmp_path / "rows.csv", index=False)
     fit = ["fit", str(tmp_path / "rows.csv"), "--method", "subtractive", "--out", str(tmp_path)]
+    fit.append("--no-plots")
     script = (
         f"import sys; from evofuzzy.cli.main import app; app({fit}, standalone_mode=False);"
         "sys.exit('matplotlib' in sys.modules)"

@@ -16,12 +16,13 @@ def test_it_follows_the_picked_series(browser, forecast, run):
     systems = ef.Forecaster.load(forecast.folder / "forecaster.json").model
     comparisons = pd.read_csv(forecast.folder / "comparison.csv").groupby("series", sort=False)
     browser.open(forecast.page)
+    assert "; in steps of 6 hours." in browser.text("main")
     assert browser.texts("#picker option") == list(systems)
     for place, (system, (_, table)) in enumerate(zip(systems.values(), comparisons, strict=True)):
         errors = np.sqrt(2 * table.set_index("model")["test_free_run_half_mse"])
         answer = browser.pick(series=place).text("#verdict > p")
         own = errors[table["chosen"].to_numpy()].item()
-        assert f"up to 4 periods ahead have a typical error of {own:#.3g}." in answer
+        assert f"up to 1 day ahead have a typical error of {own:#.3g}." in answer
         assert f"the {errors['persistence']:#.3g} of repeating the last reading" in answer
         assert browser.texts("#rules .place + span") == system.rule_texts()
         assert browser.texts("#verdict .x-ticks span")[-1] == "2024-01-30 18:00"
@@ -45,13 +46,13 @@ def test_report_writes_the_page_again(forecast, run):
     shutil.copytree(forecast.folder, "copy", ignore=shutil.ignore_patterns("report.html"))
     assert "persistence" in run("report", "copy").out
     page = Path("copy/report.html").read_text("utf-8")
-    assert page == forecast.page.read_text("utf-8").replace(str(forecast.folder), "copy")
+    assert page == forecast.page.read_text("utf-8")
 
     # Version 0.1 stored no horizon.
     table = pd.read_csv("copy/comparison.csv", dtype=str)
     table.drop(columns="horizon").to_csv("copy/comparison.csv", index=False)
     assert run("report", "copy").status == 0
-    assert "periods ahead" not in Path("copy/report.html").read_text("utf-8")
+    assert "day ahead" not in Path("copy/report.html").read_text("utf-8")
 
     for damaged in table.drop(columns="chosen"), table.assign(rules="x"), table[:-1]:
         damaged.to_csv("copy/comparison.csv", index=False)

@@ -1,6 +1,6 @@
 // The page of a fit. All of it follows the picked model.
 
-import { commands } from "commands.js";
+import { commands, pathOf } from "commands.js";
 import { byId, fill, note, pageData } from "dom.js";
 import { form } from "form.js";
 import { front, modelOptions } from "front.js";
@@ -12,7 +12,7 @@ import { verdict } from "verdict.js";
 import { words } from "words.js";
 
 const RULE_COLUMNS = {
-  mean_target: { heading: "their mean" },
+  mean_target: { heading: "mean of its rows" },
   confidence: { heading: "share in class", format: "percent" },
   share_in_class: { format: "percent" },
   mean_probability: { format: "percent" },
@@ -44,7 +44,8 @@ const selection = () =>
   "held-out folds" in data.front.curves &&
   note(
     `Model ${data.selected} was selected, as the smallest that does about as well as any on `,
-    "held-out folds. Those are cross-validation within the training rows.",
+    "held-out folds. Those errors are estimates, by cross-validation within the training rows. ",
+    data.verdicts.rows === "unseen" && "The test at the top is a separate one, so it can differ.",
   );
 
 const ruleColumns = (model) =>
@@ -59,11 +60,13 @@ const ruleKey = ({ slopes }) =>
   note(
     `A rule's rows are those that it holds for, of ${data.ruleRows} training rows. `,
     "In a mean, a row counts as far as the rule holds for it. ",
-    slopes > 0 && "What a slope concludes is its mean over those rows.",
+    slopes > 0 && "What a slope concludes is its mean over those rows. ",
+    data.verdicts.weight &&
+      `Neither these figures nor those of the inputs below are weighted by ${data.verdicts.weight}.`,
   );
 
 function commandsFor(index, { calculator }) {
-  const line = (command, file) => `evofuzzy ${command} ${data.folder} ${file} --index ${index}`;
+  const line = (command, file) => `evofuzzy ${command} ${pathOf(".")} ${file} --index ${index}`;
   const interval = calculator.interval.length > 0 ? ` --interval ${schema.coverage}` : "";
   return [
     ["Predict new rows", line("predict", "new.csv") + interval],
@@ -72,10 +75,5 @@ function commandsFor(index, { calculator }) {
   ];
 }
 
-const summaries = models.map((model, index) => ({
-  rules: model.rules.length,
-  complexity: data.front.complexities[index],
-  selected: index === data.selected,
-}));
-const options = () => modelOptions(summaries);
+const options = () => modelOptions(data.front.models);
 picker([{ name: "model", label: "Model", options, initial: () => data.selected }], show);

@@ -1,10 +1,10 @@
 // The page of a forecast. All of it follows the picked series.
 
 import { COLOURS, chart } from "chart.js";
-import { commands } from "commands.js";
+import { commands, pathOf } from "commands.js";
 import { byId, fill, make, note, pageData } from "dom.js";
 import { form } from "form.js";
-import { counted, number } from "numbers.js";
+import { number } from "numbers.js";
 import { picker } from "picker.js";
 import { rules } from "rules.js";
 import { table } from "table.js";
@@ -28,9 +28,9 @@ function show({ series: place }) {
 }
 
 const command = ({ horizon }) =>
-  `evofuzzy forecast readings.csv --model ${data.folder}${horizon ? ` --horizon ${horizon}` : ""}`;
+  `evofuzzy forecast readings.csv --model ${pathOf(".")}${horizon ? ` --horizon ${horizon}` : ""}`;
 
-function path({ path: { times, actual, forecast }, periods, horizon }) {
+function path({ path: { times, actual, forecast }, periods, horizon, lasting }) {
   const [x, dots] = [[...times.keys()], times.length <= 60 && 4];
   return [
     chart({
@@ -44,7 +44,7 @@ function path({ path: { times, actual, forecast }, periods, horizon }) {
     }),
     note(
       "The typical error is the root mean square (RMSE). ",
-      horizon > 1 && `In the chart, a new forecast starts every ${counted(horizon, "period")}. `,
+      horizon > 1 && `In the chart, each forecast runs for ${lasting}, and then a new one starts. `,
       times.length < periods &&
         `It shows the last ${number(times.length)} of ${number(periods)} periods in test.csv.`,
     ),

@@ -2,7 +2,7 @@
 
 import { COLOURS, PALETTE, chart } from "chart.js";
 import { make, note } from "dom.js";
-import { COMPLEXITY } from "front.js";
+import { axisOf } from "front.js";
 
 /** `seriesOf` takes a method's curves, as in report/curves.py, and whether it is the picked one. */
 const CHARTS = [
@@ -12,7 +12,7 @@ const CHARTS = [
     heading: "Attainment",
     caption: "The test front that half of the runs attain, in a band from 25 % to 75 % of them.",
     rows: "Test",
-    x: COMPLEXITY,
+    x: axisOf("complexity"),
     seriesOf: ({ attained }, isPicked) => {
       const [x, best, y, worst] = attained ?? [];
       return attained && { x, y, isStepped: true, band: isPicked && [best, worst] };
@@ -22,7 +22,7 @@ const CHARTS = [
   progressBy("Seconds"),
 ];
 
-export function rivals({ curves, measure, winner }, picked) {
+export function rivals({ curves, tradeOffs, measure, winner }, picked) {
   const prominence = ({ name }) => (name === picked ? 2 : Number(name === winner));
   const ordered = curves.toSorted((a, b) => prominence(a) - prominence(b));
 
@@ -49,7 +49,7 @@ export function rivals({ curves, measure, winner }, picked) {
     return make("div", { class: "card" }, make("h3", {}, heading), drawing, note(caption));
   }
 
-  return make("div", { class: "cards broad" }, CHARTS.map(card));
+  return make("div", { class: "cards broad" }, [...CHARTS, ...tradeOffs.map(tradeOff)].map(card));
 }
 
 function meanFront(rows, part) {
@@ -57,14 +57,28 @@ function meanFront(rows, part) {
     heading: `Mean ${rows.toLowerCase()} front`,
     caption: "Within each complexity, each run's model of lowest training error, averaged.",
     rows,
-    x: COMPLEXITY,
+    x: axisOf("complexity"),
     seriesOf: ({ mean_front: front, is_level: isLevel }) => {
       const [x, y] = [front[0], front[part]];
       if (isLevel) return { x: [-Infinity, Infinity], y: [y[0], y[0]], dashes: "5 5" };
-      return x.length === 1 ? { x, y, width: false, dots: 9 } : { x, y };
+      return lineOrDot(x, y);
     },
   };
 }
+
+/** `fronts` has the mean fronts along another objective, of the methods that have it. */
+function tradeOff({ objective, fronts }) {
+  const x = axisOf(objective);
+  return {
+    heading: `Mean test front by ${x.title.toLowerCase()}`,
+    caption: "Up to each value, each run's model of lowest training error, averaged.",
+    rows: "Test",
+    x,
+    seriesOf: ({ name }) => name in fronts && lineOrDot(fronts[name][0], fronts[name][2]),
+  };
+}
+
+const lineOrDot = (x, y) => (x.length === 1 ? { x, y, width: false, dots: 9 } : { x, y });
 
 function progressBy(cost) {
   return {

@@ -1,6 +1,6 @@
 // The page of one set in an experiment.
 
-import { commands } from "commands.js";
+import { commands, pathOf } from "commands.js";
 import { byId, fill, make, note, pageData } from "dom.js";
 import { front, modelOptions } from "front.js";
 import { number } from "numbers.js";
@@ -41,10 +41,7 @@ async function show(chosen, pick) {
     fill(
       byId("commands"),
       commands([
-        [
-          "Unpack this run, in the experiment's folder",
-          `python -m zipfile -e ${run.file} unpacked`,
-        ],
+        ["Unpack this run", `python -m zipfile -e ${pathOf(`../${run.file}`)} unpacked`],
         ["Predict with this model", `evofuzzy predict unpacked new.csv --index ${chosen.model}`],
       ]),
     );
@@ -59,7 +56,7 @@ function errors({ models, readable }, picked, pick) {
   return [
     make("p", { class: "figures" }, answer),
     front({
-      complexities: each("complexity"),
+      models,
       curves: { "training rows": each("train_error"), "test rows": each("test_error") },
       measure: data.measure,
       picked,

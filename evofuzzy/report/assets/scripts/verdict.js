@@ -32,5 +32,10 @@ export function verdict({ answer, remarks, method, lines }, { weight }) {
       classOf: (row) => (row ? "" : "own"),
     }),
     note(method, weight && ` Rows are weighted by ${weight}.`),
+    "auc" in lines[0][2] &&
+      note(
+        "Log loss judges the probabilities, and lower is better. ",
+        "AUC is 1 if they rank the rows perfectly, and 0.5 by chance.",
+      ),
   ];
 }

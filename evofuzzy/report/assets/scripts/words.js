@@ -15,7 +15,7 @@ export function words({ variables, conjunction, arithmetic }) {
     ),
     make("div", { class: "cards broad" }, variables.map(card)),
     arithmetic.length > 0 && [
-      make("h3", {}, "To work out a prediction"),
+      make("h3", {}, "What a prediction is worked out from"),
       make("pre", { class: "arithmetic" }, arithmetic.join("\n")),
     ],
   ];
