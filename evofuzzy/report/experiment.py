@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from evofuzzy.estimator.settings import threads
+from evofuzzy.experiment.code import our_digest
 from evofuzzy.experiment.plan import digest
 from evofuzzy.experiment.results import PICKS, Results
 from evofuzzy.experiment.statistics import LEVEL
@@ -58,6 +59,7 @@ def write_report(results: Results, jobs: int = 1) -> dict[str, pd.DataFrame]:
         folder / PAGE,
         "experiment",
         f"Experiment: {folder.resolve().name}",
+        report_code=_report_code(),
         answer=_answer(sets, contests[0]),
         results=results,
         sets=sets,
@@ -73,11 +75,19 @@ def write_report(results: Results, jobs: int = 1) -> dict[str, pd.DataFrame]:
 
 
 def is_up_to_date(folder: Path) -> bool:
-    """Whether the report is whole, and newer than the plan and every cell."""
+    """Whether the report is whole, made by this code, and newer than the plan and every cell."""
     if not all((folder / name).exists() for name in PRODUCTS):
+        return False
+    if _report_code().encode() not in (folder / PAGE).read_bytes():
         return False
     sources = [folder / "plan.json", *(folder / "cells").iterdir()]
     return (folder / PAGE).stat().st_mtime_ns > max(path.stat().st_mtime_ns for path in sources)
+
+
+def _report_code() -> str:
+    """A hash of the modules and the pages' assets. A cell's key covers neither."""
+    assets = sorted(Path(__file__).with_name("assets").glob("*/[!.]*"))
+    return digest(our_digest((__name__,)), [path.read_text("utf-8") for path in assets])
 
 
 def _answer(sets: list[Standings], contest: Contest) -> list[str]:

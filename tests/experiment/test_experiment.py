@@ -16,11 +16,13 @@ import pytest
 from sklearn.linear_model import LinearRegression
 
 import evofuzzy as ef
+from evofuzzy.experiment.code import our_digest
 from evofuzzy.experiment.config import read_config
 from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.plan import digest, method_identity
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.trials import try_method
+from evofuzzy.report import comparisons
 from tests import naive
 from tests.samples import table, write_keel
 
@@ -134,6 +136,29 @@ def test_a_rerun_computes_only_what_is_missing_or_damaged(experiment):
     assert "10 cells, of which 6 to run" in experiment("--methods", "linear", "--seeds", 2).err
     assert [path for path in before if cells()[path] != before[path]] == [damaged]
     assert not Path("out/earlier-1").exists()
+
+
+@pytest.mark.parametrize("edited", ["comparisons.py", "assets/styles/page.css"])
+def test_a_rerun_keeps_the_report_until_the_reports_code_changes(experiment, monkeypatch, edited):
+    def written():
+        our_digest.cache_clear()  # as in a new process
+        assert "of which 0 to run" in experiment("--methods", "linear").err
+        return Path("out/tables/chosen.csv").stat().st_mtime_ns
+
+    def read(path, *arguments, **options):
+        text = unedited(path, *arguments, **options)
+        return text + "\n" * (path == ROOT / "evofuzzy/report" / edited)
+
+    experiment("--methods", "linear")
+    first, unedited = written(), Path.read_text
+    assert written() == first
+    if edited.endswith(".py"):
+        path, text = comparisons.__spec__.evofuzzy_source
+        monkeypatch.setattr(comparisons.__spec__, "evofuzzy_source", (path, text + b"\n"))
+    else:
+        monkeypatch.setattr(Path, "read_text", read)
+    assert written() > first
+    our_digest.cache_clear()
 
 
 def test_a_damaged_model_inside_a_cell_is_computed_again(experiment, run):
