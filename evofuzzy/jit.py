@@ -9,7 +9,8 @@ from numba.core import event
 from numba.extending import is_jitted, register_jitable
 
 from evofuzzy.compiling.fallback import warn_of
-from evofuzzy.compiling.inner import InnerCompiler
+from evofuzzy.compiling.shortcuts import by_reference as by_reference
+from evofuzzy.compiling.shortcuts import inner_compiler, kernel_compiler
 from evofuzzy.sources import PACKAGE, as_loaded, top_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -31,7 +32,9 @@ def kernel(function: Function) -> Function:
     """
     if numba.config.DISABLE_JIT:
         return cast(Function, _Disabled()) if _is_ours(function) else function
-    dispatcher = numba.njit(nogil=True, **_options_for(function))(function)
+    dispatcher = numba.njit(nogil=True, **_options_for(function, kernel_compiler))(function)
+    if _is_ours(function) and not is_compiled(function):
+        compiled(function)  # for the kernels that call it
     try:
         from evofuzzy.compiling.cache import Cache
 
@@ -45,7 +48,7 @@ def kernel(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Compile a function that only kernels call. With no entry from Python, it compiles sooner."""
-    return _inner(function)
+    return _inner(function, forceinline=False)  # or it would take after an `inlined` caller
 
 
 def inlined(function: Function) -> Function:
@@ -80,7 +83,7 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 def _inner(function: Function, **options: Any) -> Function:
     if function.__module__:
         as_loaded(function.__module__)  # its file may be edited before a kernel comes to call it
-    compiler = register_jitable(pipeline_class=InnerCompiler, **_options_for(function), **options)
+    compiler = register_jitable(**_options_for(function, inner_compiler), **options)
     function.compiles = function  # type: ignore[attr-defined]  # a wrapper's copy is not itself
     return cast(Function, compiler(function))
 
@@ -89,8 +92,8 @@ def _is_ours(function: Callable[..., Any]) -> bool:
     return top_of(function.__module__ or "") == PACKAGE
 
 
-def _options_for(function: Callable[..., Any]) -> dict[str, Any]:
-    return _OPTIONS if _is_ours(function) else USERS_OPTIONS
+def _options_for(function: Callable[..., Any], compiler: Callable[..., Any]) -> dict[str, Any]:
+    return _OPTIONS | {"pipeline_class": compiler} if _is_ours(function) else USERS_OPTIONS
 
 
 class _Disabled:

@@ -124,18 +124,41 @@ def test_a_kernel_made_around_a_users_function_follows_its_file(ask, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "consequence"),
+    "change", ["del caching.FunctionCache", "del caching.Cache._load_overload"]
+)
+def test_kernels_work_when_private_parts_of_numbas_cache_change(ask, change):
+    said = ask(f"import numba.core.ccallback\nfrom numba.core import caching\n{change}")
+    assert "compiled in every process" in said
+    assert said.endswith("1")
+
+
+OUR_OWN = """
+import typing, warnings
+warnings.showwarning = lambda message, *_: print(message)
+from evofuzzy.jit import by_reference, compiled, kernel
+__name__ = "evofuzzy.jit"
+State = by_reference(typing.NamedTuple("State", [("count", int), ("step", float)]))
+after = compiled(lambda state: state.count + int(state.step))
+print(kernel(lambda state: after(state))(State(40, 2.5)), end="")
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
     [
-        ("del caching.FunctionCache", "compiled in every process"),
-        ("del caching.Cache._load_overload", "compiled in every process"),
-        ("del codegen.JITCodeLibrary", "compiling takes longer"),
-        ("codegen.JITCodeLibrary = type('Other', (), {})", "compiling takes longer"),
+        "",
+        "del codegen.JITCodeLibrary",
+        "codegen.JITCodeLibrary = type('Other', (), {})",
+        "del templates.AttributeTemplate",
     ],
 )
-def test_kernels_work_when_private_parts_of_numba_change(ask, change, consequence):
-    said = ask(f"import numba.core.ccallback\nfrom numba.core import caching, codegen\n{change}")
-    assert consequence in said
-    assert said.endswith("1")
+def test_kernels_work_when_private_parts_of_numbas_compiler_change(change):
+    before = "import numba\nfrom numba.core import codegen\nfrom numba.core.typing import templates"
+    said = python(
+        f"{before}\nnumba.njit(lambda: 0)()\n{change}{OUR_OWN}", Path(__file__).parents[1]
+    )
+    assert ("compiling takes longer" in said) == bool(change)
+    assert said.endswith("42")
 
 
 def test_with_compiling_switched_off_it_says_what_to_do():

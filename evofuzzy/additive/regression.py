@@ -26,7 +26,7 @@ from evofuzzy.additive.guards import allowed_sign, rests_on_enough_rows
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.firing import RuleTable
 from evofuzzy.hedge.moves import Scene, rule_cost
-from evofuzzy.jit import Record, compiled, inlined
+from evofuzzy.jit import Record, by_reference, compiled, inlined
 from evofuzzy.lanes import Blocks, Lanes, load, spread, store, total, widen
 
 PLACE = np.dtype([("cost", "f8"), ("output", "i4"), ("sign", "i4")])
@@ -42,6 +42,7 @@ FIGURES = np.dtype(
 """`variance` is that of the sums, and `noise` the deviance of a row if that is known, or 0."""
 
 
+@by_reference
 class Regression(NamedTuple):
     """The columns are those of the base values, the user's premises, and from `first_free` the
     search's own rules. A candidate takes the next."""

@@ -29,7 +29,7 @@ from evofuzzy.hedge.genes import (
 )
 from evofuzzy.hedge.repair import shorten_words
 from evofuzzy.hedge.sample import Sample, cell
-from evofuzzy.jit import Record, inlined
+from evofuzzy.jit import Record, by_reference, inlined
 from evofuzzy.lanes import LANES, Blocks
 
 MOVES = "invent", "borrow", "shift", "relate", "extend", "swap", "trim", "drop", "nudge"
@@ -44,6 +44,7 @@ LONGEST_NEW_RULE = 2
 LONGEST_NUDGE = 0.1
 
 
+@by_reference
 class Scene(NamedTuple):
     """A chain's model, and what moves may see of it."""
 

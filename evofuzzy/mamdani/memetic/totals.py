@@ -9,7 +9,7 @@ from evofuzzy.fuzzy.firing import RuleTable, fire
 from evofuzzy.hedge.chromosome import Space
 from evofuzzy.hedge.decoding import table_for
 from evofuzzy.hedge.sample import Sample, live_blocks, n_blocks, n_tiles
-from evofuzzy.jit import Record, compiled, inlined
+from evofuzzy.jit import Record, by_reference, compiled, inlined
 from evofuzzy.lanes import (
     LANES,
     Blocks,
@@ -32,6 +32,7 @@ from evofuzzy.mamdani.evaluator import (
 )
 
 
+@by_reference
 class Totals(NamedTuple):
     firing: Blocks
     """`[rule, block]`. It is 0 outside the rule's live blocks, and for a rule that is not there."""
