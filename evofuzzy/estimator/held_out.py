@@ -19,9 +19,9 @@ PRICE = 4e-4
 """To be worth reading, a condition must save this share of the error."""
 ROWS_FOR_ANY = 3.0
 """A model must beat the constant by the error of this many rows, which chance alone often gives."""
-LEAST_OPTIMISM = 0.5
-"""Each condition flatters the training error by at least the noise of this many rows. Akaike's
-figure for a free parameter is 2, and a ridge and a committee leave it less free."""
+IDLE_GAIN = 0.5
+"""Even a condition that means nothing takes the noise of this many rows off the training error.
+A free parameter takes that of one, and a ridge and a committee leave it less free."""
 _ROUNDING = 1e-10
 """A share of the constant's error."""
 
@@ -57,23 +57,12 @@ class HeldOut:
     def errors(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
         """The estimate for a model of each complexity. `trained` is a front's training errors."""
         estimates = self._mean(complexities, [run.errors for run in self.runs])
-        return estimates if trained is None else self._capped(estimates, complexities, trained)
+        return estimates if trained is None else _capped(estimates, np.asarray(trained))
 
     def losses(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
         own = [run.errors if run.losses is None else run.losses for run in self.runs]
         estimates = self._mean(complexities, own)
-        return estimates if trained is None else self._capped(estimates, complexities, trained)
-
-    def _capped(self, estimates: Array, complexities: ArrayLike, trained: ArrayLike) -> Array:
-        """Optimism, the gap from training to unseen rows, grows with complexity.
-
-        So where a simpler model seems to have more, a fold run only failed to find it.
-        """
-        optimism = estimates - np.asarray(trained)
-        noise = 0.5 if self.of_classes else estimates.min()  # half a deviance of 1
-        least = LEAST_OPTIMISM * noise / self.n_rows * np.asarray(complexities)
-        rising = least + np.minimum.accumulate((optimism - least)[::-1])[::-1]
-        return np.asarray(trained + np.maximum(rising, min(optimism.min(), 0)))
+        return estimates if trained is None else _capped(estimates, np.asarray(trained))
 
     def _mean(self, complexities: ArrayLike, by_run: Sequence[ArrayLike]) -> Array:
         wanted = np.asarray(complexities, float)
@@ -113,6 +102,19 @@ class HeldOut:
         """The best, at a small price for each condition: so of about equal ones, the smallest."""
         errors = self.losses(complexities, trained) + _ROUNDING * self.losses([0])
         sizes = np.asarray(complexities)
-        return int(
-            np.argmin(errors * (1 + PRICE * sizes + ROWS_FOR_ANY / self.n_rows * (sizes > 0)))
-        )
+        priced = errors * (1 + PRICE * sizes + ROWS_FOR_ANY / self.n_rows * (sizes > 0))
+        if trained is not None:
+            noise = 0.5 if self.of_classes else errors.min()  # half a deviance of 1
+            earned = np.asarray(trained) + IDLE_GAIN * noise / self.n_rows * sizes
+            priced[earned > np.minimum.accumulate(earned)] = np.inf
+        return int(priced.argmin())
+
+
+def _capped(estimates: Array, trained: Array) -> Array:
+    """Optimism, the gap from training to unseen rows, grows with complexity.
+
+    So where a simpler model seems to have more, some fold runs only failed to find it.
+    """
+    optimism = estimates - trained
+    rising = np.minimum.accumulate(optimism[::-1])[::-1]
+    return np.asarray(trained + np.maximum(rising, np.minimum(optimism, 0)))

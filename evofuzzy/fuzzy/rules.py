@@ -63,6 +63,11 @@ class Rule:
         return self.conclusion.slopes if isinstance(self.conclusion, Line) else ()
 
     @property
+    def label(self) -> str:
+        """The class that it speaks of, if it is a classifier's."""
+        return str(self.conclusion.label if isinstance(self.conclusion, Line) else self.conclusion)
+
+    @property
     def weight_text(self) -> str:
         return "" if self.weight == 1 else f" WITH weight {self.weight:.4g}"
 

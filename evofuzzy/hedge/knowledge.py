@@ -96,11 +96,11 @@ def with_premises(problem: Problem, rules: Any) -> Problem:
             premise[name][: len(parts)] = values
     if space.n_targets > 1:
         base = RuleBase(tuple(inputs), tuple(said.values()), "product")
-        premises["output"] = indicated_classes(base, problem)
+        premises["output"] = _indicated_classes(base, problem)
     return replace(problem, space=space._replace(premises=premises))
 
 
-def indicated_classes(base: RuleBase, problem: Problem) -> list[int]:
+def _indicated_classes(base: RuleBase, problem: Problem) -> list[int]:
     """For each rule, the class that is most over-represented where it fires."""
     data, rows = problem.data, problem.rows[:TILE_ROWS]
     firing = np.exp(base.premises.log_firing(base.columns(data.X[rows]))) * data.weight[rows]

@@ -13,7 +13,6 @@ from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import MAXIMAL, N_WORDS, place_words, word_step
-from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import RELATIONS, Rule
 from evofuzzy.fuzzy.sets import FuzzySet, Triangle
 from evofuzzy.fuzzy.system import RuleSystem
@@ -27,9 +26,9 @@ from evofuzzy.hedge.chromosome import (
     empty_population,
 )
 from evofuzzy.hedge.genes import relation_for
-from evofuzzy.hedge.knowledge import indicated_classes
 from evofuzzy.hedge.problem import Problem
 from evofuzzy.hedge.starts import fit_into
+from evofuzzy.levels import level_name
 
 VAGUE = 0.5
 """A set becomes "don't care" if its mean membership over the training rows is above this."""
@@ -89,8 +88,8 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
         values = _values(system, inputs, rules)
         genes, outputs = _fitted(problem.axes[-1], values, space.max_k, space)
     else:
-        base = RuleBase(tuple(inputs), _premises_only(system, inputs), system.conjunction)
-        genes, outputs = np.full(2, 0.5), indicated_classes(base, problem)
+        codes = {level_name(label): code for code, label in enumerate(problem.data.classes)}
+        genes, outputs = np.full(2, 0.5), [codes.get(rule.label, 0) for rule in system.rules]
     draft.partitions[len(inputs) :], draft.n_rules[0] = (*genes, space.max_k, 0, 0), len(rules)
     found = []
     for length in range(1, space.max_conditions + 1):
@@ -103,15 +102,6 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
                 gene["relation"][place] = relation_for(said[column], rule[column].relation, last)
         found.append(fit_into(draft, space))
     return [chromosome for chromosome in found if chromosome is not None]
-
-
-def _premises_only(system: RuleSystem, inputs: Sequence[Variable]) -> tuple[Rule, ...]:
-    """Without conditions on levels that these rows lack."""
-    words = {variable.name: variable.words for variable in inputs}
-    return tuple(
-        Rule(tuple(each for each in rule.conditions if each.word in words[each.variable]), "")
-        for rule in system.rules
-    )
 
 
 def _parts(rule: Rule, inputs: Sequence[Variable], problem: Problem) -> dict[int, _Part]:

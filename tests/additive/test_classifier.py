@@ -27,7 +27,7 @@ def test_it_says_just_what_made_the_classes():
     X, y, chance = faults(4_000)
     model = fit(X, y)
     slope, level = model.system_.rules[:2]
-    assert model.system_.complexity <= 4
+    assert model.system_.complexity <= 6
     assert slope.slopes[0].coefficient == pytest.approx(1 / 20, rel=0.1)
     assert level.conclusion.intercept == pytest.approx(2, abs=0.2)
     assert abs(model.predict_proba(X)[:, 1] - chance).mean() < 0.02

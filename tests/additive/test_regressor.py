@@ -105,7 +105,7 @@ def test_a_simple_truth_gets_a_model_as_simple(noise):
     X, _ = table(400, seed=1)
     y = X["speed"] / 7 - X["load"] * (X["month"] == "may")
     y += noise * np.random.default_rng(10).normal(size=400)
-    assert fit(X, y, max_evaluations=None).system_.complexity in (4, 5)
+    assert fit(X, y, max_evaluations=None).system_.complexity in (3, 4)
 
 
 def test_a_skewed_input_gets_its_slope():

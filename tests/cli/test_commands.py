@@ -58,7 +58,7 @@ def test_a_different_run_is_not_overwritten(run):
         (["fit", "absent.dat"], "absent.dat: no such file"),
         (["fit", "wear.dat", "--target", "cost"], "no column 'cost'; it has: speed"),
         (["fit", "wear.dat", "--method", "magic"], "there are: additive, memetic"),
-        (["fit", "wear.dat", "--set", "rules=3"], "no setting 'rules'"),
+        (["fit", "wear.dat", "--set", "ruls=3"], "no setting 'ruls'"),
         (["fit", "wear.dat", "--set", "max_rules"], "KEY=VALUE"),
         (["fit", "wear.dat", "--seed", "x"], "--seed"),
         (["fit"], "DATA"),

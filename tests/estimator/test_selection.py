@@ -23,6 +23,12 @@ def curve(*errors, n_rows=10_000):
     return HeldOut([FoldErrors(range(len(errors)), errors, 1.0)], n_rows)
 
 
+def test_conditions_that_gain_only_what_chance_gives_are_passed_over():
+    held_out = curve(9, *np.linspace(1, 0.8, 30), n_rows=100)
+    assert held_out.choose([0, 1, 30], [9, 0.8, 0.5]) == 2
+    assert held_out.choose([0, 1, 30], [9, 0.8, 0.7]) == 1
+
+
 def test_a_small_model_is_not_blamed_for_fold_runs_that_failed_to_find_it():
     held_out, sizes, trained = curve(9, 8, 7, *[1.1] * 9), [0, 1, 6], [9, 1.0001, 1]
     assert held_out.choose(sizes) == 2
