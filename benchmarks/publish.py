@@ -21,7 +21,6 @@ from evofuzzy.experiment.statistics import compare
 from evofuzzy.files import write_text
 from evofuzzy.plot.style import panels, save_figure
 from evofuzzy.report import figures
-from evofuzzy.report.curves import curves_of
 from evofuzzy.report.tables import ResultTable
 
 OUT = Path(__file__).parents[1] / "results"
@@ -115,7 +114,7 @@ def protocol(results, labels):
     ]
     for dataset in results.datasets:
         name = dataset.removeprefix("keel:")
-        drawing = figures.mean_fronts(curves_of(results, dataset))
+        drawing = figures.mean_fronts(results, dataset)
         save_figure(drawing, OUT / "fronts" / f"{name}.png", dpi=110)
     return [
         section(

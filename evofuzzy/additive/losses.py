@@ -31,7 +31,7 @@ CROWDED_END = 0.02
 WILD_REACHES = 4
 """Past its reach a row pulls the same wherever it lies. So one that lies farther than this many is
 brought in, or its loss would drown that of all others."""
-EVIDENCE_SPREAD = 8.0
+EVIDENCE_SPREAD = 6.0
 """What the evidence is taken to vary by, where a number has its standard deviation."""
 MAX_CLASSES = 100
 

@@ -133,7 +133,7 @@ def _write_figures(folder: Path, curves: dict[str, SetCurves], jobs: int) -> Non
 def _write_trade_offs(folder: Path, results: Results, stems: dict[str, str]) -> None:
     for dataset, stem in stems.items():
         for objective, curves in trade_off_curves(results, dataset).items():
-            figure = figures.mean_fronts(curves, objective)
+            figure = figures.fronts_against(curves, objective)
             save_figure(figure, folder / f"{stem}-front-{objective}.png", figures.DPI)
 
 

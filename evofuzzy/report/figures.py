@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.statistics import LEVEL, Comparison
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.plot.style import (
@@ -20,7 +21,7 @@ from evofuzzy.plot.style import (
     plain,
     save_figure,
 )
-from evofuzzy.report.curves import MethodCurves, SetCurves
+from evofuzzy.report.curves import MethodCurves, SetCurves, curves_of
 
 DPI = 150
 _MARKERS = "os^Dv<>ph"
@@ -45,13 +46,18 @@ class _Look(NamedTuple):
 
 
 def write_figures(folder: Path, stem: str, curves: SetCurves) -> None:
-    drawings = {"front": mean_fronts, "attainment": attainment, "convergence": convergence}
+    drawings = {"front": fronts_against, "attainment": attainment, "convergence": convergence}
     for name, draw in drawings.items():
         if (figure := draw(curves)) is not None:
             save_figure(figure, folder / f"{stem}-{name}.png", DPI)
 
 
-def mean_fronts(curves: SetCurves, objective: str = "complexity") -> Figure:
+def mean_fronts(results: Results, dataset: str) -> Figure:
+    """Each method's mean front on one set, on training and on test rows."""
+    return fronts_against(curves_of(results, dataset))
+
+
+def fronts_against(curves: SetCurves, objective: str = "complexity") -> Figure:
     figure, axes = panels(1, 2, (4.6, 3.7), sharey=True)
     drawn: dict[str, Any] = {}
     values: list[float] = []
