@@ -8,6 +8,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.rules import RELATIONS, Condition, Relation
 from evofuzzy.fuzzy.sets import Trapezoid, Triangle
 from evofuzzy.fuzzy.variables import Numeric, Variable
+from evofuzzy.levels import finder, folded_level
 
 _END = r" AND (?=.)| THEN (?P<then>.*)|$"
 _BRACKET_AND_END = rf"(?: \((?P<bracket>[^()]*)\))?(?:{_END})"
@@ -69,11 +70,13 @@ def read_rule(text: str, inputs: Sequence[Variable]) -> tuple[list[Said], str | 
 def take(
     text: str, known: Sequence[str], ending: str, kind: str, allowed: str
 ) -> tuple[str, re.Match[str]]:
-    """The longest of `known` with which the text begins, and the `ending` that follows it."""
-    pattern = re.compile(ending, re.IGNORECASE)
-    for option in sorted(known, key=len, reverse=True):
-        spelled = " ".join(option.split())
-        if text.startswith(spelled) and (end := pattern.match(text, len(spelled))):
+    """The longest of `known` with which the text begins, and the `ending` that follows it.
+
+    It may be spelled in any way that a table's cell may.
+    """
+    pattern, find = re.compile(ending, re.IGNORECASE), finder(dict.fromkeys(known), folded_level)
+    for stop in range(len(text), -1, -1):
+        if (end := pattern.match(text, stop)) and (option := find(text[:stop])) is not None:
             return option, end
     unknown = pattern.split(text, maxsplit=1)[0]
     raise InputError(f"unknown {kind} {unknown!r}; {allowed} are: {', '.join(known) or 'none'}")

@@ -4,6 +4,7 @@ import evofuzzy as ef
 from evofuzzy.fuzzy.premise_text import parse_premise, read_premise
 from evofuzzy.fuzzy.rules import Condition
 from evofuzzy.fuzzy.sets import Trapezoid, Triangle
+from evofuzzy.fuzzy.variables import Nominal
 from tests.samples import KINDS, concrete, random_system
 
 INPUTS = concrete().inputs
@@ -15,6 +16,16 @@ def test_what_is_printed_is_read_back(kind, seed):
     system = random_system(seed, kind)
     read = [parse_premise(text, system.inputs) for text in system.rule_texts()]
     assert read == [rule.conditions for rule in system.rules]
+
+
+def test_names_and_levels_match_as_in_a_table():
+    inputs = Nominal("Région", ("Süd", "a", "A"), "a"), Nominal("flag", ("False", "True"), "True")
+    read = parse_premise("RE\u0301GION is süd AND flag is TRUE AND région is A", inputs)
+    assert [(each.variable, each.word) for each in read] == [
+        ("Région", "Süd"),
+        ("flag", "True"),
+        ("Région", "A"),
+    ]
 
 
 @pytest.mark.parametrize(
