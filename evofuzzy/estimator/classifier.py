@@ -43,14 +43,15 @@ class FrontClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
             return training_set(frame, targets, sample_weight, classes=classes)
         own = checked_weights(sample_weight, len(labels))
         places = class_places(labels, list(classes))
-        factors = _class_weights(self.class_weight, classes, places, own)
+        factors = class_factors(self.class_weight, classes, places, own)
         data = training_set(frame, targets, own * factors[places], classes=classes)
         return replace(data, class_weights=tuple(factors.tolist()))
 
 
-def _class_weights(
+def class_factors(
     wish: ClassWeight, classes: NDArray[Any], places: Indices, weight: Array
 ) -> Array:
+    """For each class. `places` is each row's class, and `weight` is its own."""
     if wish == "balanced":
         totals = np.bincount(places, weight, len(classes))
         return np.asarray(totals[totals > 0].mean() / np.where(totals > 0, totals, np.inf))

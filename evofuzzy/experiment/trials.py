@@ -1,6 +1,7 @@
 """Fitting one method on training rows, and scoring its models on those and on test rows."""
 
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -16,11 +17,13 @@ from threadpoolctl import ThreadpoolController
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.base import FrontEstimator
+from evofuzzy.estimator.classifier import class_factors
 from evofuzzy.experiment import encodings
 from evofuzzy.experiment.baselines import assessed, members
 from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.assessment import Assessment
+from evofuzzy.fuzzy.columns import checked_weights
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.readability import conclusion_gap, stride_for
 from evofuzzy.fuzzy.system import RuleSystem
@@ -159,6 +162,9 @@ def _outside_scores(
     to_fit, encode = encoding(train)
     # A penalty is set against the sum of the weights, so that sum is the number of rows.
     weight = None if train.weight is None else (train.weight / train.weight.mean()).to_numpy()
+    if baseline and isinstance(wish := getattr(model, "class_weight", None), Mapping):
+        model.set_params(class_weight=None)
+        weight = _with_classes_weighted(weight, wish, train.y)
     seconds = _timed_fit(
         model, to_fit, (train.y if unit == 1 else train.y / unit).to_numpy(), weight
     )
@@ -170,6 +176,13 @@ def _outside_scores(
         for one, size, rules, selected in members(model)
     ]
     return scores, seconds
+
+
+def _with_classes_weighted(weight: Any, wish: Mapping[Any, float], y: pd.Series) -> Any:
+    """A file spells every class as text, and boosting knows its classes only by number."""
+    own, labels = checked_weights(weight, len(y)), y.astype("category").cat
+    places = labels.codes.to_numpy()
+    return own * class_factors(wish, labels.categories.to_numpy(), places, own)[places]
 
 
 def _timed_fit(model: Any, X: Any, y: Any, weight: Any) -> float:

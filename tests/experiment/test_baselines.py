@@ -72,3 +72,12 @@ def test_levels_that_say_nothing_do_not_mislead_trees(shops):
     noise = np.random.default_rng(1).normal(size=600)
     X = X[:600]
     assert share_explained("tree", X, (3.5 * X["x"] + noise).rename("sales")) > 0.35
+
+
+@pytest.mark.parametrize("name", ["linear", "boosting"])
+def test_a_class_is_weighted_as_a_file_spells_it(name):
+    X, y = pd.DataFrame({"x": np.zeros(100)}), pd.Series([7] * 10 + [3] * 90, name="code")
+    data = ef.Dataset("codes", X, y).with_classes()
+    method = METHODS[name].for_data(data, name).with_settings({"class_weight": {"7": 9}})
+    (score,) = try_method(method, 0, data, data)[0].scores
+    assert score.test_error == pytest.approx(np.log(2), abs=1e-3)
