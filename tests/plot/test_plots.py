@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from sklearn.metrics import confusion_matrix
 
 import evofuzzy as ef
 from evofuzzy.fuzzy.front import Training
+from evofuzzy.plot import fonts
 from evofuzzy.plot.models import all_sets
 from evofuzzy.plot.style import save_figure
 from tests.samples import boiler, concrete, random_system, table
@@ -97,6 +99,14 @@ def test_a_letter_that_the_default_font_lacks_comes_from_another(ax, tmp_path):
     ax.set_title("\N{MATHEMATICAL SCRIPT CAPITAL A}")  # matplotlib's STIX fonts have it
     save_figure(ax.figure, tmp_path / "figure.png")
     assert len(ax.title.get_fontfamily()) == 2
+
+
+def test_a_font_that_was_installed_after_matplotlib_is_found(monkeypatch):
+    (letters, *_) = (each for each in fontManager.ttflist if each.name == "STIXGeneral")
+    monkeypatch.setattr(fontManager, "ttflist", [])
+    monkeypatch.setattr(fonts, "findSystemFonts", lambda: [__file__, letters.fname])
+    fonts._regular_fonts.__wrapped__()
+    assert {each.name for each in fontManager.ttflist} == {"STIXGeneral"}
 
 
 def test_plots_of_training(ax):
