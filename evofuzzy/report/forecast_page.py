@@ -66,7 +66,7 @@ def _series(series: StoredSeries, recipe: Recipe, most: int) -> dict[str, Any]:
 def _answer(
     recipe: Recipe, horizon: int | None, error: float, baselines: dict[str, float]
 ) -> list[str]:
-    ahead = f" {'up to ' * (horizon > 1)}{recipe.lasting(horizon)} ahead" if horizon else ""
+    ahead = f", {'up to ' * (horizon > 1)}{recipe.lasting(horizon)} ahead," if horizon else ""
     lead = f"On the unseen last fifth of the time, forecasts of {recipe.target}{ahead}"
     if not np.isfinite(error):
         return [f"{lead} run away without limit.", "Do not use this model."]

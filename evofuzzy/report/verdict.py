@@ -161,9 +161,12 @@ def _remarks(assessment: Assessment, tested: Score | None) -> list[str]:
                 f"Its hardest {are} {listed(hardest)}, of whose {rows} rows it finds {found}."
             )
         return remarks
+    remarks = []
+    if tested and assessment.figures["r2"] <= 0:
+        remarks.append(f"It does no better than {_MEAN}.")
     if tested and (covered := tested.test_figures.get("interval_coverage")) is not None:
-        return [f"Its {percent(COVERAGE)} intervals hold {percent(covered)} of those rows."]
-    return []
+        remarks.append(f"Its {percent(COVERAGE)} intervals hold {percent(covered)} of those rows.")
+    return remarks
 
 
 def _of_classes(assessment: Assessment) -> dict[str, Any]:

@@ -18,7 +18,8 @@ from sklearn.calibration import calibration_curve
 from sklearn.inspection import partial_dependence
 
 import evofuzzy as ef
-from evofuzzy.experiment.holdout import Holdout
+from evofuzzy.experiment.holdout import Holdout, hold_out
+from evofuzzy.experiment.methods import LEARNERS
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.front import Front, Objective, Training
 from evofuzzy.fuzzy.variables import Numeric
@@ -53,6 +54,7 @@ def test_the_answer_comes_first(browser, numbers):
     assert linear[0] ** 2 / 2 == pytest.approx(numbers.holdout.linear.selected.test_error)
     saved = f"{100 * (1 - own[0] / linear[0]):.0f} % below the {linear[0]:,.0f} of a linear model"
     assert f"{own[0]:,.0f}. That is {saved}" in browser.text("#verdict .answer")
+    assert "no better" not in browser.text("#verdict")
     assert browser.each("#verdict table", "element.getBoundingClientRect().bottom")[0] < 500
     assert len(browser.all("#misses .dot")) == len(test)
 
@@ -83,8 +85,8 @@ def test_all_of_it_follows_the_pick(browser, numbers, run):
     assert Path("model.py").read_text() == Path("expected/model.py").read_text()
 
 
-def test_commands_follow_a_folder_that_was_moved(browser, numbers):
-    moved = Path(shutil.copytree(numbers.folder, numbers.folder.with_name("$HOME `x`")))
+def test_commands_follow_a_folder_that_was_moved(browser, numbers, tmp_path):
+    moved = shutil.copytree(numbers.folder, tmp_path / "$HOME `x`")
     browser.open(moved / "report.html")
     script = 'evofuzzy() { printf %s "$2"; }; ' + browser.texts("#commands code")[0]
     assert subprocess.check_output(["sh", "-c", script], text=True) == str(moved.resolve())
@@ -184,6 +186,16 @@ def test_it_says_what_is_of_training_rows_and_what_is_not_weighted(browser, tmp_
     write_fit_page(tmp_path, front, ef.Dataset("made up", X, y, weight=weight), None)
     assert "of whose training rows it finds" in browser.open(tmp_path / "report.html").text("main")
     assert "nor those of the inputs below are weighted by hours" in browser.text("#rules")
+
+
+def test_noise_is_called_no_better_than_the_mean_whatever_its_columns_names(browser, tmp_path):
+    X = pd.DataFrame(np.random.default_rng(0).random((60, 3)), columns=["append", "submit", "y"])
+    data, learner = ef.Dataset("noise", X, y := X.pop("y")), LEARNERS["subtractive"]
+    front = learner.build(0).fit(X, y).front_
+    write_fit_page(tmp_path, front, data, hold_out(learner, 0, data))
+    browser.open(tmp_path / "report.html")
+    assert "It does no better than always guessing the mean." in browser.text("#verdict")
+    assert browser.each("form input", "element.name") == ["append", "submit"]
 
 
 def test_nothing_is_left_out_of_a_large_single_model(browser, tmp_path):

@@ -22,7 +22,7 @@ def test_it_follows_the_picked_series(browser, forecast, run):
         errors = np.sqrt(2 * table.set_index("model")["test_free_run_half_mse"])
         answer = browser.pick(series=place).text("#verdict > p")
         own = errors[table["chosen"].to_numpy()].item()
-        assert f"up to 1 day ahead have a typical error of {own:#.3g}." in answer
+        assert f"up to 1 day ahead, have a typical error of {own:#.3g}." in answer
         assert f"the {errors['persistence']:#.3g} of repeating the last reading" in answer
         assert browser.texts("#rules .place + span") == system.rule_texts()
         assert browser.texts("#verdict .x-ticks span")[-1] == "2024-01-30 18:00"

@@ -43,7 +43,8 @@ function furnish(node, attributes, children) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (isGiven(value)) node.setAttribute(name, value);
   }
-  for (const child of children.flat(Infinity).filter(isGiven)) node.append(child);
+  const { append } = Element.prototype; // a form's field of that name hides the form's own
+  for (const child of children.flat(Infinity).filter(isGiven)) append.call(node, child);
   return node;
 }
 

@@ -30,7 +30,7 @@ export function form(model, schema) {
     const valueOf = !cells.some(Number.isNaN) && evaluator(steps, cells);
     const answer = schema.labels.length > 0 ? likeliestClass : predictedNumbers;
     fill(result, valueOf && answer(model.calculator, schema, valueOf), remarks);
-    fill(parts, valueOf && partsOf(model, valueOf));
+    fill(parts, valueOf && model.rules.length > 0 && partsOf(model, valueOf));
   }
 
   update();
