@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from evofuzzy.fuzzy.system import RuleSystem
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d*\.?\d+")
+_HARMLESS = re.compile(r"[+-]?\d*\.?\d+|[+-]")
+"""A number, or a sign alone, which is a common name for a class."""
 
 
 def result_columns(system: "RuleSystem") -> list[str]:
@@ -29,5 +30,5 @@ def to_csv(frame: pd.DataFrame) -> str:
 
 
 def _as_text(cell: Any) -> Any:
-    risky = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    risky = isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell)
     return f"'{cell}" if risky else cell

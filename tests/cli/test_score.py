@@ -1,6 +1,7 @@
 """Rare classes, row weights, and `evofuzzy score`."""
 
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn import metrics
 
 import evofuzzy as ef
 from evofuzzy.data.splits import validation_folds
+from tests.samples import random_system, table
 
 CLASSES = "--method", "weighted-rules", "--set", "max_epochs=10", "--out", "out"
 NUMBERS = "--method", "anfis", "--set", "max_epochs=3", "--out", "out"
@@ -122,3 +124,10 @@ def test_intervals_from_the_command_line_and_in_an_experiment(run):
     assert "such as 0.9" in run("predict", "out", "rows.csv", "--interval", 90).err
     run("experiment", "rows.csv", "--methods", "additive", *brief, "--jobs", 1, "--out", "study")
     assert 0.85 < pd.read_csv("study/fronts.csv")["test_interval_coverage"].mean() < 0.95
+
+
+def test_classes_named_by_a_sign_are_predicted_as_they_are_spelled(run):
+    system = random_system(0, "odds", 0)
+    ef.save(replace(system, output=replace(system.output, classes=("-", "+"))), "model.json")
+    table(3)[0].to_csv("rows.csv", index=False)
+    assert run("predict", "model.json", "rows.csv").out.splitlines()[1].startswith("+,")
