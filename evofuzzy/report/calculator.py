@@ -19,6 +19,7 @@ def schema(system: RuleSystem) -> dict[str, Any]:
         "markers": system.spelling.markers,
         "targets": system.output.names,
         "labels": list(map(level_name, system.output.labels)),
+        "positive": system.output.positive,
         "coverage": COVERAGE,
     }
 

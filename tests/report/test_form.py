@@ -99,3 +99,12 @@ def test_a_row_outlasts_a_change_of_model(browser, numbers):
     shown = browser.each(".prediction, .lower, .upper", "element.value")
     system = numbers.front[last - 1]
     assert same(shown, [*system.predict(row), *system.predict_interval(row)[0]], tolerance=1e-3)
+
+
+def test_the_curves_are_of_the_class_that_the_rules_speak_of(browser, tmp_path):
+    system, X = random_system(3, "odds"), table(12)[0]
+    browser.open(page_of(tmp_path, [system], X, pd.Series(system.predict(X), name="wear")))
+    text = browser.run("return document.body.innerText")
+    assert "the odds that state is good" in text
+    assert "probability of good" in text
+    assert "probability of worn" not in text

@@ -8,27 +8,27 @@ import { bar, table } from "table.js";
 const DASHES = [false, "6 4", "1 4"];
 
 /** The first two arguments are of report/influence.py. */
-export function influence(used, { spreads, rows, swaps }, { inputs, targets, labels }) {
+export function influence(used, { spreads, rows, swaps }, { inputs, targets, labels, positive }) {
   const isUsed = new Set(used.map((each) => each.input));
   const idle = inputs.filter((_, position) => !isUsed.has(position)).map(({ name }) => name);
   const unused = idle.length > 0 && note(`Not used by this model: ${idle.join(", ")}.`);
   if (used.length === 0) return unused;
 
   // Of two classes, one's probability says it all.
-  const first = labels.length === 2 ? 1 : 0;
+  const shown = (all) => (labels.length === 2 ? [all[positive]] : all);
   const isShare = labels.length > 0;
-  const names = isShare ? labels.slice(first).map((each) => `probability of ${each}`) : targets;
+  const names = isShare ? shown(labels).map((each) => `probability of ${each}`) : targets;
   const looks = names.map((name, place) => ({
     name,
     colour: colourOf(place, names.length),
     width: 2,
     dashes: DASHES[place % DASHES.length],
   }));
-  const y = { include: extent(used.flatMap(({ curves }) => curves.slice(first).flat())), isShare };
+  const y = { include: extent(used.flatMap(({ curves }) => shown(curves).flat())), isShare };
 
   function card({ input, share, curves }) {
     const { name, levels } = inputs[input];
-    const series = looks.map((look, place) => ({ ...look, y: curves[first + place] }));
+    const series = looks.map((look, place) => ({ ...look, y: shown(curves)[place] }));
     return make(
       "div",
       { class: "card" },
