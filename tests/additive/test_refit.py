@@ -7,6 +7,8 @@ from scipy.optimize import nnls
 from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor, Ridge
 
 import evofuzzy as ef
+from evofuzzy.additive.losses import EVIDENCE_SPREAD
+from evofuzzy.additive.solving import EFFECT_SPREAD
 from evofuzzy.fuzzy.intervals import Intervals
 from evofuzzy.fuzzy.outputs import EvidenceOutput, Fitting, MultiplyingOutput
 from evofuzzy.hedge.axes import axis_of
@@ -124,7 +126,9 @@ def test_evidence_is_that_of_a_logistic_regression_with_the_classes_weights(clas
     weights = dict(zip(classes, (1.0, 3.0, 2.0), strict=False))
     system = under(for_classes(tuple(classes), labels), class_weights=tuple(weights.values()))
     rows, weight = columns(PLAIN) / units(X), pd.Series(y).map(weights)
-    peer = LogisticRegression(C=16, solver="newton-cholesky", tol=1e-10)
+    peer = LogisticRegression(
+        C=(EFFECT_SPREAD * EVIDENCE_SPREAD) ** 2, solver="newton-cholesky", tol=1e-10
+    )
     peer.fit(rows, y, weight / weight.mean())
     front = ef.refit(system, X, y)
     assert front.selected.predict_proba(X) == pytest.approx(peer.predict_proba(rows), abs=1e-5)
