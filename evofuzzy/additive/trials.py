@@ -42,7 +42,7 @@ from evofuzzy.additive.solving import (
 )
 from evofuzzy.evolution.chance import below, chance
 from evofuzzy.hedge.annealing import REJECTED, Bar, allowance
-from evofuzzy.hedge.genes import ABSENT, same_conditions
+from evofuzzy.hedge.genes import ABSENT, is_bare_slope, same_conditions
 from evofuzzy.hedge.moves import DROP, INVENT, NUDGE, Scene, propose
 from evofuzzy.jit import compiled, inlined
 
@@ -135,9 +135,13 @@ def _try_rule(move: int, bar: Bar, scene: Scene, fit: Regression) -> bool:
 
 @inlined
 def _is_in_the_model(scene: Scene, fit: Regression) -> bool:
-    output = fit.places[n_columns(scene, fit)].output
+    """Bare slopes on one input are the same rule, and two of them would halve its ridge."""
+    rule, output = scene.draft.rules[0], fit.places[n_columns(scene, fit)].output
     for index in range(scene.model.n_rules[0]):
-        is_alike = same_conditions(scene.draft.rules[0], scene.model.rules[index])
+        other = scene.model.rules[index]
+        is_alike = same_conditions(rule, other) or (
+            is_bare_slope(rule) and is_bare_slope(other) and rule.variable[0] == other.variable[0]
+        )
         if is_alike and fit.places[index + n_bases(fit)].output == output:
             return True
     return False

@@ -73,6 +73,11 @@ def slope_place(rule: Record) -> int:
 
 
 @inlined
+def is_bare_slope(rule: Record) -> bool:
+    return bool(rule.length == 1 and rule.relation[0] == SLOPE)
+
+
+@inlined
 def same_conditions(rule: Record, other: Record) -> bool:
     # One branch settles nearly every pair, and so is well predicted.
     if (rule.length != other.length) | _differs(rule, other, 0):

@@ -21,6 +21,7 @@ from evofuzzy.hedge.genes import (
     ABSENT,
     add_condition,
     drop_condition,
+    is_bare_slope,
     place_of,
     random_input,
     relation_for,
@@ -85,7 +86,7 @@ def propose(move: int, source: int, scene: Scene) -> bool:
 @inlined
 def rule_cost(rule: Record, scene: Scene) -> float:
     """Its length; more for each hedge and less for a bare slope, so that the plainer rule wins."""
-    if rule.length == 1 and rule.relation[0] == SLOPE:
+    if is_bare_slope(rule):
         return BARE_SLOPE_COST
     hedges = 0
     for place in range(rule.length):
