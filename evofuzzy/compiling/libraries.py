@@ -90,6 +90,13 @@ class Whole(_Linking):
 class Search(Whole):
     """A kernel that takes a search's state. It is large, and its long loops are in `Lanes`."""
 
+    def add_ir_module(self, module: Any) -> None:
+        if module.name == "wrapper":  # thousands of instructions, which run once a call
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.attributes.add("optnone")
+        super().add_ir_module(module)
+
     def _pass_builder(self) -> Any:
         tuning = llvm.create_pipeline_tuning_options(speed_level=min(config.OPT, 2))
         tuning.loop_vectorization = False

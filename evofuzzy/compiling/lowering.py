@@ -18,6 +18,7 @@ class LeanLower(Lower):  # type: ignore[misc]
         super().pre_lower()
         for kind, argument in zip(self.fndesc.argtypes, self.fnargs, strict=True):
             if isinstance(kind, Reference) and not self.fndesc.inline:
+                self.function.attributes.add("noinline")  # LLVM is slow on one long function
                 layout = self.context.get_value_type(kind.target)
                 argument.attributes.add("noalias")
                 argument.attributes.dereferenceable = self.context.get_abi_sizeof(layout)
