@@ -53,6 +53,8 @@ class HeldOut:
     runs: Sequence[FoldErrors]
     n_rows: float
     of_classes: bool = False
+    bearing: float = 1.0
+    """The front's models bear this many times the complexity that the runs' models do."""
 
     def errors(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
         """The estimate for a model of each complexity. `trained` is a front's training errors."""
@@ -107,7 +109,9 @@ class HeldOut:
             noise = 0.5 if self.of_classes else errors.min()  # half a deviance of 1
             earned = np.asarray(trained) + IDLE_GAIN * noise / self.n_rows * sizes
             priced[earned > np.minimum.accumulate(earned)] = np.inf
-        return int(priced.argmin())
+        borne = np.ceil(self.bearing * sizes[best := priced.argmin()])
+        larger = np.flatnonzero((sizes > sizes[best]) & (sizes <= borne) & (priced < np.inf))
+        return int(larger.max(initial=best))
 
 
 def _capped(estimates: Array, trained: Array) -> Array:

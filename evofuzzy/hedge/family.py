@@ -42,6 +42,8 @@ class Temper(NamedTuple):
     """Under this complexity, where words lie matters most: a chain nudges more, and is cooler."""
     most_plainness: float
     """Over the complexity. A large model has none to spare for plain words."""
+    bearing: float = 1.0
+    """A model that a committee taught overfits later than a fold run's, by this factor of size."""
 
 
 class Family(ABC):

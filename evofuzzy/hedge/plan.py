@@ -131,14 +131,19 @@ class Annealing(Searcher):
     def _held_out(self) -> HeldOut:
         runs = [run.held_out_errors() for run in self._fold_runs]
         data = self._family.problem.data
-        return HeldOut(runs, data.n_independent, data.classes is not None)
+        bearing = self._temper.bearing if self._has_committee else 1.0
+        return HeldOut(runs, data.n_independent, data.classes is not None, bearing)
+
+    @property
+    def _has_committee(self) -> bool:
+        """One is of use only if its members saw about all rows."""
+        is_whole = all(len(run.elite.slots) for run in self._fold_runs)
+        return is_whole and self._draw.n_rows <= self._temper.fold_rows
 
     def _ask_committee(self, complexity: float) -> Draw:
-        """A committee is of use only if its members saw about all rows."""
-        members = [run.elite for run in self._fold_runs]
-        is_whole = all(len(each.slots) for each in members)
-        if self._draw.n_rows > self._temper.fold_rows or not is_whole:
+        if not self._has_committee:
             return self._draw.head(self._temper.round_rows)
+        members = [run.elite for run in self._fold_runs]
         constant, error = self._held_out.losses([0, complexity])
         return lessons(self._family, self._draw, members, complexity, error / constant, self._seed)
 

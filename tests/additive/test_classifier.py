@@ -23,11 +23,11 @@ def faults(n_rows, start=-1.0, seed=0):
     return X, pd.Series(np.where(is_fault, "yes", "no"), name="fault"), chance
 
 
-def test_it_says_just_what_made_the_classes():
+def test_its_first_rules_say_what_made_the_classes():
     X, y, chance = faults(4_000)
     model = fit(X, y, max_evaluations=None)
     slope, level = model.system_.rules[:2]
-    assert model.system_.complexity <= 6
+    assert model.system_.complexity <= 8
     assert slope.slopes[0].coefficient == pytest.approx(1 / 20, rel=0.1)
     assert level.conclusion.intercept == pytest.approx(2, abs=0.2)
     assert abs(model.predict_proba(X)[:, 1] - chance).mean() < 0.03
