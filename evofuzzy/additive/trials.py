@@ -109,6 +109,8 @@ def _verdict(fit: Regression) -> float:
 @inlined
 def _try_rule(move: int, bar: Bar, scene: Scene, fit: Regression) -> bool:
     rule, new = scene.draft.rules[0], n_columns(scene, fit)
+    if is_bare_slope(rule):  # from any origin it is the same rule, and two would halve its ridge
+        rule.word[0] = scene.model.partitions[rule.variable[0]].last // 2
     column = column_of(rule, scene.model.partitions, scene.space, fit.table)
     if n_bases(fit) > 1 and (move == INVENT or chance(scene.random, OTHER_CLASS)):
         rule.output = _best_class(column, scene, fit)
@@ -135,13 +137,9 @@ def _try_rule(move: int, bar: Bar, scene: Scene, fit: Regression) -> bool:
 
 @inlined
 def _is_in_the_model(scene: Scene, fit: Regression) -> bool:
-    """Bare slopes on one input are the same rule, and two of them would halve its ridge."""
-    rule, output = scene.draft.rules[0], fit.places[n_columns(scene, fit)].output
+    output = fit.places[n_columns(scene, fit)].output
     for index in range(scene.model.n_rules[0]):
-        other = scene.model.rules[index]
-        is_alike = same_conditions(rule, other) or (
-            is_bare_slope(rule) and is_bare_slope(other) and rule.variable[0] == other.variable[0]
-        )
+        is_alike = same_conditions(scene.draft.rules[0], scene.model.rules[index])
         if is_alike and fit.places[index + n_bases(fit)].output == output:
             return True
     return False

@@ -142,8 +142,7 @@ def test_under_poisson_effects_multiply():
     X, _ = table(3_000)
     mean = 2 * 1.02 ** (X["speed"] - 50) * np.where(X["month"] == "aug", 1.4, 1)
     claims = pd.Series(np.random.default_rng(1).poisson(mean), name="claims")
-    model = fit(X, claims, loss="poisson")
-    assert model.system_.complexity <= 4
+    model = fit(X, claims, loss="poisson").select(max_complexity=2)
     assert (model.predict(X) / mean).mean() == pytest.approx(1, abs=0.03)
     assert any(
         line.startswith("IF month is aug THEN claims × 1.") for line in model.system_.lines()

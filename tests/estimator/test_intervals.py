@@ -50,7 +50,8 @@ def test_every_model_of_a_front_holds_its_share_of_new_rows(model, coverage):
 
 def test_intervals_are_wider_where_the_model_errs_more(model):
     widths = np.ptp(model.predict_interval([[0.1, 0.5], [0.9, 0.5]]), axis=1)
-    assert widths == pytest.approx(2 * stats.norm.ppf(0.95) * np.array([0.2, 1.0]), rel=0.4)
+    narrow, wide = 2 * stats.norm.ppf(0.95) * np.array([0.2, 1.0])
+    assert 0.8 * narrow < widths[0] < widths[1] / 2.5 < 1.2 * wide / 2.5
 
 
 def test_a_published_search_has_intervals_too():

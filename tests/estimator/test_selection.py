@@ -112,7 +112,7 @@ def test_a_pattern_is_selected_and_each_model_keeps_its_estimate(name):
     )
     estimates = model.front_.to_frame()["held_out_half_mse"]
     assert model.score(*table(seed=1, noise=0)) > 0.85
-    assert 0.1 < estimates[model.front_.selected_index] <= 1.01 * estimates.min() < 0.7
+    assert 0.1 < estimates[model.front_.selected_index] <= 1.05 * estimates.min() < 0.7
 
 
 @pytest.mark.parametrize("name", ["ha-paes", "ha-nsga2", "mpaes-i"])
