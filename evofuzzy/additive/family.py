@@ -133,7 +133,7 @@ class Additive(Family):
 class Evidence(Additive):
     """For classes."""
 
-    temper = Additive.temper._replace(rule_length=1.5, bearing=1.4)
+    temper = Additive.temper._replace(rule_length=1.5, bearing=1.5)
 
     def errors(self, predictions: Predictions, sample: Sample) -> Array:
         return self.losses(predictions, sample)

@@ -54,7 +54,7 @@ class HeldOut:
     n_rows: float
     of_classes: bool = False
     bearing: float = 1.0
-    """The front's models bear this many times the complexity that the runs' models do."""
+    """A model of the front is judged by the runs' models that are smaller by this factor."""
 
     def errors(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
         """The estimate for a model of each complexity. `trained` is a front's training errors."""
@@ -67,7 +67,8 @@ class HeldOut:
         return estimates if trained is None else _capped(estimates, np.asarray(trained))
 
     def _mean(self, complexities: ArrayLike, by_run: Sequence[ArrayLike]) -> Array:
-        wanted = np.asarray(complexities, float)
+        sizes = np.asarray(complexities, float)
+        wanted = np.maximum(sizes / self.bearing, sizes > 0)
         grid = np.arange(int(wanted.max() * NEIGHBOURHOOD) + 1)
         curves = [
             np.take(errors, np.searchsorted(run.complexities, grid, "right") - 1)
@@ -109,9 +110,7 @@ class HeldOut:
             noise = 0.5 if self.of_classes else errors.min()  # half a deviance of 1
             earned = np.asarray(trained) + IDLE_GAIN * noise / self.n_rows * sizes
             priced[earned > np.minimum.accumulate(earned)] = np.inf
-        borne = np.ceil(self.bearing * sizes[best := priced.argmin()])
-        larger = np.flatnonzero((sizes > sizes[best]) & (sizes <= borne) & (priced < np.inf))
-        return int(larger.max(initial=best))
+        return int(priced.argmin())
 
 
 def _capped(estimates: Array, trained: Array) -> Array:

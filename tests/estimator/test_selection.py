@@ -23,10 +23,10 @@ def curve(*errors, n_rows=10_000):
     return HeldOut([FoldErrors(range(len(errors)), errors, 1.0)], n_rows)
 
 
-def test_models_that_bear_more_are_taken_larger_but_never_for_the_constant():
-    runs = curve(9, 7, 6, 5, 4, *[1.0] * 20).runs
-    assert HeldOut(runs, 10_000, bearing=1.4).choose(range(25)) == 7
-    assert HeldOut(curve(1, 2, 3).runs, 10_000, bearing=1.4).choose(range(3)) == 0
+def test_models_that_bear_more_take_the_estimates_of_smaller_ones():
+    plain = curve(9, 7, 6, 5, 4, *np.linspace(1, 3, 20))
+    bearing = HeldOut(plain.runs, plain.n_rows, bearing=1.5)
+    assert bearing.errors([0, 1, 6, 15]) == pytest.approx(plain.errors([0, 1, 4, 10]))
 
 
 def test_conditions_that_gain_only_what_chance_gives_are_passed_over():
