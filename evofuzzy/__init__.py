@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from evofuzzy.weights.tuner import select_rules as select_rules
     from evofuzzy.weights.tuner import tune_weights as tune_weights
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use: scikit-learn takes a second to import, and prediction does not need it.
 _HOMES = {
