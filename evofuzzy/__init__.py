@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from evofuzzy.mamdani.searches import PAES as PAES
     from evofuzzy.mamdani.searches import Genetic as Genetic
     from evofuzzy.mamdani.wang_mendel import WangMendelRegressor as WangMendelRegressor
-    from evofuzzy.report.study import run_experiment as run_experiment
+    from evofuzzy.report.experiment.run import run_experiment as run_experiment
     from evofuzzy.tsk.anfis import ANFISRegressor as ANFISRegressor
     from evofuzzy.tsk.c_means import fuzzy_c_means as fuzzy_c_means
     from evofuzzy.tsk.evolved import EvolvedTSKRegressor as EvolvedTSKRegressor
@@ -74,7 +74,7 @@ _HOMES = {
     "readability": "fuzzy.readability",
     "refit": "additive.refit",
     "rule_table": "fuzzy.readability",
-    "run_experiment": "report.study",
+    "run_experiment": "report.experiment.run",
     "save": "formats.model_file",
     "select_rules": "weights.tuner",
     "tune_weights": "weights.tuner",

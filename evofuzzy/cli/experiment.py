@@ -45,7 +45,7 @@ def experiment(
     """Cross-validate methods on sets, and write a report. A rerun computes only what is missing."""
     from evofuzzy.experiment.config import read_config
     from evofuzzy.experiment.session import completed
-    from evofuzzy.report.experiment import is_up_to_date
+    from evofuzzy.report.experiment.folder import is_up_to_date
 
     names = [name.strip() for name in (methods or "").split(",") if name.strip()]
     flags: dict[str, Any] = {
@@ -82,8 +82,8 @@ def report(
 
 
 def _conclude(results: "Results", jobs: int, *, rewrite: bool) -> None:
-    from evofuzzy.report.comparisons import summary_table
-    from evofuzzy.report.experiment import write_report
+    from evofuzzy.report.experiment.comparisons import summary_table
+    from evofuzzy.report.experiment.folder import write_report
 
     if rewrite:
         write_report(results, jobs)

@@ -57,7 +57,7 @@ def forecast(
     from evofuzzy.forecast.forecaster import Forecaster, for_each_series
     from evofuzzy.forecast.series import recipe_for
     from evofuzzy.forecast.study import run_study
-    from evofuzzy.report import forecast as report
+    from evofuzzy.report.forecast import folder as report
     from evofuzzy.report.records import FORECAST, record, remove_interrupted, require_free
 
     table, options = _table(data, series, reading), Reading(**reading)
@@ -93,7 +93,7 @@ def forecast(
 def show_forecaster(path: Path) -> None:
     """What `show` prints of a forecast's folder, or of its forecaster file alone."""
     from evofuzzy.forecast.forecaster import Forecaster
-    from evofuzzy.report.stored_forecast import StoredForecast, rules_text
+    from evofuzzy.report.forecast.stored import StoredForecast, rules_text
 
     forecaster = Forecaster.load(path / "forecaster.json" if path.is_dir() else path)
     print(forecaster.recipe.describe(), rules_text(forecaster), sep="\n\n")
@@ -104,8 +104,8 @@ def show_forecaster(path: Path) -> None:
 def report_forecast(folder: Path) -> None:
     """What `report` does with a forecast's folder."""
     from evofuzzy.experiment.lock import locked
-    from evofuzzy.report.forecast_page import write_forecast_page
-    from evofuzzy.report.stored_forecast import StoredForecast
+    from evofuzzy.report.forecast.page import write_forecast_page
+    from evofuzzy.report.forecast.stored import StoredForecast
 
     with locked(folder):
         write_forecast_page(stored := StoredForecast.read(folder))

@@ -119,7 +119,7 @@ def show(
         if not front.training:
             say("It has no stored errors: it was edited, or saved without them. See `score`.")
         return
-    from evofuzzy.report.reading import importance_table, reading_tables
+    from evofuzzy.report.rule_tables import importance_table, reading_tables
 
     system = front.selected
     table = _table_for(system, data, reading)

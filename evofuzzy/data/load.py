@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from evofuzzy.data.delimited import parse_delimited
 from evofuzzy.data.grid import Text
-from evofuzzy.data.keel import is_keel, parse_keel
+from evofuzzy.data.keel.parser import is_keel, parse_keel
+from evofuzzy.data.sheets.delimited import parse_delimited
 from evofuzzy.data.table import Reading, Table
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike
@@ -13,7 +13,7 @@ from evofuzzy.files import PathLike
 # Modules that a prediction from a text file does not need are imported late, for a quick start.
 if TYPE_CHECKING:
     from evofuzzy.data.dataset import Dataset
-    from evofuzzy.data.folders import KeelFiles
+    from evofuzzy.data.keel.folders import KeelFiles
 
 
 def load_dataset(source: PathLike, *, target: str | None = None, **options: Any) -> "Dataset":
@@ -53,24 +53,24 @@ def _open(source: str, reading: Reading) -> "Table | KeelFiles":
 
         return example(source.removeprefix("example:"), reading)
     if source.startswith("keel:"):
-        from evofuzzy.data.repository import keel_folder
+        from evofuzzy.data.keel.repository import keel_folder
 
         source = str(keel_folder(source.removeprefix("keel:")))
     path = Path(source)
     if not path.exists():
         raise InputError(f"{source}: no such file; give a path, keel:NAME or example:NAME")
     if path.is_dir() or path.suffix.lower() == ".zip":
-        from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
+        from evofuzzy.data.keel.folders import KeelFiles, read_folder, read_zip
 
         files = read_folder(path) if path.is_dir() else read_zip(path, source)
         return KeelFiles(source, files, reading)
     match path.suffix.lower():
         case ".xlsx" | ".xlsm" | ".xlsb" | ".xls" | ".ods":
-            from evofuzzy.data.binary import read_workbook
+            from evofuzzy.data.sheets.workbooks import read_workbook
 
             return read_workbook(path, reading)
         case ".parquet" | ".pq":
-            from evofuzzy.data.binary import read_parquet
+            from evofuzzy.data.sheets.workbooks import read_parquet
 
             return read_parquet(path, reading)
     text = Text.read(path, source)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import evofuzzy as ef
 from evofuzzy.data.grid import Text
-from evofuzzy.data.keel import parse_keel
+from evofuzzy.data.keel.parser import parse_keel
 from evofuzzy.data.load import load_table
 from evofuzzy.data.table import Reading
 

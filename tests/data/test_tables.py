@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evofuzzy as ef
-from evofuzzy.data.delimited import parse_delimited
 from evofuzzy.data.grid import Text
+from evofuzzy.data.sheets.delimited import parse_delimited
 from evofuzzy.data.table import Reading
 
 CLEAN = "température,mode,cost\n1.5,on,100\n,off,250.25\n-3,on,4\n20.125,off,8\n7,,1\n"

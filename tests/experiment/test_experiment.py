@@ -22,7 +22,7 @@ from evofuzzy.experiment.methods import BASELINES, Method
 from evofuzzy.experiment.plan import digest, method_identity
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.trials import try_method
-from evofuzzy.report import comparisons
+from evofuzzy.report.experiment import comparisons
 from tests import naive
 from tests.samples import table, write_keel
 

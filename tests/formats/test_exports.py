@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evofuzzy as ef
+from evofuzzy.formats.exports.sugeno import to_fis
 from evofuzzy.formats.fis_reader import parse_fis
-from evofuzzy.formats.sugeno import to_fis
 from evofuzzy.fuzzy.rules import Condition, Line, Rule
 from tests import naive
 from tests.samples import KINDS, boiler, concrete, random_system, rule, same, table

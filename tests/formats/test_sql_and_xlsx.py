@@ -172,7 +172,7 @@ def paste(path, X):
 
 def exported_with_rows(folder, name, system, X):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("evofuzzy.formats.workbook.N_ROWS", len(X) + 1)
+        patch.setattr("evofuzzy.formats.exports.xlsx.N_ROWS", len(X) + 1)
         ef.export(system, path := folder / f"{name}.xlsx")
     paste(path, X)
     return path
@@ -257,7 +257,7 @@ def test_formulas_keep_within_excel(tmp_path):
 
 
 def test_the_command_writes_a_workbook_once_and_spares_an_edited_one(run, tmp_path, monkeypatch):
-    monkeypatch.setattr("evofuzzy.formats.workbook.N_ROWS", 5)
+    monkeypatch.setattr("evofuzzy.formats.exports.xlsx.N_ROWS", 5)
     ef.save(concrete(), "model.json")
     assert [run("export", "model.json", "model.xlsx").status for _ in range(2)] == [0, 0]
     paste(tmp_path / "model.xlsx", UNREADABLE[1])

@@ -11,7 +11,8 @@ from evofuzzy.cli.main import app
 from evofuzzy.experiment.holdout import hold_out
 from evofuzzy.experiment.methods import LEARNERS
 from evofuzzy.experiment.results import Results
-from evofuzzy.report import experiment, fit
+from evofuzzy.report import fit
+from evofuzzy.report.experiment import folder as experiment
 from tests.report.made_up import CLASSES, COLUMNS, TARGET, stored_study
 from tests.samples import table
 

@@ -13,7 +13,7 @@ import pytest
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.store import Store
 from evofuzzy.report.curves import curves_of
-from evofuzzy.report.experiment import write_report
+from evofuzzy.report.experiment.folder import write_report
 from tests.report.made_up import MARKUP, METHODS, SETS
 from tests.samples import table
 

@@ -9,7 +9,7 @@ from evofuzzy.experiment.plan import Cell
 from evofuzzy.experiment.results import PICKS, Results
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.experiment.store import Result, Store, pack
-from evofuzzy.report.comparisons import summary_table
+from evofuzzy.report.experiment.comparisons import summary_table
 from evofuzzy.report.tables import ResultTable
 
 NAMES = ["α-decay", "Größe ą é", "数据 Ж", '[a] $\\x$ 5% a_b "q" `#&~^{', "W" * 40, "*long " * 9]

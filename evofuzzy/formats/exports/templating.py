@@ -16,7 +16,7 @@ _RESERVED = re.compile(
 
 
 def render(template: str, **values: Any) -> str:
-    loader = jinja2.PackageLoader("evofuzzy.formats", "templates")
+    loader = jinja2.PackageLoader("evofuzzy.formats.exports", "templates")
     options: dict[str, Any] = {
         "trim_blocks": True,
         "lstrip_blocks": True,

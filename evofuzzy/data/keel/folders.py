@@ -13,7 +13,7 @@ import pandas as pd
 
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.grid import Text
-from evofuzzy.data.keel import parse_keel
+from evofuzzy.data.keel.parser import parse_keel
 from evofuzzy.data.table import Reading, Table, require_small
 from evofuzzy.errors import InputError
 

@@ -18,12 +18,13 @@ from evofuzzy.files import write_text
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.plot.style import save_figure
-from evofuzzy.report import comparisons, figures
-from evofuzzy.report.comparisons import Contest
+from evofuzzy.report import figures
 from evofuzzy.report.curves import SetCurves, curves_of, trade_off_curves
+from evofuzzy.report.experiment import comparisons
+from evofuzzy.report.experiment.comparisons import Contest
+from evofuzzy.report.experiment.set_page import write_set_page
+from evofuzzy.report.experiment.standings import Standings
 from evofuzzy.report.page import PAGE, write_page
-from evofuzzy.report.set_page import write_set_page
-from evofuzzy.report.standings import Standings
 from evofuzzy.report.wording import counted, listed
 
 SET_PAGES = "report-sets"
@@ -86,7 +87,7 @@ def is_up_to_date(folder: Path) -> bool:
 
 def _report_code() -> str:
     """A hash of the modules and the pages' assets. A cell's key covers neither."""
-    assets = sorted(Path(__file__).with_name("assets").glob("*/[!.]*"))
+    assets = sorted(Path(__file__).parent.with_name("assets").glob("*/[!.]*"))
     return digest(our_digest((__name__,)), [path.read_text("utf-8") for path in assets])
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evofuzzy.errors import InputError
-from evofuzzy.formats.templating import identifiers, render
+from evofuzzy.formats.exports.templating import identifiers, render
 from evofuzzy.fuzzy.rules import Condition, Line
 from evofuzzy.fuzzy.sets import Bell, Gaussian, Meaning, OneSided, Trapezoid
 from evofuzzy.fuzzy.shapes import TRAPEZOID

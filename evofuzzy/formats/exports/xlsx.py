@@ -7,7 +7,7 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from evofuzzy.errors import InputError
-from evofuzzy.formats.sheet import ROW, TABLES, Column, Sheet
+from evofuzzy.formats.exports.xlsx_sheet import ROW, TABLES, Column, Sheet
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal
 

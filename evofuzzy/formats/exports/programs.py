@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from evofuzzy.formats.templating import identifiers, render
+from evofuzzy.formats.exports.templating import identifiers, render
 from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step, parts_of
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.levels import CODE, MISSING, TRUTHS

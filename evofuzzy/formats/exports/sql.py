@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from evofuzzy.errors import InputError
-from evofuzzy.formats.columnar import Columns
-from evofuzzy.formats.lookups import SPACES, lookup_for, missing_texts
+from evofuzzy.formats.exports.columnar import Columns
+from evofuzzy.formats.exports.lookups import SPACES, lookup_for, missing_texts
+from evofuzzy.formats.exports.templating import render
 from evofuzzy.formats.spreadsheet import result_columns
-from evofuzzy.formats.templating import render
 from evofuzzy.fuzzy.columns import UNSEEN
 from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step
 from evofuzzy.fuzzy.outputs.kind import Label

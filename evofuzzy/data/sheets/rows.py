@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from evofuzzy.amounts import NUMERAL
 from evofuzzy.data.cells import BLANK, typed
 from evofuzzy.data.grid import Grid
-from evofuzzy.data.layout import Layout
+from evofuzzy.data.sheets.layout import Layout
+from evofuzzy.data.sheets.totals import without_totals
 from evofuzzy.data.table import Reading, Table, mistake, naming
 from evofuzzy.data.times import LIKE_A_TIME
-from evofuzzy.data.totals import without_totals
 from evofuzzy.errors import InputError
 
 

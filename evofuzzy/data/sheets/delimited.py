@@ -10,10 +10,10 @@ from itertools import islice
 import pandas as pd
 
 from evofuzzy.data.cells import is_blank
-from evofuzzy.data.dialect import find_delimiter
 from evofuzzy.data.grid import Text, holds, split_rows
-from evofuzzy.data.layout import HEAD_ROWS, find_layout
-from evofuzzy.data.rows import tabulate
+from evofuzzy.data.sheets.dialect import find_delimiter
+from evofuzzy.data.sheets.layout import HEAD_ROWS, find_layout
+from evofuzzy.data.sheets.rows import tabulate
 from evofuzzy.data.table import Reading, Table, mistake
 from evofuzzy.errors import InputError
 

@@ -14,9 +14,9 @@ from evofuzzy.forecast.forecaster import Forecaster
 from evofuzzy.forecast.study import Study
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.plot.style import COLOURS, error_axis, panels, plain, save_figure
-from evofuzzy.report.forecast_page import write_forecast_page
+from evofuzzy.report.forecast.page import write_forecast_page
+from evofuzzy.report.forecast.stored import StoredForecast, rules_text
 from evofuzzy.report.records import FORECAST, supersede
-from evofuzzy.report.stored_forecast import StoredForecast, rules_text
 
 MOST_DRAWN = 6
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from evofuzzy.errors import InputError
 from evofuzzy.files import PathLike, write_bytes
-from evofuzzy.formats.programs import to_c, to_python
-from evofuzzy.formats.sql import to_sql
-from evofuzzy.formats.sugeno import to_fis, to_fll
-from evofuzzy.formats.workbook import to_xlsx
+from evofuzzy.formats.exports.programs import to_c, to_python
+from evofuzzy.formats.exports.sql import to_sql
+from evofuzzy.formats.exports.sugeno import to_fis, to_fll
+from evofuzzy.formats.exports.xlsx import to_xlsx
 from evofuzzy.fuzzy.front import front_of_model
 from evofuzzy.fuzzy.system import RuleSystem
 

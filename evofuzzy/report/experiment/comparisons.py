@@ -16,7 +16,7 @@ from evofuzzy.experiment.hypervolume import (
 from evofuzzy.experiment.results import PICKS, Results, cost_column
 from evofuzzy.experiment.statistics import LEVEL, Comparison, compare
 from evofuzzy.fuzzy.measures import MEASURES
-from evofuzzy.report.reading import GAP
+from evofuzzy.report.rule_tables import GAP
 from evofuzzy.report.tables import Best, ResultTable, rounded
 from evofuzzy.report.wording import listed
 

@@ -14,8 +14,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from evofuzzy.data.cells import decimal_mark, is_blank, table_of
 from evofuzzy.data.grid import Grid, grid_of
-from evofuzzy.data.layout import HEAD_ROWS, find_layout
-from evofuzzy.data.rows import tabulate
+from evofuzzy.data.sheets.layout import HEAD_ROWS, find_layout
+from evofuzzy.data.sheets.rows import tabulate
 from evofuzzy.data.table import Reading, Table, require_small, require_width
 from evofuzzy.errors import InputError
 from evofuzzy.levels import level_name

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pooch
 
-from evofuzzy.data.folders import KeelFiles, read_folder, read_zip
+from evofuzzy.data.keel.folders import KeelFiles, read_folder, read_zip
 from evofuzzy.data.table import Reading
 from evofuzzy.errors import InputError
 from evofuzzy.files import replacing

@@ -12,7 +12,7 @@ import pandas as pd
 from evofuzzy.experiment.config import read_config
 from evofuzzy.experiment.session import completed
 from evofuzzy.files import PathLike
-from evofuzzy.report.experiment import write_report
+from evofuzzy.report.experiment.folder import write_report
 
 
 def run_experiment(

@@ -7,8 +7,8 @@ from typing import Any
 from evofuzzy.experiment.results import Results
 from evofuzzy.experiment.store import Result, Store
 from evofuzzy.report.curves import FAR_COMPLEXITY, SetCurves, trade_off_curves
+from evofuzzy.report.experiment.standings import Standings
 from evofuzzy.report.page import write_page
-from evofuzzy.report.standings import Standings
 
 
 def write_set_page(path: Path, results: Results, standings: Standings, curves: SetCurves) -> None:

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from xlsxwriter.utility import xl_col_to_name
 
-from evofuzzy.formats import excel
-from evofuzzy.formats.columnar import Columns
-from evofuzzy.formats.lookups import SPACES, lookup_for, missing_texts
+from evofuzzy.formats.exports import xlsx_formulas as excel
+from evofuzzy.formats.exports.columnar import Columns
+from evofuzzy.formats.exports.lookups import SPACES, lookup_for, missing_texts
 from evofuzzy.formats.spreadsheet import result_columns
 from evofuzzy.fuzzy.columns import UNSEEN
 from evofuzzy.fuzzy.doubts import FAR, FILLED, UNSEEN_LEVEL

@@ -8,8 +8,8 @@ import pandas as pd
 from evofuzzy.forecast.series import Recipe
 from evofuzzy.formats.readable import readable
 from evofuzzy.report.calculator import calculator, schema
+from evofuzzy.report.forecast.stored import BASELINES, StoredForecast, StoredSeries
 from evofuzzy.report.page import PAGE, write_page
-from evofuzzy.report.stored_forecast import BASELINES, StoredForecast, StoredSeries
 from evofuzzy.report.wording import against, amount
 
 MOST_PERIODS, MOST_ON_A_PAGE = 1_000, 100_000

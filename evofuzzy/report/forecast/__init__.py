@@ -1,0 +1,1 @@
+"""What a forecasting study writes and prints."""
