@@ -12,6 +12,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "results/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text())
+
+
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.stem
 )
@@ -23,12 +27,21 @@ def test_a_notebook_runs_and_draws(path):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
-def test_a_page_has_working_links_and_examples(page, run):
+def test_a_page_has_working_links(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", prose(page)):
+        assert (target := page.parent / path if path else page).exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", prose(target).lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_a_page_has_working_examples(page, run, request):
     """Python blocks share a namespace. In `sh` blocks, each evofuzzy line must succeed."""
-    text, namespace = page.read_text(), {}
-    for link in re.findall(r"\]\(([^)#:]+)[)#]", re.sub(r"(?s)```.*?```", "", text)):
-        assert (page.parent / link).exists(), link
-    for language, block in re.findall(r"```(python|sh)\n(.*?)```", text, re.DOTALL):
+    blocks, namespace = re.findall(r"```(python|sh)\n(.*?)```", page.read_text(), re.DOTALL), {}
+    for language, block in blocks:
+        if "keel:" in block:
+            request.getfixturevalue("keel_folder")
         if language == "python":
             exec(block, namespace)
         for line in re.findall(r"^evofuzzy (.*)", block, re.MULTILINE):
