@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evofuzzy.additive.blocks import fill
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.firing import RuleTable, fire
 from evofuzzy.fuzzy.hedge import MEDIUM
 from evofuzzy.hedge.chromosome import Chromosome, Population, Space, member
+from evofuzzy.hedge.conditions import ABSENT, slope_place
 from evofuzzy.hedge.decoding import decode_premise
-from evofuzzy.hedge.genes import ABSENT, slope_place
 from evofuzzy.hedge.sample import Sample
-from evofuzzy.jit import Record, compiled, inlined, kernel
-from evofuzzy.lanes import Blocks, Lanes, load, spread, store, total, widen
+from evofuzzy.jit import Record, inlined, kernel
+from evofuzzy.lanes import Blocks, Lanes, load, spread, store, total
 
 BASE = MEDIUM
 """A target has no words here, so the core of its *medium* holds its base value."""
@@ -28,7 +29,7 @@ class Column(NamedTuple):
 
 
 @inlined
-def column_of(rule: Record, partitions: NDArray[Any], space: Space, table: RuleTable) -> Column:
+def decode_column(rule: Record, partitions: NDArray[Any], space: Space, table: RuleTable) -> Column:
     """It lasts until `table` is used again."""
     decode_premise(rule, partitions, space, table, 0)
     place = slope_place(rule)
@@ -53,42 +54,6 @@ def values(column: Column, sample: Sample, block: int) -> Lanes:
     return firing
 
 
-@compiled
-def exact_product(a: Blocks, b: Blocks) -> float:
-    sums = spread(0.0)
-    for block in range(len(a)):
-        sums += widen(load(a[block])) * widen(load(b[block]))
-    return total(sums)  # type: ignore[no-any-return]
-
-
-@compiled
-def wide_product(wide: Blocks, narrow: Blocks) -> float:
-    sums = spread(0.0)
-    for block in range(len(wide)):
-        sums += load(wide[block]) * widen(load(narrow[block]))
-    return total(sums)  # type: ignore[no-any-return]
-
-
-@inlined
-def rough_product(a: Blocks, b: Blocks) -> float:
-    sums = load(a[0]) * load(b[0])
-    for block in range(1, len(a)):
-        sums += load(a[block]) * load(b[block])
-    return total(sums)  # type: ignore[no-any-return]
-
-
-@inlined
-def fill(blocks: Blocks, value: float) -> None:
-    for block in range(len(blocks)):
-        store(blocks[block], spread(np.float32(value)))
-
-
-@inlined
-def copy(source: Blocks, target: Blocks) -> None:
-    for block in range(len(source)):
-        store(target[block], load(source[block]))
-
-
 @kernel
 def add_effects(
     models: Population,
@@ -106,7 +71,7 @@ def add_effects(
             fill(sums[place, output], model.partitions[output - n_outputs].core[BASE])
         for index in range(model.n_rules[0]):
             rule = model.rules[index]
-            column = column_of(rule, model.partitions, space, table)
+            column = decode_column(rule, model.partitions, space, table)
             own = sums[place, output_of(rule, n_outputs)]
             for block in range(len(own)):
                 store(own[block], load(own[block]) + values(column, sample, block) * rule.effect)
@@ -118,7 +83,7 @@ def find_spreads(
 ) -> None:
     """Write the variance of each rule's part in the predictions."""
     for index in range(model.n_rules[0]):
-        column = column_of(model.rules[index], model.partitions, space, table)
+        column = decode_column(model.rules[index], model.partitions, space, table)
         first = second = spread(np.float32(0))
         for block in range(len(sample.root_weight)):
             root_weight = load(sample.root_weight[block])

@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
     """Half the deviance's downward slope. For over two classes, a last one tells hard rows."""
 
 
-class Rows(NamedTuple):
+class PerRow(NamedTuple):
     labels: Blocks
     """`[output, block]`."""
     weight: Blocks
@@ -54,7 +54,7 @@ class Curve(NamedTuple):
 
 
 @compiled
-def deviance(curve: Curve | None, rows: Rows, outcome: Outcome) -> float:
+def deviance(curve: Curve | None, rows: PerRow, outcome: Outcome) -> float:
     """Fill in the outcome from its sums."""
     losses = spread(np.float32(0))
     for block in range(len(rows.weight)):
@@ -65,7 +65,7 @@ def deviance(curve: Curve | None, rows: Rows, outcome: Outcome) -> float:
 
 
 @compiled
-def lay_parabola(curve: Curve, rows: Rows, outcome: Outcome) -> None:
+def lay_parabola(curve: Curve, rows: PerRow, outcome: Outcome) -> None:
     for block in range(len(rows.weight)):
         if len(rows.labels) > 1:
             _lay_for_classes(curve, rows, outcome, block)
@@ -82,7 +82,7 @@ def lay_parabola(curve: Curve, rows: Rows, outcome: Outcome) -> None:
 
 
 @inlined
-def curvature(curve: Curve | None, rows: Rows, a: int, b: int, block: int) -> Lanes:
+def curvature(curve: Curve | None, rows: PerRow, a: int, b: int, block: int) -> Lanes:
     """Between two outputs."""
     own = load(rows.curvature[a, block])
     if curve is None:
@@ -91,7 +91,7 @@ def curvature(curve: Curve | None, rows: Rows, a: int, b: int, block: int) -> La
 
 
 @inlined
-def _losses(curve: Curve | None, rows: Rows, outcome: Outcome, block: int) -> Lanes:
+def _losses(curve: Curve | None, rows: PerRow, outcome: Outcome, block: int) -> Lanes:
     if curve is None:
         pull = _miss(rows, outcome, block)
         losses = pull * pull
@@ -112,14 +112,14 @@ def _losses(curve: Curve | None, rows: Rows, outcome: Outcome, block: int) -> La
 
 
 @inlined
-def _miss(rows: Rows, outcome: Outcome, block: int) -> Lanes:
+def _miss(rows: PerRow, outcome: Outcome, block: int) -> Lanes:
     miss = load(rows.labels[0, block]) - load(outcome.sums[0, block])
     outward = load(rows.outward[block])
     return miss + outward * maximum(0 - miss * outward, 0)
 
 
 @inlined
-def _softmax(rows: Rows, outcome: Outcome, block: int) -> Lanes:
+def _softmax(rows: PerRow, outcome: Outcome, block: int) -> Lanes:
     """Of two classes only the second has a sum, and the first stays at 0."""
     n_outputs, top = len(rows.labels), load(outcome.sums[0, block])
     for output in range(1, n_outputs):
@@ -145,7 +145,7 @@ def _softmax(rows: Rows, outcome: Outcome, block: int) -> Lanes:
 
 
 @inlined
-def _lay_for_classes(curve: Curve, rows: Rows, outcome: Outcome, block: int) -> None:
+def _lay_for_classes(curve: Curve, rows: PerRow, outcome: Outcome, block: int) -> None:
     """The curvature is diag(p) - p pᵀ, of which a root is diag(√p) - p √pᵀ."""
     weight, common = load(rows.weight[block]), spread(np.float32(0))
     for output in range(len(rows.labels)):

@@ -1,13 +1,13 @@
 """The estimators for additive hedge rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from evofuzzy.additive.family import Additive, Evidence
+from evofuzzy.additive.family import Additive
 from evofuzzy.additive.guards import NEITHER, allowed_sign
 from evofuzzy.additive.losses import LogLoss, Loss, Poisson, SquaredError
 from evofuzzy.additive.pilot import huber_loss
@@ -25,7 +25,7 @@ from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
 from evofuzzy.hedge.problem import Vocabulary, pose
 from evofuzzy.hedge.starts import blank
 
-MOVES = 640_000
+DEFAULT_EVALUATIONS = 640_000
 MOST_ROWS = 65_536
 """Thirty effects learn next to nothing from more."""
 LOSSES = "squared_error", "huber", "poisson"
@@ -54,24 +54,20 @@ class _AdditiveEstimator(AlgebraEstimator):
     random_state: Any = None
     verbose: bool = False
 
-    def _search(self, family: Additive, given: tuple[Rows, Any, Any], seed: Any) -> None:
-        """`given` is the arguments of `fit`."""
-        problem, budget = family.problem, self._budget(MOVES, settings.threads(self.n_jobs))
+    def _search(
+        self, family: Additive, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator
+    ) -> None:
+        problem = family.problem
+        budget = self._budget(DEFAULT_EVALUATIONS, settings.threads(self.n_jobs))
 
         def begin() -> Annealing:
-            return Annealing(family, self._starts(problem, *given, seed), seed)
+            return Annealing(family, self._starts(problem, X, y, sample_weight, seed), seed)
 
-        self._evolve(problem, family.constant_system, begin, budget)
+        self._evolve(problem, family.constant_system(), begin, budget)
 
-    def _family(
-        self,
-        kind: type[Additive],
-        data: TrainingSet,
-        fitting: Fitting,
-        seed: np.random.Generator,
-        loss: Loss,
-    ) -> Additive:
-        usual = Vocabulary("robust", True, True, settings.flag("slopes", self.slopes))
+    def _family(self, data: TrainingSet, seed: np.random.Generator, loss: Loss) -> Additive:
+        slopes = settings.flag("slopes", self.slopes)
+        usual = Vocabulary("robust", layered=True, one_sided=True, slopes=slopes)
         given = knowledge.given_words(self.vocabulary, data.inputs)
         vocabulary = self._vocabulary(usual)._replace(given=given)
         problem = pose(data, self._word_limits(), vocabulary, seed, MOST_ROWS, loss.targets)
@@ -79,8 +75,8 @@ class _AdditiveEstimator(AlgebraEstimator):
         monotone = knowledge.monotone_inputs(self.monotonic_cst, data.inputs)
         if monotone and problem.space.n_targets > 1:
             raise InputError("monotonic_cst has no meaning for more than two classes")
-        size = self._archive_size(ARCHIVE_SIZE)
-        family = kind(problem, size, loss, replace(fitting, monotone=monotone))
+        fitting = Fitting(monotone=monotone, class_weights=data.class_weights)
+        family = Additive(problem, self._archive_size(ARCHIVE_SIZE), loss, fitting)
         partitions = blank(problem.space).partitions.view(np.recarray)
         for number, premise in enumerate(problem.space.premises.view(np.recarray), 1):
             if allowed_sign(premise, partitions, family.directions) == NEITHER:
@@ -133,13 +129,13 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         name, clamp = settings.one_of("loss", self.loss, LOSSES), settings.flag("clamp", self.clamp)
         data, seed = self._training_set(X, y, sample_weight), settings.generator(self.random_state)
-        family = partial(self._family, Additive, data, Fitting(), seed)
+        family = partial(self._family, data, seed)
         loss: Loss
         if name == "huber":
             loss = huber_loss(data, clamp, family, seed)
         else:
             loss = Poisson(data) if name == "poisson" else SquaredError(data, clamp)
-        self._search(family(loss), (X, y, sample_weight), seed)
+        self._search(family(loss), X, y, sample_weight, seed)
         return self
 
     def __sklearn_tags__(self) -> Any:
@@ -164,7 +160,5 @@ class AdditiveClassifier(FrontClassifier, _AdditiveEstimator):
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         data, seed = self._training_set(X, y, sample_weight), settings.generator(self.random_state)
-        fitting = Fitting(class_weights=data.class_weights)
-        family = self._family(Evidence, data, fitting, seed, LogLoss(data))
-        self._search(family, (X, y, sample_weight), seed)
+        self._search(self._family(data, seed, LogLoss(data)), X, y, sample_weight, seed)
         return self

@@ -1,15 +1,15 @@
 """Additive rules, as the annealing plan sees them."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
+from evofuzzy.additive.allocation import new_regression
 from evofuzzy.additive.columns import BASE, add_effects, find_spreads
 from evofuzzy.additive.losses import Loss
 from evofuzzy.additive.regression import Regression
-from evofuzzy.additive.totals import new_regression
 from evofuzzy.additive.trials import evaluate, try_move
+from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.outputs import Fitting
 from evofuzzy.fuzzy.rules import Line, Rule, Slope
@@ -24,8 +24,6 @@ from evofuzzy.hedge.problem import Problem, premises_of
 from evofuzzy.hedge.sample import Draw, Sample, lay_out
 from evofuzzy.jit import kernel
 from evofuzzy.lanes import Blocks, empty_blocks
-
-UNBOUND = Fitting()
 
 _loop = annealing_loop(evaluate, try_move)
 
@@ -64,19 +62,18 @@ class Additive(Family):
         fold_rows=8_192,
         round_rows=24_576,
         ladder_chains=6,
-        small=0,
+        small_complexity=0,
         most_plainness=0.25,
     )
     anneal = staticmethod(_anneal)
 
-    def __init__(
-        self, problem: Problem, archive_size: int, loss: Loss, fitting: Fitting = UNBOUND
-    ) -> None:
+    def __init__(self, problem: Problem, archive_size: int, loss: Loss, fitting: Fitting) -> None:
         """The problem was posed with the loss's targets."""
         super().__init__(problem, archive_size)
         self._loss, self._fitting = loss, fitting
-        if not loss.is_the_error:
-            self.loss = partial(loss.of, problem.data)
+        self.criterion = None if loss.is_the_error else loss
+        if problem.data.classes is not None:
+            self.temper = self.temper._replace(rule_length=1.5, size_factor=1.5)
         signs = dict(fitting.monotone)
         self.directions = np.array([signs.get(each.name, 0) for each in problem.data.inputs])
 
@@ -85,29 +82,40 @@ class Additive(Family):
         fit = new_regression(sample, space, self._loss, self.directions, seed)
         return fit, fit.columns[space.n_targets :], fit.outcome.residuals[-1]
 
+    def learning_sample(self, draw: Draw) -> Sample:
+        sample, n_targets = lay_out(draw), self.problem.space.n_targets
+        if n_targets > 1:  # a committee's trimmed means of probabilities need not sum to 1
+            sample.columns[-n_targets:] /= sample.columns[-n_targets:].sum(axis=0)
+        return sample
+
     def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> Predictions:
         space = self.problem.space
         sums = empty_blocks(len(slots), space.n_targets, len(sample.is_real))
         add_effects(elite.population, slots, sample, space, table_for(1, space), sums)
         return self._loss.means(sample.by_row(sums))
 
-    @property
-    def constant(self) -> Predictions:
-        return self._loss.means(self._loss.constant[:, None])
+    def constant_predictions(self) -> Predictions:
+        return self._loss.means(self._loss.constant_sums[:, None])
 
-    @property
+    def errors(self, predictions: Predictions, sample: Sample) -> Array:
+        return self._loss.errors(predictions, sample)
+
+    def check_empty_front(self) -> None:
+        super().check_empty_front()
+        if len(self.problem.space.premises):
+            raise InputError(
+                "the rows give a premise in `rules` an effect that goes against `monotonic_cst`: "
+                "leave out one of the two"
+            )
+
     def constant_system(self) -> RuleSystem:
-        output = self._loss.output(self._loss.constant, self._fitting)
+        output = self._loss.output(self._loss.constant_sums, self._fitting)
         return RuleSystem(self.problem.data.inputs, (), output)
-
-    def losses(self, predictions: Predictions, sample: Sample) -> Array:
-        labels = sample.by_row(sample.columns[-self.problem.space.n_targets :])
-        return sample.mean(self._loss.deviances(predictions, labels)) / 2
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
         """The rules come in order of importance: how much their parts vary over the rows."""
         problem, loss, n_targets = self.problem, self._loss, self.problem.space.n_targets
-        lexicon, genes = problem.hedges(chromosome), premises_of(chromosome)
+        lexicon, genes = problem.lexicon(chromosome), premises_of(chromosome)
         inputs, premises = problem.worded(genes, lexicon)
         spreads = np.zeros(len(genes))
         find_spreads(chromosome, self.all_rows, problem.space, table_for(1, problem.space), spreads)
@@ -115,7 +123,7 @@ class Additive(Family):
         effects = chromosome.rules["effect"].tolist()
         targets = (chromosome.rules["output"] * (n_targets > 1)).tolist()
         for index in np.argsort(-spreads, kind="stable").tolist():
-            effect, label = effects[index] * loss.unit, loss.label(targets[index])
+            effect, label = effects[index] * loss.unit, loss.class_of(targets[index])
             line = Line(effect, label=label)
             for column, word, relation in genes[index]:
                 if relation == SLOPE:
@@ -128,19 +136,3 @@ class Additive(Family):
                     line = Line(0.0, (slope,), label)
             rules.append(Rule(premises[index], line))
         return RuleSystem(inputs, tuple(rules), loss.output(bases, self._fitting))
-
-
-class Evidence(Additive):
-    """For classes."""
-
-    temper = Additive.temper._replace(rule_length=1.5, bearing=1.5)
-
-    def errors(self, predictions: Predictions, sample: Sample) -> Array:
-        return self.losses(predictions, sample)
-
-    def lay_out(self, draw: Draw) -> Sample:
-        """A committee's trimmed means need not sum to 1."""
-        sample, n_targets = lay_out(draw), self.problem.space.n_targets
-        if n_targets > 1:
-            sample.columns[-n_targets:] /= sample.columns[-n_targets:].sum(axis=0)
-        return sample

@@ -10,7 +10,7 @@ from evofuzzy.additive.columns import Column, values
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.hedge import MINIMAL
 from evofuzzy.hedge.chromosome import AT_LEAST, AT_MOST, SLOPE
-from evofuzzy.hedge.genes import ABSENT, slope_place
+from evofuzzy.hedge.conditions import ABSENT, slope_place
 from evofuzzy.hedge.sample import Sample, least_rows
 from evofuzzy.jit import Record, compiled, inlined
 from evofuzzy.lanes import highest, load, maximum, spread, total

@@ -23,7 +23,7 @@ from evofuzzy.fuzzy.outputs import (
 )
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.problem import Targets
-from evofuzzy.hedge.sample import LEAST_ROWS
+from evofuzzy.hedge.sample import LEAST_ROWS, Sample
 from evofuzzy.levels import level_name
 
 CROWDED_END = 0.02
@@ -41,21 +41,28 @@ Floats = NDArray[Any]
 class Loss(ABC):
     """Sums, means and labels are `[..., target, row]`, on the axis of `targets`."""
 
-    curve: ClassVar[int | None]
-    """Its kind in `deviance.py`, if it is no parabola."""
+    curve_kind: ClassVar[int | None]
+    """As in `deviance.py`, if it is no parabola."""
     least_error: ClassVar[float] = 1e-5
     """What the kernels cannot tell from none."""
     noise: ClassVar[float] = 0.0
     """A row's deviance where that is known beforehand."""
     is_the_error: ClassVar[bool] = True
     """Whether it is what a front reports as the error."""
-    reach, ends = math.inf, (-math.inf, math.inf)
+    reach = math.inf
+    """The miss past which it is straight."""
+    ends = -math.inf, math.inf
+    """Where the sums are clamped."""
     targets: Targets
     unit = 1.0
     """Of an effect."""
 
+    def __init__(self, data: TrainingSet) -> None:
+        self._data = data
+
     @abstractmethod
-    def means(self, sums: Floats) -> Floats: ...
+    def means(self, sums: Floats) -> Floats:
+        """What the sums predict."""
 
     @abstractmethod
     def deviances(self, means: Floats, labels: Floats) -> Floats:
@@ -71,28 +78,38 @@ class Loss(ABC):
 
     @property
     @abstractmethod
-    def constant(self) -> Array:
+    def constant_sums(self) -> Array:
         """The sums of a model without rules."""
 
     @abstractmethod
     def output(self, bases: Array, fitting: Fitting) -> Output: ...
 
-    def of(self, data: TrainingSet, system: RuleSystem) -> float:
-        """For a number."""
-        labels, origin, unit = self.targets
+    def class_of(self, target: int) -> str | None:
+        """That which an effect on this target speaks of."""
+        return None
+
+    def errors(self, means: Floats, sample: Sample) -> Array:
+        """Each model's, as a front reports it: for a number the half MSE, in its own units."""
+        return sample.squared_error(means[:, 0]) * (self.targets.unit**2 / 2)
+
+    def of_predictions(self, predictions: Floats, sample: Sample) -> Array:
+        """Each model's loss: half its mean deviance."""
+        labels = sample.by_row(sample.columns[-len(self.targets.labels) :])
+        return sample.mean(self.deviances(predictions, labels)) / 2
+
+    def of_system(self, system: RuleSystem) -> float:
+        """The same on the training rows, for a number."""
+        (labels, origin, unit), data = self.targets, self._data
         means = (system.predict_encoded(data.X)[None] - origin) / unit
         return float(self.deviances(means, (labels - origin) / unit) @ data.weight) / 2
 
-    def label(self, target: int) -> str | None:
-        """The class that an effect on this target speaks of."""
-        return None
-
 
 class SquaredError(Loss):
-    curve: ClassVar[int | None] = None
+    curve_kind: ClassVar[int | None] = None
     least_error = 1e-11
 
     def __init__(self, data: TrainingSet, clamp: bool, labels: Array | None = None) -> None:
+        super().__init__(data)
         labels, target = data.y if labels is None else labels, data.output
         origin = target.low + float(data.weight @ (labels - target.low))
         self.unit = float(np.sqrt(data.weight @ np.square(labels - origin))) or 1.0
@@ -119,7 +136,7 @@ class SquaredError(Loss):
         return float(weight @ np.square(labels[0] - weight @ labels[0]))
 
     @property
-    def constant(self) -> Array:
+    def constant_sums(self) -> Array:
         return np.zeros(1)
 
     def output(self, bases: Array, fitting: Fitting) -> Output:
@@ -130,7 +147,7 @@ class SquaredError(Loss):
 class Huber(SquaredError):
     """Its reach follows from the misses of some earlier predictions."""
 
-    curve, is_the_error = HUBER, False
+    curve_kind, is_the_error = HUBER, False
 
     def __init__(self, data: TrainingSet, clamp: bool, predictions: Array) -> None:
         reach = huber_reach(data.y - predictions)
@@ -149,9 +166,10 @@ def huber_reach(misses: Array) -> float:
 
 
 class Poisson(Loss):
-    curve, is_the_error = POISSON, False
+    curve_kind, is_the_error = POISSON, False
 
     def __init__(self, data: TrainingSet) -> None:
+        super().__init__(data)
         name, low = data.output.name, data.output.low
         if low < 0:
             raise InputError(
@@ -159,7 +177,7 @@ class Poisson(Loss):
             )
         if not data.output.high:
             raise InputError(f"the poisson loss needs a target above 0 in some row: {name!r} is 0")
-        self.targets, self._variable = Targets(data.y[None], 0.0, data.mean), data.output
+        self.targets = Targets(data.y[None], 0.0, data.mean)
 
     def means(self, sums: Floats) -> Floats:
         return np.asarray(np.exp(sums.clip(-FARTHEST_LOG, FARTHEST_LOG)))
@@ -175,12 +193,12 @@ class Poisson(Loss):
         return float(np.log1p(weight @ np.square(labels[0] - 1.0)))
 
     @property
-    def constant(self) -> Array:
+    def constant_sums(self) -> Array:
         return np.zeros(1)
 
     def output(self, bases: Array, fitting: Fitting) -> Output:
         base = float(bases[0]) + math.log(self.targets.unit)
-        return MultiplyingOutput(self._variable, base, fitting)
+        return MultiplyingOutput(self._data.output, base, fitting)
 
 
 class LogLoss(Loss):
@@ -189,9 +207,10 @@ class LogLoss(Loss):
     The rules then speak of the rarer one, so an effect's unit is -1 if that is the first.
     """
 
-    curve, noise = SOFTMAX, 1.0
+    curve_kind, noise = SOFTMAX, 1.0
 
     def __init__(self, data: TrainingSet) -> None:
+        super().__init__(data)
         assert data.classes is not None
         self._name, self._classes = data.output.name, tuple(data.classes.tolist())
         if (count := len(self._classes)) > MAX_CLASSES:
@@ -199,38 +218,42 @@ class LogLoss(Loss):
                 f"{self._name!r} has {count:,} classes, and additive rules take {MAX_CLASSES}: "
                 "group the classes, or use weighted rules"
             )
-        self._first = int(count == 2)
-        self._positive = _rarer(data) if self._first else 1
+        self._binary = count == 2
+        self._positive = _rarer(data) if self._binary else 1
         self.unit = 1.0 if self._positive else -1.0
         self._logs = np.log(np.maximum(data.shares, LEAST_PROBABILITY))
-        self.targets = Targets(np.arange(self._first, count)[:, None] == data.y, 0.0, 1.0)
+        summed = np.arange(1 if self._binary else 0, count)
+        self.targets = Targets(summed[:, None] == data.y, 0.0, 1.0)
 
     def means(self, sums: Floats) -> Floats:
-        return np.asarray(expit(sums) if self._first else softmax(sums, axis=-2))
+        return np.asarray(expit(sums) if self._binary else softmax(sums, axis=-2))
 
     def deviances(self, means: Floats, labels: Floats) -> Floats:
-        logs = np.log(np.maximum(self._of_all(means), LEAST_PROBABILITY))
-        return np.asarray(-2 * (self._of_all(labels) * logs).sum(axis=-2))
+        logs = np.log(np.maximum(self._of_all_classes(means), LEAST_PROBABILITY))
+        return np.asarray(-2 * (self._of_all_classes(labels) * logs).sum(axis=-2))
 
     def saturated(self, labels: Floats) -> Floats:
-        return np.asarray(-2 * xlogy(shares := self._of_all(labels), shares).sum(axis=0))
+        return np.asarray(-2 * xlogy(shares := self._of_all_classes(labels), shares).sum(axis=0))
 
     def variance(self, labels: Floats, weight: Array) -> float:
         return EVIDENCE_SPREAD**2
 
     @property
-    def constant(self) -> Array:
-        return np.diff(self._logs) if self._first else self._logs
+    def constant_sums(self) -> Array:
+        return np.diff(self._logs) if self._binary else self._logs
 
     def output(self, bases: Array, fitting: Fitting) -> Output:
-        starts = (0.0,) * self._first + tuple(bases.tolist())
+        starts = (0.0, float(bases[0])) if self._binary else tuple(bases.tolist())
         return EvidenceOutput(self._name, self._classes, starts, fitting, self._positive)
 
-    def label(self, target: int) -> str | None:
-        return level_name(self._classes[self._positive if self._first else target])
+    def errors(self, means: Floats, sample: Sample) -> Array:
+        return self.of_predictions(means, sample)
 
-    def _of_all(self, shares: Floats) -> Floats:
-        return np.concatenate([(1 - shares).clip(0), shares], axis=-2) if self._first else shares
+    def class_of(self, target: int) -> str | None:
+        return level_name(self._classes[self._positive if self._binary else target])
+
+    def _of_all_classes(self, shares: Floats) -> Floats:
+        return np.concatenate([(1 - shares).clip(0), shares], axis=-2) if self._binary else shares
 
 
 def _rarer(data: TrainingSet) -> Literal[0, 1]:

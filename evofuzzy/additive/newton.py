@@ -15,8 +15,8 @@ _SETTLED = 1e-9
 """A step this small, against the spread of the sums, is the last."""
 
 
-class Curve(NamedTuple):
-    """A convex loss near some sums. All arrays are `[sum, row]`."""
+class Expansion(NamedTuple):
+    """A convex loss to second order, near some sums. All arrays are `[sum, row]`."""
 
     deviances: Callable[[Array], Array]
     """From any sums to `[row]`."""
@@ -45,26 +45,26 @@ class Design(NamedTuple):
     """Copies of a row count once."""
 
 
-def fitted(design: Design, curve_at: Callable[[Array], Curve], starts: Array) -> Array:
-    """Each term's value. The curve is taken anew at each step, and with it the ridge."""
+def fitted(design: Design, expand_at: Callable[[Array], Expansion], starts: Array) -> Array:
+    """Each term's value. The loss is expanded anew at each step, and with it the ridge."""
     columns, sums, signs, weight, n_rows = design
     is_of = np.arange(len(starts))[:, None] == sums
     values = np.concatenate([starts, np.zeros(len(sums) - len(starts))])
     low, high = np.where(signs > 0, 0, -np.inf), np.where(signs < 0, 0, np.inf)
 
-    def objective(values: Array, curve: Curve, ridge: Array) -> float:
-        return float(weight @ curve.deviances((is_of * values) @ columns) + ridge @ values**2)
+    def objective(values: Array, expansion: Expansion, ridge: Array) -> float:
+        return float(weight @ expansion.deviances((is_of * values) @ columns) + ridge @ values**2)
 
     for _ in range(_MOST_STEPS):
-        curve = curve_at((is_of * values) @ columns)
-        ridge = np.full(len(sums), ridge_for(curve.noise, curve.variance, n_rows))
+        expansion = expand_at((is_of * values) @ columns)
+        ridge = np.full(len(sums), ridge_for(expansion.noise, expansion.variance, n_rows))
         ridge[: len(starts)] = 0
-        pull = (columns @ (curve.pull * weight).T)[is_of.T] - ridge * values
-        hessian = _hessian(design, curve) + np.diag(ridge)
+        pull = (columns @ (expansion.pull * weight).T)[is_of.T] - ridge * values
+        hessian = _hessian(design, expansion) + np.diag(ridge)
         step = _bounded_step(hessian, pull, low - values, high - values)
-        before = objective(values, curve, ridge)
-        while (moves := abs(step).max() > _SETTLED * curve.variance**0.5) and not (
-            objective(values + step, curve, ridge) < before
+        before = objective(values, expansion, ridge)
+        while (moves := abs(step).max() > _SETTLED * expansion.variance**0.5) and not (
+            objective(values + step, expansion, ridge) < before
         ):
             step /= 2
         values = np.clip(values + step, low, high)
@@ -73,15 +73,15 @@ def fitted(design: Design, curve_at: Callable[[Array], Curve], starts: Array) ->
     return values
 
 
-def _hessian(design: Design, curve: Curve) -> Array:
+def _hessian(design: Design, expansion: Expansion) -> Array:
     hessian = np.zeros((len(design.sums),) * 2)
-    for place, bend in enumerate(curve.bend):
+    for place, bend in enumerate(expansion.bend):
         own = np.flatnonzero(design.sums == place)
         rooted = design.columns[own]
         rooted *= np.sqrt(bend * design.weight)
         hessian[np.ix_(own, own)] = rooted @ rooted.T
-    if curve.shares is not None:
-        shared = design.columns * curve.shares[design.sums] * np.sqrt(design.weight)
+    if expansion.shares is not None:
+        shared = design.columns * expansion.shares[design.sums] * np.sqrt(design.weight)
         hessian -= shared @ shared.T
     return hessian
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from evofuzzy.additive.columns import column_of, fill
+from evofuzzy.additive.blocks import fill
+from evofuzzy.additive.columns import decode_column
 from evofuzzy.additive.equations import project
 from evofuzzy.additive.regression import (
     Regression,
@@ -18,7 +19,7 @@ from evofuzzy.additive.regression import (
 )
 from evofuzzy.additive.solving import invert_afresh, settle
 from evofuzzy.hedge.chromosome import copy_chromosome, reshape
-from evofuzzy.hedge.genes import ABSENT, place_of
+from evofuzzy.hedge.conditions import ABSENT, place_of
 from evofuzzy.hedge.moves import Scene, random_nudge, used_input
 from evofuzzy.jit import compiled
 from evofuzzy.lanes import load
@@ -46,7 +47,7 @@ def try_nudge(scene: Scene, fit: Regression) -> bool:
     for place in range(n_bases(fit), new):
         rule, effect = model.rules[place - n_bases(fit)], fit.effects[place]
         if place_of(rule, variable) != ABSENT:
-            column = column_of(rule, draft.partitions, space, fit.table)
+            column = decode_column(rule, draft.partitions, space, fit.table)
             agreement += sketch(column, effect, fit.places[place].output, new, scene, fit)
             # The old column's product with the residuals is the ridge times its effect.
             agreement -= figures.ridge * effect**2

@@ -18,7 +18,10 @@ ROWS_A_CONDITION = 12
 
 
 def huber_loss(
-    data: TrainingSet, clamp: bool, pose: Callable[[Huber], Additive], seed: np.random.Generator
+    data: TrainingSet,
+    clamp: bool,
+    family_for: Callable[[Huber], Additive],
+    seed: np.random.Generator,
 ) -> Huber:
     """The first reach is that of the median's misses. Each short chain then narrows it.
 
@@ -27,14 +30,22 @@ def huber_loss(
     """
     loss, model = Huber(data, clamp, np.full(len(data.y), np.median(data.y))), None
     for _ in range(N_PILOTS):
-        family = pose(loss)
+        family = family_for(loss)
         if not family.problem.has_pattern:
             break
         space, draw = family.problem.space, family.problem.draw.head(family.temper.fold_rows)
         size = np.clip(draw.n_rows / ROWS_A_CONDITION, 1, 2 * space.max_rules)
-        chain = Chain(family, family.lay_out(draw), seed)
+        chain = Chain(family, family.learning_sample(draw), seed)
         start = (model and fit_into(model, space)) or blank(space)
-        chain.set_out(start, Course(size, size, 0.9, 0.4, 0.1, 1 / draw.n_rows))
+        course = Course(
+            complexity=size,
+            shed_to=size,
+            cooling_share=0.9,
+            first_heat=0.4,
+            last_heat=0.1,
+            least_price=1 / draw.n_rows,
+        )
+        chain.set_out(start, course)
         chain.advance(PILOT_MOVES, 0.0, 1.0)
         if len(chain.elite.slots):
             model = chain.elite.within(size)

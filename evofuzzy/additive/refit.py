@@ -9,7 +9,7 @@ from scipy.special import log_softmax, softmax
 
 from evofuzzy.additive.edits import edited
 from evofuzzy.additive.losses import Huber, LogLoss, Poisson, SquaredError
-from evofuzzy.additive.newton import Curve, Design, fitted
+from evofuzzy.additive.newton import Design, Expansion, fitted
 from evofuzzy.additive.terms import Term, lines_with, terms_of
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.encoding import rows_for
@@ -92,7 +92,7 @@ class _Fitters(NamedTuple):
         ends = np.where(y <= floor, floor, -np.inf), np.where(y >= ceiling, ceiling, np.inf)
         plain = SquaredError(data, clamp=False)
 
-        def curve_at(sums: Array) -> Curve:
+        def expand_at(sums: Array) -> Expansion:
             means = sums.clip(*ends)
             loss = Huber(data, False, means[0]) if self.fitting.huber else plain
             unit, misses = loss.unit, y - means
@@ -103,9 +103,9 @@ class _Fitters(NamedTuple):
             pull = misses.clip(-loss.reach * unit, loss.reach * unit)
             bend = np.divide(pull, misses, out=1.0 * (means == sums), where=misses != 0)
             noise = data.weight @ loss.deviances(means / unit, loss.targets.labels / unit)
-            return Curve(deviances, pull, bend, float(noise) * unit**2, unit**2)
+            return Expansion(deviances, pull, bend, float(noise) * unit**2, unit**2)
 
-        return self._fit(lines, np.zeros(len(lines), np.intp), curve_at, np.median(y)[None])
+        return self._fit(lines, np.zeros(len(lines), np.intp), expand_at, np.median(y)[None])
 
     def factors(self, lines: Sequence[Line], farthest: float) -> Effects:
         loss, weight, y = Poisson(self.data), self.data.weight, self.data.y[None]
@@ -114,11 +114,11 @@ class _Fitters(NamedTuple):
         def deviances(sums: Array) -> Array:
             return loss.deviances(np.exp(sums.clip(-farthest, farthest)), y)
 
-        def curve_at(sums: Array) -> Curve:
+        def expand_at(sums: Array) -> Expansion:
             means, noise = np.exp(sums), max(float(weight @ deviances(sums)), 0.0)
-            return Curve(deviances, y - means, means, noise, variance)
+            return Expansion(deviances, y - means, means, noise, variance)
 
-        return self._fit(lines, np.zeros(len(lines), np.intp), curve_at, np.log([self.data.mean]))
+        return self._fit(lines, np.zeros(len(lines), np.intp), expand_at, np.log([self.data.mean]))
 
     def evidence(self, lines: Sequence[Line], link: Indices) -> Effects:
         shares, classes = self.data.shares, np.asarray(self.data.classes)
@@ -132,17 +132,17 @@ class _Fitters(NamedTuple):
         def deviances(sums: Array) -> Array:
             return np.asarray(-2 * (is_of * log_softmax(sums, axis=0)).sum(axis=0))
 
-        def curve_at(sums: Array) -> Curve:
+        def expand_at(sums: Array) -> Expansion:
             chances = softmax(sums, axis=0)
-            return Curve(deviances, is_of - chances, chances, loss.noise, variance, chances)
+            return Expansion(deviances, is_of - chances, chances, loss.noise, variance, chances)
 
-        return self._fit(lines, link, curve_at, np.log(shares))
+        return self._fit(lines, link, expand_at, np.log(shares))
 
     def _fit(
         self,
         lines: Sequence[Line],
         link: Indices,
-        curve_at: Callable[[Array], Curve],
+        expand_at: Callable[[Array], Expansion],
         starts: Array,
     ) -> Effects:
         base, data, count = self.base, self.data, len(starts)
@@ -155,7 +155,7 @@ class _Fitters(NamedTuple):
         signs = np.array([0] * count + list(map(self._sign, terms)))
         signs[sums < count - 1] *= -1  # of two classes, the second is the monotone one
         design = Design(columns, sums, signs, data.weight, len(data.distinct[0]))
-        values = fitted(design, curve_at, starts)
+        values = fitted(design, expand_at, starts)
         return Effects(values[:count].tolist(), lines_with(lines, terms, values[count:]))
 
     def _sign(self, term: Term) -> int:

@@ -9,18 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.additive.columns import (
-    Column,
-    column_of,
-    copy,
-    exact_product,
-    fill,
-    output_of,
-    rough_product,
-    values,
-    wide_product,
-)
-from evofuzzy.additive.deviance import Curve, Outcome, Rows, curvature
+from evofuzzy.additive.blocks import copy, exact_product, fill, rough_product, wide_product
+from evofuzzy.additive.columns import Column, decode_column, output_of, values
+from evofuzzy.additive.deviance import Curve, Outcome, PerRow, curvature
 from evofuzzy.additive.equations import Equations, exclude, include, rename, set_product
 from evofuzzy.additive.guards import allowed_sign, rests_on_enough_rows
 from evofuzzy.fuzzy.arrays import Array
@@ -30,16 +21,26 @@ from evofuzzy.jit import Record, by_reference, compiled, inlined
 from evofuzzy.lanes import Blocks, Lanes, load, spread, store, total, widen
 
 PLACE = np.dtype([("cost", "f8"), ("output", "i4"), ("sign", "i4")])
+"""Of a column's rule: its `rule_cost`, the sum that it adds to, and its `allowed_sign`."""
 FIGURES = np.dtype(
     [
-        *((name, "f8") for name in ("variance", "noise", "least_error", "n_rows")),
-        *((name, "f8") for name in ("ridge", "error", "penalised", "fault")),
-        *((name, "i8") for name in ("n_bases", "first_free", "moves", "accepted")),
-        ("clamped", "?"),
+        ("variance", "f8"),  # of the sums
+        ("noise", "f8"),  # a row's deviance if that is known, or 0
+        ("least_error", "f8"),
+        ("n_rows", "f8"),  # without probes
+        ("ridge", "f8"),
+        ("error", "f8"),
+        ("penalised", "f8"),  # the error and the ridge's penalty
+        ("fault", "f8"),  # as in `guards.fault`
+        ("n_bases", "i8"),
+        ("first_free", "i8"),
+        ("moves", "i8"),
+        ("accepted", "i8"),
+        ("clamped", "?"),  # whether any row sits on a clamped end
     ],
     align=True,
 )
-"""`variance` is that of the sums, and `noise` the deviance of a row if that is known, or 0."""
+"""A regression's single numbers. In a record, kernels can change them."""
 
 
 @by_reference
@@ -52,18 +53,19 @@ class Regression(NamedTuple):
     places: NDArray[Any]
     exact: Equations
     rough: Equations
+    """Those of the sketches."""
     plain: Array
     """The Gram matrix without a curve's curvature. If there is none, it is that of `exact`."""
     moments: Array
     """Each column's product with the working target."""
     effects: Array
-    foreseen: Array
+    trial_effects: Array
     """The effects that a move would leave."""
     target: Blocks
     """`[output, block]`: the lowest point of each row's parabola, times its curvature."""
     bent: Blocks
     """Room for a column times the curvature, in float64."""
-    rows: Rows
+    rows: PerRow
     outcome: Outcome
     curve: Curve | None
     directions: NDArray[np.int64]
@@ -83,7 +85,7 @@ def n_columns(scene: Scene, fit: Regression) -> int:
 
 
 @inlined
-def describe(rule: Record, place: int, scene: Scene, fit: Regression) -> None:
+def fill_place(rule: Record, place: int, scene: Scene, fit: Regression) -> None:
     own = fit.places[place]
     own.cost, own.output = rule_cost(rule, scene), output_of(rule, n_bases(fit))
     own.sign = allowed_sign(rule, scene.model.partitions, fit.directions)
@@ -91,7 +93,7 @@ def describe(rule: Record, place: int, scene: Scene, fit: Regression) -> None:
 
 @compiled
 def write_rule(index: int, scene: Scene, fit: Regression) -> None:
-    column = column_of(scene.model.rules[index], scene.model.partitions, scene.space, fit.table)
+    column = decode_column(scene.model.rules[index], scene.model.partitions, scene.space, fit.table)
     write(column, index + n_bases(fit), scene, fit)
 
 
@@ -161,6 +163,7 @@ def measure(place: int, size: int, fit: Regression) -> None:
 
 @compiled
 def measure_plainly(curve: Curve | None, place: int, size: int, fit: Regression) -> None:
+    """A column's products for `plain`, by which the guards judge."""
     if curve is None:
         return
     for other in range(size + 1):
@@ -195,5 +198,5 @@ def is_supported(index: int, scene: Scene, fit: Regression) -> bool:
     """A premise of the user's needs no support."""
     if index + n_bases(fit) < fit.figures[0].first_free:
         return True
-    column = column_of(scene.model.rules[index], scene.model.partitions, scene.space, fit.table)
+    column = decode_column(scene.model.rules[index], scene.model.partitions, scene.space, fit.table)
     return rests_on_enough_rows(column, scene.sample)

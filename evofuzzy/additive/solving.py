@@ -1,12 +1,13 @@
 """Finding a regression's effects, and what they come to."""
 
-from evofuzzy.additive.columns import BASE, exact_product
+from evofuzzy.additive.blocks import exact_product
+from evofuzzy.additive.columns import BASE
 from evofuzzy.additive.deviance import Curve, Outcome, curvature, deviance, lay_parabola
 from evofuzzy.additive.equations import BASE_RIDGE, invert, solve
 from evofuzzy.additive.guards import fault
 from evofuzzy.additive.regression import (
     Regression,
-    describe,
+    fill_place,
     measure_anew,
     measure_plainly,
     n_bases,
@@ -27,7 +28,7 @@ _MOST_HALVINGS = 24
 def start(scene: Scene, fit: Regression) -> None:
     """Fit the model from nothing."""
     for index in range(scene.model.n_rules[0]):
-        describe(scene.model.rules[index], index + n_bases(fit), scene, fit)
+        fill_place(scene.model.rules[index], index + n_bases(fit), scene, fit)
         write_rule(index, scene, fit)
     for place in range(n_columns(scene, fit)):
         fit.effects[place] = 0.0
@@ -45,7 +46,7 @@ def start(scene: Scene, fit: Regression) -> None:
 @compiled
 def renew(scene: Scene, fit: Regression) -> None:
     """Fit again with the ridge, the curvature and the target that suit the model as it is now."""
-    fit.figures[0].ridge = fitting_ridge(fit)
+    fit.figures[0].ridge = due_ridge(fit)
     _reweigh(fit.curve, scene, fit)
     invert_afresh(scene, fit)
     renew_target(scene, fit)
@@ -64,7 +65,7 @@ def renew_target(scene: Scene, fit: Regression) -> None:
             store(fit.target[output, block], target)
     for place in range(size):
         fit.moments[place] = exact_product(fit.columns[place], fit.target[fit.places[place].output])
-        fit.foreseen[place] = fit.effects[place]
+        fit.trial_effects[place] = fit.effects[place]
     before = figures.error + penalty(fit.effects, size, fit)
     settle(scene, fit)
     _hold_back(fit.curve, before, scene, fit)
@@ -78,6 +79,7 @@ def invert_afresh(scene: Scene, fit: Regression) -> None:
 
 @inlined
 def settle(scene: Scene, fit: Regression) -> None:
+    """Solve for the effects, once the equations are up to date."""
     solve(fit.exact, fit.moments, n_columns(scene, fit), fit.effects)
     _assess(scene, fit)
 
@@ -109,7 +111,8 @@ def fault_of(effects: Array, size: int, fit: Regression) -> float:
 
 
 @inlined
-def fitting_ridge(fit: Regression) -> float:
+def due_ridge(fit: Regression) -> float:
+    """That which suits the model as it is now."""
     figures = fit.figures[0]
     noise = figures.noise if figures.noise else figures.error
     return float(max(ridge_for(noise, figures.variance, figures.n_rows), 1e-10))
@@ -144,12 +147,12 @@ def _reweigh(curve: Curve | None, scene: Scene, fit: Regression) -> None:
 
 @inlined
 def _hold_back(curve: Curve | None, before: float, scene: Scene, fit: Regression) -> None:
-    """Halve a step that went too far. `foreseen` is where it began."""
+    """Halve a step that went too far. `trial_effects` is where it began."""
     if curve is None:
         return
     for _ in range(_MOST_HALVINGS):
         if fit.figures[0].penalised <= 1.0001 * before:
             return
         for place in range(n_columns(scene, fit)):
-            fit.effects[place] = (fit.effects[place] + fit.foreseen[place]) / 2
+            fit.effects[place] = (fit.effects[place] + fit.trial_effects[place]) / 2
         _assess(scene, fit)

@@ -1,8 +1,9 @@
 """Trying one move on an additive model, and keeping it if it is good enough.
 
 A proposed rule is added, or takes the place of whichever rule it best stands in for. With A the
-inverse, β the effects, u the new column's overlap with the old ones, d the square of what is new in
-it, and n its product with the residuals, putting it in the place of rule m changes the error by
+inverse, β the effects, u the new column's `overlap` with the old ones, d its `novelty` (the square
+of what is new in it), and n its `agreement` (its product with the residuals), putting it in the
+place of rule m changes the error by
 
     β[m]² / A[m, m] - (n + u[m] β[m] / A[m, m])² / (d + u[m]² / A[m, m])
 
@@ -11,14 +12,15 @@ Under a loss that is no parabola this is an estimate, and a move that passes is 
 
 import numpy as np
 
-from evofuzzy.additive.columns import Column, column_of, fill, rough_product
+from evofuzzy.additive.blocks import fill, rough_product
+from evofuzzy.additive.columns import Column, decode_column
 from evofuzzy.additive.deviance import Curve
 from evofuzzy.additive.equations import Equations, dot, project
 from evofuzzy.additive.guards import NEITHER, allowed_sign, rests_on_enough_rows
 from evofuzzy.additive.nudge import try_nudge
 from evofuzzy.additive.regression import (
     Regression,
-    describe,
+    fill_place,
     is_supported,
     measure,
     measure_plainly,
@@ -31,9 +33,9 @@ from evofuzzy.additive.regression import (
     write,
 )
 from evofuzzy.additive.solving import (
+    due_ridge,
     error_of,
     fault_of,
-    fitting_ridge,
     penalty,
     renew,
     renew_target,
@@ -42,12 +44,14 @@ from evofuzzy.additive.solving import (
 )
 from evofuzzy.evolution.chance import below, chance
 from evofuzzy.hedge.annealing import REJECTED, Bar, allowance
-from evofuzzy.hedge.genes import ABSENT, is_bare_slope, same_conditions
+from evofuzzy.hedge.conditions import ABSENT, is_bare_slope, same_conditions
 from evofuzzy.hedge.moves import DROP, INVENT, NUDGE, Scene, propose
 from evofuzzy.jit import compiled, inlined
 
 MOVES_A_RIDGE, MOVES_A_TARGET = 256, 32
+"""The moves between two calls of `renew`, and under a clamp between two of `renew_target`."""
 ACCEPTED_A_PARABOLA = 4
+"""Under a curved loss, `renew` is also due after this many accepted moves."""
 REPHRASING = 0.15
 """The chance of taking a move that only puts the same model in other words. Most lead nowhere."""
 OTHER_CLASS = 0.15
@@ -84,7 +88,7 @@ def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
     moved_off = accepted and _is_curved(fit.curve)
     if (
         figures.moves % MOVES_A_RIDGE == 0
-        or figures.ridge > 2 * fitting_ridge(fit)
+        or figures.ridge > 2 * due_ridge(fit)
         or (moved_off and figures.accepted % ACCEPTED_A_PARABOLA == 0)
     ):
         renew(scene, fit)
@@ -108,13 +112,14 @@ def _verdict(fit: Regression) -> float:
 
 @inlined
 def _try_rule(move: int, bar: Bar, scene: Scene, fit: Regression) -> bool:
+    """Try the draft's rule on the sketches, and only if it passes there on all rows."""
     rule, new = scene.draft.rules[0], n_columns(scene, fit)
     if is_bare_slope(rule):  # from any origin it is the same rule, and two would halve its ridge
         rule.word[0] = scene.model.partitions[rule.variable[0]].last // 2
-    column = column_of(rule, scene.model.partitions, scene.space, fit.table)
+    column = decode_column(rule, scene.model.partitions, scene.space, fit.table)
     if n_bases(fit) > 1 and (move == INVENT or chance(scene.random, OTHER_CLASS)):
         rule.output = _best_class(column, scene, fit)
-    describe(rule, new, scene, fit)
+    fill_place(rule, new, scene, fit)
     if fit.places[new].sign == NEITHER or _is_in_the_model(scene, fit):
         return False
     fill(fit.sketches[new], 0)
@@ -173,8 +178,8 @@ def _try_exactly(column: Column, bar: Bar, scene: Scene, fit: Regression) -> boo
     measure_plainly(fit.curve, new, new, fit)
     growth = fit.places[new].cost - (fit.places[place].cost if place < new else 0.0)
     if not (
-        _leaves_sound_effects(place, novelty, agreement, scene, fit)
-        and _passes_in_truth(fit.curve, new + 1, growth, bar, fit)
+        _effects_stay_sound(place, novelty, agreement, scene, fit)
+        and _passes_true_loss(fit.curve, new + 1, growth, bar, fit)
     ):
         return False
     if place < new:
@@ -208,10 +213,13 @@ def _best_place(
 
 
 @compiled
-def _leaves_sound_effects(
+def _effects_stay_sound(
     place: int, novelty: float, agreement: float, scene: Scene, fit: Regression
 ) -> bool:
-    """Foresee the effects with the candidate in `place`. An infinite novelty stands for none."""
+    """Write `trial_effects`, with the candidate in `place`. An infinite novelty stands for none.
+
+    Returns whether the candidate adds something new, and no guard's fault grows.
+    """
     new, figures = n_columns(scene, fit), fit.figures[0]
     inverse, overlap = fit.exact.inverse[place], fit.exact.overlap
     lost = shared = 0.0
@@ -222,22 +230,22 @@ def _leaves_sound_effects(
     squares = 0.0
     for other in range(new):
         remainder = overlap[other] - inverse[other] * shared
-        fit.foreseen[other] = fit.effects[other] - inverse[other] * lost - remainder * effect
+        fit.trial_effects[other] = fit.effects[other] - inverse[other] * lost - remainder * effect
         squares += remainder**2 if other >= n_bases(fit) else 0.0
-    fit.foreseen[place], fit.foreseen[new] = 0.0, effect
+    fit.trial_effects[place], fit.trial_effects[new] = 0.0, effect
     is_new = _is_new(novelty - BLUR * fit.exact.gram[new, new], squares, figures.ridge)
-    return bool(is_new and fault_of(fit.foreseen, new + 1, fit) <= figures.fault)
+    return bool(is_new and fault_of(fit.trial_effects, new + 1, fit) <= figures.fault)
 
 
 @inlined
-def _passes_in_truth(
+def _passes_true_loss(
     curve: Curve | None, size: int, growth: float, bar: Bar, fit: Regression
 ) -> bool:
     """A parabola thinks little of a rule that has made its rows certain: it is flat there."""
     if curve is None:
         return True
-    before = fit.figures[0].penalised
-    after = error_of(fit.foreseen, size, curve.trial, fit) + penalty(fit.foreseen, size, fit)
+    before, effects = fit.figures[0].penalised, fit.trial_effects
+    after = error_of(effects, size, curve.trial, fit) + penalty(effects, size, fit)
     return bool(after - before < allowance(bar, before, growth))
 
 
@@ -267,8 +275,8 @@ def _try_drop(bar: Bar, scene: Scene, fit: Regression) -> bool:
             place = other
     if not (
         _worth(place, fit) <= allowance(bar, fit.figures[0].penalised, -places[place].cost)
-        and _leaves_sound_effects(place, np.inf, 0.0, scene, fit)
-        and _passes_in_truth(fit.curve, size, -places[place].cost, bar, fit)
+        and _effects_stay_sound(place, np.inf, 0.0, scene, fit)
+        and _passes_true_loss(fit.curve, size, -places[place].cost, bar, fit)
     ):
         return False
     last = size - 1

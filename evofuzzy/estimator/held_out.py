@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,32 +43,38 @@ class FoldErrors(NamedTuple):
     errors: ArrayLike
     weight: float
     misses: Misses | None = None
-    """If the target is one number."""
+    """If the target `has_intervals`."""
     losses: ArrayLike | None = None
     """What to select by, if the search made something else small than the errors."""
 
 
 @dataclass(frozen=True)
 class HeldOut:
+    """Estimates of a model's error on unseen rows, from its complexity."""
+
     runs: Sequence[FoldErrors]
     n_rows: float
     of_classes: bool = False
-    bearing: float = 1.0
+    size_factor: float = 1.0
     """A model of the front is judged by the runs' models that are smaller by this factor."""
+
+    @classmethod
+    def of(cls, runs: Sequence[FoldErrors], data: TrainingSet, size_factor: float = 1.0) -> Self:
+        return cls(runs, data.n_independent, data.classes is not None, size_factor)
 
     def errors(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
         """The estimate for a model of each complexity. `trained` is a front's training errors."""
-        estimates = self._mean(complexities, [run.errors for run in self.runs])
-        return estimates if trained is None else _capped(estimates, np.asarray(trained))
+        return _capped(self._mean(complexities, [run.errors for run in self.runs]), trained)
 
     def losses(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
+        """The same for what a model is selected by."""
         own = [run.errors if run.losses is None else run.losses for run in self.runs]
-        estimates = self._mean(complexities, own)
-        return estimates if trained is None else _capped(estimates, np.asarray(trained))
+        return _capped(self._mean(complexities, own), trained)
 
     def _mean(self, complexities: ArrayLike, by_run: Sequence[ArrayLike]) -> Array:
+        """Over the runs, and then over the `NEIGHBOURHOOD` of each complexity."""
         sizes = np.asarray(complexities, float)
-        wanted = np.maximum(sizes / self.bearing, sizes > 0)
+        wanted = np.maximum(sizes / self.size_factor, sizes > 0)
         grid = np.arange(int(wanted.max() * NEIGHBOURHOOD) + 1)
         curves = [
             np.take(errors, np.searchsorted(run.complexities, grid, "right") - 1)
@@ -98,7 +104,7 @@ class HeldOut:
             for each in systems
         ]
 
-    def lowest_error(self) -> float:
+    def lowest_loss(self) -> float:
         return float(self.losses(np.concatenate([run.complexities for run in self.runs])).min())
 
     def choose(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> int:
@@ -113,11 +119,13 @@ class HeldOut:
         return int(priced.argmin())
 
 
-def _capped(estimates: Array, trained: Array) -> Array:
+def _capped(estimates: Array, trained: ArrayLike | None) -> Array:
     """Optimism, the gap from training to unseen rows, grows with complexity.
 
     So where a simpler model seems to have more, some fold runs only failed to find it.
     """
-    optimism = estimates - trained
+    if trained is None:
+        return estimates
+    optimism = estimates - np.asarray(trained)
     rising = np.minimum.accumulate(optimism[::-1])[::-1]
     return np.asarray(trained + np.maximum(rising, np.minimum(optimism, 0)))

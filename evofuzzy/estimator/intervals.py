@@ -16,7 +16,7 @@ from evofuzzy.fuzzy.intervals import COVERAGES, Intervals
 from evofuzzy.fuzzy.numerals import numeral
 from evofuzzy.fuzzy.system import RuleSystem
 
-MOST_ROWS = 4_096
+MOST_CALIBRATION_ROWS = 4_096
 """They fix a coverage of 90 % to within half a point."""
 ROWS_A_CONDITION = 30
 """A fold run's model had fewer rows and less search, so its errors are too large. A model's own
@@ -31,6 +31,11 @@ KNOTS = np.linspace(0.02, 0.98, 5)
 MOST_SKEW = 20.0
 EVEN_ROWS = 100
 """A few rows show a skew by chance, so the sides are evened out as by this many more."""
+
+
+def has_intervals(data: TrainingSet) -> bool:
+    """Only a target that is one number gets them."""
+    return data.classes is None and len(data.outputs) == 1
 
 
 class Calibration:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from evofuzzy.estimator.held_out import FoldErrors, HeldOut, Misses
-from evofuzzy.estimator.intervals import MOST_ROWS
+from evofuzzy.estimator.intervals import MOST_CALIBRATION_ROWS, has_intervals
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.front import Front, Objective, Training
@@ -51,15 +51,13 @@ def cross_validated(
         found = [each.system for each in _non_dominated(kept, search(kept))]
         errors = {0: unseen.error_of_constant(data)}  # or the search's own empty model
         errors |= {system.complexity: unseen.error_of(system) for system in found}
-        misses = _misses(found, data, distinct[held])
+        misses = _misses(found, data, distinct[held]) if has_intervals(data) else None
         runs.append(FoldErrors(list(errors), list(errors.values()), unseen.total_weight, misses))
-    return HeldOut(runs, data.n_independent, data.classes is not None)
+    return HeldOut.of(runs, data)
 
 
-def _misses(systems: Sequence[RuleSystem], data: TrainingSet, rows: Indices) -> Misses | None:
-    if data.classes is not None or len(data.outputs) > 1:
-        return None
-    rows = rows[data.hashes[rows].argsort()[: MOST_ROWS // N_RUNS]]  # a fair sample
+def _misses(systems: Sequence[RuleSystem], data: TrainingSet, rows: Indices) -> Misses:
+    rows = rows[data.hashes[rows].argsort()[: MOST_CALIBRATION_ROWS // N_RUNS]]  # a fair sample
     predictions = {0: np.full(len(rows), data.mean)}
     predictions |= {system.complexity: system.predict_encoded(data.X[rows]) for system in systems}
     return Misses(rows, data.y[rows] - np.array(list(predictions.values())))
@@ -90,22 +88,26 @@ def front_of(
         widened = [_candidate(constant, {}, data, loss), *kept]
         if not kept or (held_out and _chosen(widened, held_out) == 0):
             kept = widened
-    members, errors = [each.system for each in kept], np.array([each.error for each in kept])
+    members = [each.system for each in kept]
     losses = tuple(each.loss for each in kept) if loss else None
-    training, selected = Training(tuple(errors.tolist()), data.constant_error, losses=losses), 0
-    if held_out:
-        # Fold runs tell of the best model within each complexity. One that is there for another
-        # objective's sake is taken to be as much worse as on the training rows. It gets no
-        # intervals, which would be too narrow.
-        leading = _leading(kept)
-        best = errors[leading[leading.searchsorted(range(len(kept)), "right") - 1]]
-        estimates = held_out.errors([each.complexity for each in members], best) + errors - best
-        training = replace(training, held_out_errors=tuple(estimates.tolist()))
-        calibrated = held_out.with_intervals([members[place] for place in leading], data)
-        for place, system in zip(leading, calibrated, strict=True):
-            members[place] = system
-        selected = _chosen(kept, held_out)
-    return Front(tuple(members), selected, training, _objectives(kept))
+    training = Training(tuple(each.error for each in kept), data.constant_error, losses=losses)
+    if held_out is None:
+        return Front(tuple(members), 0, training, _objectives(kept))
+    leading = _leading(kept)  # for any other, the fold runs' intervals would be too narrow
+    calibrated = held_out.with_intervals([members[place] for place in leading], data)
+    for place, system in zip(leading, calibrated, strict=True):
+        members[place] = system
+    training = replace(training, held_out_errors=_estimates(kept, held_out))
+    return Front(tuple(members), _chosen(kept, held_out), training, _objectives(kept))
+
+
+def _estimates(kept: Sequence[_Candidate], held_out: HeldOut) -> tuple[float, ...]:
+    """Fold runs tell of the best model within each complexity. One that is there for another
+    objective's sake is taken to be as much worse as on the training rows."""
+    errors, leading = np.array([each.error for each in kept]), _leading(kept)
+    best = errors[leading[leading.searchsorted(range(len(kept)), "right") - 1]]
+    estimates = held_out.errors([each.system.complexity for each in kept], best) + errors - best
+    return tuple(estimates.tolist())
 
 
 def _leading(kept: Sequence[_Candidate]) -> Indices:

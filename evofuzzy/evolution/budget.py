@@ -27,7 +27,7 @@ class Search(Protocol):
 class Milestone(NamedTuple):
     evaluations: int
     seconds: float
-    train_half_mse: float
+    lowest_error: float
 
 
 class Budget:
@@ -118,7 +118,7 @@ class Budget:
         with self._lock:
             last = self.history[-1] if self.history else Milestone(0, 0.0, math.inf)
             seconds = time.perf_counter() - (self._began or 0.0)
-            error = min(error, last.train_half_mse)
+            error = min(error, last.lowest_error)
             self.history.append(Milestone(last.evaluations + evaluations, seconds, error))
             self._done += progress
             self.report(self._done)

@@ -10,19 +10,22 @@ from typing import Any, NamedTuple
 
 from evofuzzy.evolution.chance import below, uniform
 from evofuzzy.fuzzy.arrays import Array
-from evofuzzy.hedge.chromosome import Space, complexity, copy_chromosome
+from evofuzzy.hedge.chromosome import Space, complexity, copy_chromosome, random_input, step_length
+from evofuzzy.hedge.conditions import ABSENT, place_of
 from evofuzzy.hedge.elite import Elite, offer
-from evofuzzy.hedge.genes import ABSENT, place_of, random_input, step_length
 from evofuzzy.hedge.moves import INVENT, REGRAIN, Scene, model_cost
 from evofuzzy.hedge.repair import repair
 from evofuzzy.jit import compiled, inlined
 
 DEAREST = 20.0
+"""The highest price. A model with too few rules is paid this much for each condition."""
 HOTTEST_PRICE = 0.1
 """A dearer condition is not noise, and heat to match would melt the model."""
 REJECTED = -1.0
+"""In the place of an error: the move left the model as it was."""
 
 _MOVES_A_STEP = 16
+"""Of the course."""
 
 
 class Course(NamedTuple):
@@ -38,7 +41,7 @@ class Course(NamedTuple):
     steering: float = 0.0
     """A move changes the price by this share of the complexity's relative excess."""
     plainness: float = 0.0
-    """The price of hedges, and the discount on slopes, in ranking models for the archive."""
+    """How much `rule_cost`'s extra for hedges, and its discount on slopes, count in the archive."""
 
 
 class Bar(NamedTuple):
@@ -59,7 +62,8 @@ def annealing_loop(
 ) -> Callable[..., None]:
     """`evaluate` starts a family's running totals afresh, and `try_move` may change the model.
 
-    Both return the model's error, or infinity for a model that is not to be kept.
+    Both return the model's error, or infinity for a model that is not to be kept. A family wraps
+    the loop in a kernel of its own file, whose imports then key the cache.
     """
 
     @compiled

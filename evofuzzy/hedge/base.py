@@ -27,7 +27,7 @@ from evofuzzy.hedge.starts import carried_over
 MAX_RULES = 1_000
 WIDEST_BOUNDS = 0.1, 0.9
 """Of theta and alpha. Beyond them, float32 cannot tell the longest words apart."""
-_BESIDE_THE_PROBLEM = {
+_RUN_SETTINGS = {
     "max_evaluations",
     "max_time",
     "n_jobs",
@@ -36,9 +36,12 @@ _BESIDE_THE_PROBLEM = {
     "verbose",
     "warm_start",
 }
+"""They change how a problem is searched, and not what it is."""
 
 
 class EvolvedEstimator(FrontEstimator):
+    """It runs a `Searcher`, and makes a front of what that finds."""
+
     min_rules: int
     max_rules: int
     max_conditions: int
@@ -54,7 +57,7 @@ class EvolvedEstimator(FrontEstimator):
         if not problem.has_pattern:
             self._chromosomes: list[Chromosome] = []
             self.front_ = front_of_one(constant, problem.data)
-            self.history_ = pd.DataFrame(columns=Milestone._fields)
+            self.history_ = self._history([])
             return
         search = begin()
         try:
@@ -74,13 +77,18 @@ class EvolvedEstimator(FrontEstimator):
         found = search.chromosomes()
         needs_rules = problem.space.min_rules > 1 or len(problem.space.premises)
         allowed = None if needs_rules and found else constant
-        held_out = self._best_evidence(search.held_out(budget), problem)
-        systems, costs = map(search.system, found), list(map(search.cost, found))
+        held_out = self._trusted_held_out(search.held_out(budget), problem)
+        systems, costs = map(search.system, found), list(map(search.costs, found))
         self.front_ = front_of(systems, problem.data, held_out, allowed, costs, search.loss)
         self._chromosomes = found
-        self.history_ = pd.DataFrame(budget.history, columns=Milestone._fields)
+        self.history_ = self._history(budget.history)
 
-    def _best_evidence(self, held_out: HeldOut | None, problem: Problem) -> HeldOut | None:
+    def _history(self, milestones: list[Milestone]) -> pd.DataFrame:
+        columns = "evaluations", "seconds", f"train_{self.front_.measure}"
+        return pd.DataFrame(milestones, columns=columns)
+
+    def _trusted_held_out(self, held_out: HeldOut | None, problem: Problem) -> HeldOut | None:
+        """The estimates to select by, given this fit's."""
         return held_out
 
     def _limits(self, max_k: int) -> Limits:
@@ -114,7 +122,7 @@ class AlgebraEstimator(EvolvedEstimator):
     alpha_bounds: tuple[float, float]
     seed_models: Any
     warm_start: bool
-    _evidence: tuple[str, HeldOut] | None = None
+    _last_held_out: tuple[str, HeldOut] | None = None
     """The last fit's held-out errors, with a hash of its rows and settings."""
 
     def _word_limits(self) -> Limits:
@@ -140,15 +148,14 @@ class AlgebraEstimator(EvolvedEstimator):
             starts += carried_over(self._chromosomes, self.system_.inputs, problem)
         return starts
 
-    def _best_evidence(self, held_out: HeldOut | None, problem: Problem) -> HeldOut | None:
+    def _trusted_held_out(self, held_out: HeldOut | None, problem: Problem) -> HeldOut | None:
         """Fold runs cannot start warm, since the last front has seen their held-out rows. So on
         the same problem, the last fit's runs stand unless these did better."""
-        bearing = {
-            k: v for k, v in self.get_params(deep=False).items() if k not in _BESIDE_THE_PROBLEM
-        }
+        posed = {k: v for k, v in self.get_params(deep=False).items() if k not in _RUN_SETTINGS}
         # By repr, since a search may hold functions that cannot be pickled.
-        key = joblib.hash([problem.data.hashes, problem.data.weight, repr(bearing)])
-        if held_out and self.warm_start and self._evidence and self._evidence[0] == key:
-            held_out = min(held_out, self._evidence[1], key=HeldOut.lowest_error)
-        self._evidence = (key, held_out) if held_out else None
+        key = joblib.hash([problem.data.hashes, problem.data.weight, repr(posed)])
+        last = self._last_held_out if self.warm_start else None
+        if held_out and last and last[0] == key:
+            held_out = min(held_out, last[1], key=HeldOut.lowest_loss)
+        self._last_held_out = (key, held_out) if held_out else None
         return held_out

@@ -20,6 +20,8 @@ PLAINNESS = 15.0
 _FIRST_WORTH = 0.3
 """A first guess at price × complexity."""
 _CELLS_A_SLICE = 5e9
+_AT_REST = Course(1.0, 1.0, 0.5, 1.0, 1.0, 0.0)
+"""For a chain that only scores models, and makes no move."""
 
 
 class Chain:
@@ -31,28 +33,29 @@ class Chain:
         cells = space.max_rules * (sample.n_rows + 100 * space.max_rules) + 100 * len(space.knots)
         self.longest_slice = max(2, int(_CELLS_A_SLICE / cells))
         self._family, self._price = family, np.zeros(1)
-        self._course = Course(1.0, 1.0, 0.5, 1.0, 1.0, 0.0)
+        self._course = _AT_REST
         self._totals, firing, residuals = family.totals(sample, seed)
         models = empty_population(space, 2)
         self._scene = Scene(
-            models.copy_of(0),
-            models.copy_of(1),
-            NO_RULES,
-            sample,
-            space,
-            firing,
-            residuals,
-            np.arange(len(MOVES)),
-            new_random(seed),
+            model=models.copy_of(0),
+            draft=models.copy_of(1),
+            donors=NO_RULES,
+            sample=sample,
+            space=space,
+            firing=firing,
+            residuals=residuals,
+            moves=np.arange(len(MOVES)),
+            random=new_random(seed),
         )
 
     def set_out(self, start: Chromosome, course: Course, donors: NDArray[Any] = NO_RULES) -> None:
+        """Begin anew from a model. The archive stays."""
         temper, n_rows = self._family.temper, self._scene.sample.n_rows
         plainness = min(PLAINNESS / n_rows, temper.most_plainness / course.shed_to)
         course = course._replace(steering=temper.steering, plainness=plainness)
         weights = np.array([temper.move_weights[name] for name in MOVES])
-        if course.complexity < temper.small:
-            weights[NUDGE] *= temper.small / course.complexity
+        if course.complexity < temper.small_complexity:
+            weights[NUDGE] *= temper.small_complexity / course.complexity
             course = course._replace(first_heat=min(course.first_heat, 1.0))
         self._load(start)
         self._course, self._price[0] = Course(*map(float, course)), _FIRST_WORTH / course.complexity

@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evofuzzy.evolution.chance import Random, below, either_way
 from evofuzzy.fuzzy.hedge import LONGEST, MAXIMAL, N_WORDS, place_words, word_step
 from evofuzzy.jit import Record, compiled, inlined, kernel
 
 MAX_CONDITIONS = 15
 GENE_BOUNDS = 0.2, 0.8
 """Of theta and of alpha, by default."""
-_CLEARLY = 0.02
+_MARGIN = 0.02
+"""In alpha, so that *low* and *high* lie clearly to each side of the median."""
 
 PARTITION = np.dtype(
     [("theta", "f4"), ("alpha", "f4"), ("k", "i2"), ("last", "i2"), ("core", "f4", N_WORDS)]
@@ -94,6 +96,10 @@ def empty_population(space: Space, size: int, partition: np.dtype[Any] = PARTITI
     )
 
 
+def empty_chromosome(space: Space) -> Chromosome:
+    return empty_population(space, 1).copy_of(0)
+
+
 @inlined
 def member(population: Population, slot: int) -> Chromosome:
     return Chromosome(population.partitions[slot], population.rules[slot], population.n_rules[slot])
@@ -145,11 +151,11 @@ def reshape(
         _place_given(partitions[variable], space.knots[variable], space.n_given[variable])
         return
     least, median, greatest = space.middles[variable]
-    theta = within(min(max(theta, least), greatest), space.theta_bounds)
+    theta = clipped(min(max(theta, least), greatest), space.theta_bounds)
     if not np.isnan(median):
-        alpha = max(alpha, _CLEARLY + max(1 - median / theta, (median - theta) / (1 - theta)))
+        alpha = max(alpha, _MARGIN + max(1 - median / theta, (median - theta) / (1 - theta)))
     partition = partitions[variable]
-    partition.theta, partition.alpha = theta, within(alpha, space.alpha_bounds)
+    partition.theta, partition.alpha = theta, clipped(alpha, space.alpha_bounds)
     place_cores(partition, space.knots[variable])
 
 
@@ -167,7 +173,7 @@ def is_algebraic(partition: Record) -> bool:
 
 
 @inlined
-def within(gene: float, bounds: tuple[float, float]) -> float:
+def clipped(gene: float, bounds: tuple[float, float]) -> float:
     return min(max(gene, bounds[0]), bounds[1])
 
 
@@ -178,3 +184,17 @@ def nearest_word(partition: Record, value: float, k: int) -> int:
     for upper in range(step, N_WORDS, step):
         word += step * (core[upper - step] + core[upper] < 2 * value)
     return word
+
+
+@inlined
+def random_input(space: Space, random: Random) -> int:
+    return int(space.usable[below(random, len(space.usable))])
+
+
+@inlined
+def step_length(partition: Record, space: Space, random: Random) -> None:
+    """Move k by one. At a limit it turns back."""
+    step = either_way(random)
+    if not 1 <= partition.k + step <= space.max_k:
+        step = -step
+    partition.k = min(max(partition.k + step, 1), space.max_k)

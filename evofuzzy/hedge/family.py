@@ -3,18 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.estimator.held_out import Misses
-from evofuzzy.estimator.selection import SystemLoss
-from evofuzzy.fuzzy.arrays import Array, Indices
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome
 from evofuzzy.hedge.elite import Elite, Slots
-from evofuzzy.hedge.problem import Problem
+from evofuzzy.hedge.problem import Problem, too_few_rules
 from evofuzzy.hedge.sample import Draw, Sample, lay_out
 from evofuzzy.lanes import Blocks
 
@@ -23,34 +21,43 @@ Predictions: TypeAlias = NDArray[Any]
 
 
 class Temper(NamedTuple):
-    """How a family anneals best."""
+    """The settings under which a family anneals best."""
 
     move_weights: Mapping[str, int]
+    """How often each of `MOVES` is drawn."""
     first_heat: float
     cooling_share: float
-    """Of a fold run. For the rest it sheds conditions."""
     steering: float
-    """As in `Course`."""
+    """These three are a fold run's, as in `Course`."""
     rule_length: float
     """The mean in the largest model that is looked for."""
     fold_rows: int
     round_rows: int
     """The most that a chain learns from, in each stage."""
     ladder_chains: int
-    """In a round. The others work at the complexity that is likely to be selected."""
-    small: float
-    """Under this complexity, where words lie matters most: a chain nudges more, and is cooler."""
+    """A round's chains that fill in the front. The others work near the model to be selected."""
+    small_complexity: float
+    """Under this, where words lie matters most: a chain nudges more, and is cooler."""
     most_plainness: float
-    """Over the complexity. A large model has none to spare for plain words."""
-    bearing: float = 1.0
+    """It caps plainness × complexity: a large model has no error to spare for plain words."""
+    size_factor: float = 1.0
     """A model that a committee taught overfits later than a fold run's, by this factor of size."""
 
 
+class Criterion(Protocol):
+    """What a search makes small and selects by, where that is not the error."""
+
+    def of_predictions(self, predictions: Predictions, sample: Sample) -> Array: ...
+
+    def of_system(self, system: RuleSystem) -> float:
+        """On the training rows."""
+
+
 class Family(ABC):
-    temper: ClassVar[Temper]
+    temper: Temper
     anneal: Callable[..., None]
     """The family's `annealing_loop`, as a kernel."""
-    loss: SystemLoss | None = None
+    criterion: Criterion | None = None
 
     def __init__(self, problem: Problem, archive_size: int) -> None:
         self.problem, self.archive_size = problem, archive_size
@@ -60,37 +67,29 @@ class Family(ABC):
         """What `anneal` keeps of a model between moves; and within that, firings and residuals."""
 
     @abstractmethod
+    def learning_sample(self, draw: Draw) -> Sample:
+        """Rows, laid out for a chain to learn from."""
+
+    @abstractmethod
     def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> Predictions: ...
 
     @abstractmethod
-    def system(self, chromosome: Chromosome) -> RuleSystem: ...
+    def constant_predictions(self) -> Predictions:
+        """`[target, 1]`: those of a model without rules."""
 
-    def lay_out(self, draw: Draw) -> Sample:
-        """Rows for a chain to learn from."""
-        return lay_out(draw)
+    @abstractmethod
+    def errors(self, predictions: Predictions, sample: Sample) -> Array:
+        """Each model's, as a front reports it."""
+
+    @abstractmethod
+    def system(self, chromosome: Chromosome) -> RuleSystem: ...
 
     @cached_property
     def all_rows(self) -> Sample:
         return lay_out(self.problem.draw)
 
-    @property
-    def constant(self) -> Predictions:
-        """`[target, 1]`: those of a model without rules. The target's axis begins at its mean."""
-        return np.zeros((1, 1), np.float32)
-
-    def errors(self, predictions: Predictions, sample: Sample) -> Array:
-        """Each model's, as a front reports it: here the half MSE, in the target's units."""
-        squares = np.square(predictions[:, 0] - sample.by_row(sample.actual), dtype=float)
-        return sample.mean(squares) * self.problem.half_mse(1.0)
-
-    def losses(self, predictions: Predictions, sample: Sample) -> Array:
-        """Each model's `loss`."""
-        return self.errors(predictions, sample)
-
-    def misses(self, predictions: Predictions, rows: Indices) -> Misses | None:
-        """On some of the draw's rows. Classes have none."""
-        data, axis, trained = self.problem.data, self.problem.axes[-1], self.problem.rows[rows]
-        if data.classes is not None:
-            return None
-        predicted = axis.origin + axis.unit * predictions[:, 0].astype(float)
-        return Misses(trained, data.y[trained] - predicted)
+    def check_empty_front(self) -> None:
+        """The search found no model. Say why, if the settings rule out the constant too."""
+        space = self.problem.space
+        if space.min_rules > max(len(space.premises), 1):
+            raise too_few_rules(space)

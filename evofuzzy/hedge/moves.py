@@ -16,14 +16,14 @@ from evofuzzy.hedge.chromosome import (
     Chromosome,
     Space,
     is_algebraic,
+    random_input,
 )
-from evofuzzy.hedge.genes import (
+from evofuzzy.hedge.conditions import (
     ABSENT,
     add_condition,
     drop_condition,
     is_bare_slope,
     place_of,
-    random_input,
     relation_for,
     slope_place,
     word_for,

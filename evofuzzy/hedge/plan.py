@@ -12,9 +12,8 @@ from functools import cached_property
 
 import numpy as np
 
-from evofuzzy.errors import InputError
-from evofuzzy.estimator.held_out import FoldErrors, HeldOut
-from evofuzzy.estimator.intervals import MOST_ROWS
+from evofuzzy.estimator.held_out import FoldErrors, HeldOut, Misses
+from evofuzzy.estimator.intervals import MOST_CALIBRATION_ROWS, has_intervals
 from evofuzzy.estimator.selection import held_rows
 from evofuzzy.evolution.budget import Budget
 from evofuzzy.evolution.chance import new_random
@@ -25,8 +24,7 @@ from evofuzzy.hedge.chain import Chain
 from evofuzzy.hedge.chromosome import Chromosome
 from evofuzzy.hedge.committee import lessons
 from evofuzzy.hedge.elite import Elite, empty_elite, merge
-from evofuzzy.hedge.family import Family
-from evofuzzy.hedge.problem import too_few_rules
+from evofuzzy.hedge.family import Family, Predictions
 from evofuzzy.hedge.sample import TILE_ROWS, Draw, lay_out
 from evofuzzy.hedge.searcher import Searcher
 from evofuzzy.hedge.starts import blank
@@ -51,24 +49,36 @@ class _FoldRun(Chain):
     def __init__(
         self, family: Family, kept: Draw, held: Indices, seed: np.random.Generator
     ) -> None:
-        super().__init__(family, family.lay_out(kept), seed)
-        self._held, temper = held, family.temper
-        heats = temper.first_heat, FOLD_LAST_HEAT
-        course = Course(_top(family), 1, temper.cooling_share, *heats, 1 / kept.n_rows)
+        super().__init__(family, family.learning_sample(kept), seed)
+        self._held = held
+        course = Course(
+            complexity=_greatest_complexity(family),
+            shed_to=1,
+            cooling_share=family.temper.cooling_share,
+            first_heat=family.temper.first_heat,
+            last_heat=FOLD_LAST_HEAT,
+            least_price=1 / kept.n_rows,
+        )
         self.set_out(blank(family.problem.space), course)
 
     def held_out_errors(self) -> FoldErrors:
-        family, some = self._family, slice(MOST_ROWS // WIDTH)
+        family, criterion = self._family, self._family.criterion
         held = lay_out(draw := family.problem.draw.take(self._held))
-        constant = np.broadcast_to(family.constant, (1, len(family.constant), held.n_rows))
+        constant = family.constant_predictions().repeat(held.n_rows, axis=1)[None]
         predictions = np.vstack([constant, family.predictions(self.elite, self.elite.slots, held)])
         return FoldErrors(
-            np.append(0, self.elite.archive.members["cost"]),
-            family.errors(predictions, held),
-            draw.weight.sum(),
-            family.misses(predictions[..., some], self._held[some]),
-            family.losses(predictions, held) if family.loss else None,
+            complexities=np.append(0, self.elite.archive.members["cost"]),
+            errors=family.errors(predictions, held),
+            weight=draw.weight.sum(),
+            misses=self._misses(predictions) if has_intervals(family.problem.data) else None,
+            losses=criterion.of_predictions(predictions, held) if criterion else None,
         )
+
+    def _misses(self, predictions: Predictions) -> Misses:
+        problem, some = self._family.problem, slice(MOST_CALIBRATION_ROWS // WIDTH)
+        axis, rows = problem.axes[-1], problem.rows[self._held[some]]
+        predicted = axis.origin + axis.unit * predictions[:, 0, some].astype(float)
+        return Misses(rows, problem.data.y[rows] - predicted)
 
 
 class Annealing(Searcher):
@@ -76,7 +86,8 @@ class Annealing(Searcher):
         self, family: Family, starts: Sequence[Chromosome], seed: np.random.Generator
     ) -> None:
         self._family, self._draw, self._seed = family, family.problem.draw, seed
-        self._temper, self.loss = family.temper, family.loss
+        self._temper = family.temper
+        self.loss = family.criterion.of_system if family.criterion else None
         self._given = self._on_all_rows(starts) if starts else None
         self._fold_runs: list[_FoldRun] = []
         self._chains: list[Chain] = []
@@ -84,7 +95,7 @@ class Annealing(Searcher):
 
     def run(self, budget: Budget) -> None:
         self._run_folds(budget)
-        sizes = np.arange(1, _top(self._family) + 1)
+        sizes = np.arange(1, _greatest_complexity(self._family) + 1)
         best = sizes[self._held_out.losses(sizes).argmin()]
         self._run_rounds(self._ask_committee(best), min(HEADROOM * best, sizes[-1]), budget)
         self._finished = True
@@ -98,7 +109,7 @@ class Annealing(Searcher):
             found = self._on_all_rows(found).chromosomes()
         found += self._given.chromosomes() if self._given else []
         if self._finished and not found:
-            self._refuse_the_constant()
+            self._family.check_empty_front()
         return found
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
@@ -106,16 +117,6 @@ class Annealing(Searcher):
 
     def held_out(self, budget: Budget) -> HeldOut:
         return self._held_out
-
-    def _refuse_the_constant(self) -> None:
-        space = self._family.problem.space
-        if space.min_rules > max(len(space.premises), 1):
-            raise too_few_rules(space)
-        if len(space.premises):
-            raise InputError(
-                "the rows give a premise in `rules` an effect that goes against `monotonic_cst`: "
-                "leave out one of the two"
-            )
 
     def _run_folds(self, budget: Budget) -> None:
         """They begin from nothing, since any given model may have seen their held-out rows."""
@@ -130,9 +131,8 @@ class Annealing(Searcher):
     @cached_property
     def _held_out(self) -> HeldOut:
         runs = [run.held_out_errors() for run in self._fold_runs]
-        data = self._family.problem.data
-        bearing = self._temper.bearing if self._has_committee else 1.0
-        return HeldOut(runs, data.n_independent, data.classes is not None, bearing)
+        size_factor = self._temper.size_factor if self._has_committee else 1.0
+        return HeldOut.of(runs, self._family.problem.data, size_factor)
 
     @property
     def _has_committee(self) -> bool:
@@ -148,14 +148,15 @@ class Annealing(Searcher):
         return lessons(self._family, self._draw, members, complexity, error / constant, self._seed)
 
     def _run_rounds(self, draw: Draw, focus: float, budget: Budget) -> None:
-        family, sample = self._family, self._family.lay_out(draw)
+        """Most chains work at the complexity `focus`. The rest take turns at a ladder's rungs."""
+        family, sample = self._family, self._family.learning_sample(draw)
         self._chains = [Chain(family, sample, self._seed) for _ in range(WIDTH)]
         folds = [run.elite for run in self._fold_runs]
         affordable = (1 - FOLD_SHARE) * budget.expected_evaluations() / WIDTH / LEAST_ROUND_MOVES
         n_rounds = int(np.clip(affordable, 2, N_ROUNDS))
         on_ladder, empty = self._temper.ladder_chains, blank(family.problem.space)
-        ladder = np.geomspace(_top(family), 1, n_rounds * on_ladder)
-        sources, heats = folds.copy(), (ROUND_HEAT * family.temper.first_heat, ROUND_LAST_HEAT)
+        ladder = np.geomspace(_greatest_complexity(family), 1, n_rounds * on_ladder)
+        sources = folds.copy()  # the archive that each chain takes its first model from
         if self._given:
             sources[::2] = [self._given] * (WIDTH // 2)
         for number in range(n_rounds):
@@ -163,11 +164,20 @@ class Annealing(Searcher):
             donating = [*folds, *(chain.elite for chain in self._chains)]
             donors = np.concatenate([elite.rules_within(focus) for elite in donating])
             for chain, source, goal in zip(self._chains, sources, goals, strict=True):
-                course = Course(goal, ROUND_SHED * goal, ROUND_COOLING, *heats, 0.5 / draw.n_rows)
                 start = source.within(goal) if source.archive.size[0] else empty
-                chain.set_out(start, course, donors)
+                chain.set_out(start, self._round_course(goal, draw.n_rows), donors)
             budget.spend([(chain, (1 - FOLD_SHARE) / n_rounds / WIDTH) for chain in self._chains])
             sources = [self._merged(self._chains)] * WIDTH
+
+    def _round_course(self, goal: float, n_rows: int) -> Course:
+        return Course(
+            complexity=goal,
+            shed_to=ROUND_SHED * goal,
+            cooling_share=ROUND_COOLING,
+            first_heat=ROUND_HEAT * self._temper.first_heat,
+            last_heat=ROUND_LAST_HEAT,
+            least_price=0.5 / n_rows,
+        )
 
     def _on_all_rows(self, chromosomes: Sequence[Chromosome]) -> Elite:
         judge = Chain(self._family, self._family.all_rows, self._seed)
@@ -182,7 +192,7 @@ class Annealing(Searcher):
         return pool
 
 
-def _top(family: Family) -> float:
-    """The greatest complexity that is looked for."""
+def _greatest_complexity(family: Family) -> float:
+    """That is looked for. The limits allow more."""
     space = family.problem.space
     return space.max_rules * min(family.temper.rule_length, space.max_conditions)

@@ -25,7 +25,7 @@ from evofuzzy.hedge.chromosome import (
     Chromosome,
     Space,
 )
-from evofuzzy.hedge.sample import Draw, Sample, lay_out
+from evofuzzy.hedge.sample import Draw
 
 Lexicon: TypeAlias = Callable[[int], dict[int, Triangle]]
 """From a variable's position to the set of each of its words."""
@@ -44,6 +44,8 @@ class Limits(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
+    """What rules may say, and where their words may lie."""
+
     scale: str
     layered: bool = False
     one_sided: bool = False
@@ -70,6 +72,8 @@ class Targets(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """A training set and an estimator's settings, as a search takes them. `pose` makes one."""
+
     data: TrainingSet
     rows: Indices
     """The distinct training rows in random order, or as many of them as the search takes."""
@@ -79,10 +83,6 @@ class Problem:
     limits: Limits
     vocabulary: Vocabulary
 
-    @cached_property
-    def sample(self) -> Sample:
-        return lay_out(self.draw.clustered())
-
     @property
     def has_pattern(self) -> bool:
         """Whether any rule could do better than the mean."""
@@ -91,8 +91,8 @@ class Problem:
     def half_mse(self, search_error: float) -> float:
         return search_error * self.axes[-1].unit ** 2 / 2
 
-    def hedges(self, chromosome: Chromosome) -> Lexicon:
-        """In float64."""
+    def lexicon(self, chromosome: Chromosome) -> Lexicon:
+        """The sets that its genes stand for, in float64."""
         return lambda index: self._sets(index, *chromosome.partitions[index].item()[:3])
 
     def even_sets(self, index: int) -> dict[int, Triangle]:
@@ -180,18 +180,21 @@ def _space(
         if not np.diff(knots[index, : len(words)]).all():
             raise InputError(f"vocabulary: two words for {inputs[index].name!r} lie too close")
     return Space(
-        knots,
-        n_levels,
-        usable,
-        np.array([axis.middle for axis in axes], np.float32),
-        *limits._replace(max_conditions=min(limits.max_conditions, len(usable))),
-        vocabulary.layered,
-        np.array(vocabulary.relations),
-        vocabulary.theta_bounds,
-        vocabulary.alpha_bounds,
-        n_given,
-        NO_RULES,
-        len(axes) - len(inputs),
+        knots=knots,
+        n_levels=n_levels,
+        usable=usable,
+        middles=np.array([axis.middle for axis in axes], np.float32),
+        min_rules=limits.min_rules,
+        max_rules=limits.max_rules,
+        max_conditions=min(limits.max_conditions, len(usable)),
+        max_k=limits.max_k,
+        layered=vocabulary.layered,
+        relations=np.array(vocabulary.relations),
+        theta_bounds=vocabulary.theta_bounds,
+        alpha_bounds=vocabulary.alpha_bounds,
+        n_given=n_given,
+        premises=NO_RULES,
+        n_targets=len(axes) - len(inputs),
     )
 
 

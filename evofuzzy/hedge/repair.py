@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.fuzzy.hedge import shorten
 from evofuzzy.hedge.chromosome import Chromosome, Space
-from evofuzzy.hedge.genes import ABSENT, index_of
+from evofuzzy.hedge.conditions import same_conditions
 from evofuzzy.jit import Record, inlined, kernel
 
 
@@ -17,9 +17,7 @@ def repair(chromosome: Chromosome, space: Space) -> bool:
     for index in range(chromosome.n_rules[0]):
         rule = rules[index]
         shorten_words(rule, chromosome.partitions, space)
-        twin = index_of(rule, rules[:kept])
-        is_new = twin == ABSENT or (space.n_targets > 1 and rules[twin].output != rule.output)
-        if rule.length > 0 and is_new:
+        if rule.length > 0 and not _is_among(rule, rules[:kept], space):
             rules[kept] = rule
             kept += 1
     chromosome.n_rules[0] = kept
@@ -34,3 +32,13 @@ def shorten_words(rule: Record, partitions: NDArray[Any], space: Space) -> None:
         variable = rule.variable[place]
         if not space.n_levels[variable]:
             rule.word[place] = shorten(rule.word[place], partitions[variable].k)
+
+
+@inlined
+def _is_among(rule: Record, others: NDArray[Any], space: Space) -> bool:
+    """Where each class has a sum of its own, a premise may come once for each."""
+    for index in range(len(others)):
+        same_target = space.n_targets == 1 or others[index].output == rule.output
+        if same_target and same_conditions(rule, others[index]):
+            return True
+    return False

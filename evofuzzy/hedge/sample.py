@@ -1,7 +1,7 @@
 """The rows that a search scores on, laid out so that most rules can skip most blocks.
 
-A tile is a random draw of 64 blocks, small enough to stay in cache. Within it, similar rows share
-a block. Each block's bounding box then tells, for a whole tile at once, where a rule cannot fire.
+A tile is a random draw of 64 blocks, small enough to stay in cache. Each block's bounding box
+tells, for a whole tile at once, where a rule cannot fire.
 """
 
 from typing import Any, NamedTuple
@@ -15,8 +15,6 @@ from evofuzzy.lanes import LANES, Blocks, empty_blocks, highest, load, positive,
 
 TILE_ROWS = LANES * LANES
 LEAST_ROWS = 10
-_BINS = 8
-_MOST_SPLIT_INPUTS = 16
 
 
 class Draw(NamedTuple):
@@ -41,12 +39,10 @@ class Draw(NamedTuple):
     def head(self, n_rows: int) -> "Draw":
         return self if n_rows >= self.n_rows else self.take(np.arange(n_rows))
 
-    def clustered(self) -> "Draw":
-        """In the order that lets rules skip blocks."""
-        return self.take(_similar_rows_together(self.columns))
-
 
 class Sample(NamedTuple):
+    """A `Draw` in blocks, for kernels."""
+
     columns: Blocks
     """`[variable, block, lane]`. The last variables are the targets."""
     root_weight: Blocks
@@ -65,6 +61,10 @@ class Sample(NamedTuple):
     def mean(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Over the rows of `[..., row]`, by their weights."""
         return np.asarray(values @ np.square(self.by_row(self.root_weight), dtype=float))
+
+    def squared_error(self, predictions: NDArray[Any]) -> NDArray[np.float64]:
+        """The mean, of `[..., row]` against the target as it was measured."""
+        return self.mean(np.square(predictions - self.by_row(self.actual), dtype=float))
 
 
 def lay_out(draw: Draw) -> Sample:
@@ -116,30 +116,3 @@ def live_blocks(sample: Sample, tile: int, conditions: NDArray[Any], rule: Recor
         box = sample.boxes[condition.variable, tile]
         live &= positive(lower_side(load(box[1]), load(box[0]), condition))
     return live
-
-
-def _similar_rows_together(columns: NDArray[np.float32]) -> NDArray[np.intp]:
-    """Order each tile as a k-d tree that cuts the inputs which rules are likely to use."""
-    relevance = _relevance(columns[:, :TILE_ROWS])
-    chosen = np.argsort(-relevance, kind="stable")[:_MOST_SPLIT_INPUTS]
-    points = np.clip(columns[chosen], -2, 2)  # wild values must not decide every cut
-    points *= (relevance[chosen] ** 0.25 / (points.std(axis=1) + 1e-6))[:, None]
-
-    def cut(rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
-        if len(rows) <= LANES:
-            return [rows]
-        widest = points[points[:, rows].var(axis=1).argmax(), rows]
-        rows = rows[widest.argsort(kind="stable")]
-        half = -(-len(rows) // (2 * LANES)) * LANES
-        return cut(rows[:half]) + cut(rows[half:])
-
-    n_rows = columns.shape[1]
-    tiles = np.split(np.arange(n_rows), range(TILE_ROWS, n_rows, TILE_ROWS))
-    return np.concatenate([block for tile in tiles for block in cut(tile)])
-
-
-def _relevance(columns: NDArray[np.float32]) -> NDArray[np.float64]:
-    """For each input, the variance of the target's means over equally full bins of that input."""
-    ordered = columns[-1].astype(float)[columns[:-1].argsort(axis=1, kind="stable")]
-    bins = np.array_split(ordered, min(_BINS, columns.shape[1]), axis=1)
-    return np.asarray(np.var([part.mean(axis=1) for part in bins], axis=0))

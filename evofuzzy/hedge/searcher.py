@@ -13,6 +13,7 @@ class Searcher(ABC):
     effort = 1.0
     """How many budgets `run` and `held_out` take together."""
     loss: SystemLoss | None = None
+    """What to select by, if not the error."""
 
     @abstractmethod
     def run(self, budget: Budget) -> None: ...
@@ -28,6 +29,6 @@ class Searcher(ABC):
     def held_out(self, budget: Budget) -> HeldOut | None:
         """What models of each complexity come to on unseen rows. `budget` was that of `run`."""
 
-    def cost(self, chromosome: Chromosome) -> dict[str, float]:
+    def costs(self, chromosome: Chromosome) -> dict[str, float]:
         """What the search trades against error, by name."""
         return {"complexity": complexity(chromosome)}

@@ -23,9 +23,9 @@ from evofuzzy.hedge.chromosome import (
     SLOPE,
     Chromosome,
     Space,
-    empty_population,
+    empty_chromosome,
 )
-from evofuzzy.hedge.genes import relation_for
+from evofuzzy.hedge.conditions import relation_for
 from evofuzzy.hedge.problem import Problem
 from evofuzzy.hedge.starts import fit_into
 from evofuzzy.levels import level_name
@@ -71,7 +71,7 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
     space = problem.space
     inputs = matched(system.inputs, system.used_inputs, problem.data.inputs)
     rules = [_parts(rule, inputs, problem) for rule in system.rules[: space.max_rules]]
-    draft = empty_population(space, 1).copy_of(0)
+    draft = empty_chromosome(space)
     words: list[dict[int, int]] = [{} for _ in rules]
     for column, axis in enumerate(problem.axes[: len(inputs)]):
         sets = {index: rule[column].fuzzy_set for index, rule in enumerate(rules) if column in rule}

@@ -14,7 +14,7 @@ from evofuzzy.hedge.chromosome import (
     RULE,
     Chromosome,
     Space,
-    empty_population,
+    empty_chromosome,
     reshape_all,
 )
 from evofuzzy.hedge.problem import Problem
@@ -35,7 +35,7 @@ def carried_over(
 
 def blank(space: Space) -> Chromosome:
     """No rules but the user's, and words as even as their meaning allows."""
-    model = empty_population(space, 1).copy_of(0)
+    model = empty_chromosome(space)
     model.partitions["theta"] = model.partitions["alpha"] = 0.5
     model.partitions["k"] = space.max_k
     if not space.layered:
@@ -46,7 +46,7 @@ def blank(space: Space) -> Chromosome:
 def fit_into(given: Chromosome, space: Space) -> Chromosome | None:
     """A valid copy without the rules that `space` forbids, or None if too few are left."""
     rules = given.rules[: given.n_rules[0]]
-    copy = empty_population(space, 1).copy_of(0)
+    copy = empty_chromosome(space)
     copy.partitions[:] = given.partitions
     copy.partitions["k"] = (
         space.max_k if space.layered else np.minimum(copy.partitions["k"], space.max_k)

@@ -1,10 +1,12 @@
-"""The error of a whole rule table on a sample."""
+"""A rule table on a sample: the error of all its rules, and the target under one."""
+
+import math
 
 import numpy as np
 
 from evofuzzy.fuzzy.firing import RuleTable, fire
 from evofuzzy.hedge.sample import Sample, live_blocks, n_blocks, n_tiles
-from evofuzzy.jit import compiled, inlined
+from evofuzzy.jit import Record, compiled, inlined
 from evofuzzy.lanes import (
     LANES,
     Blocks,
@@ -15,9 +17,11 @@ from evofuzzy.lanes import (
     spread,
     store,
     total,
+    widen,
 )
 
 STRIP = 16
+"""All rules go over this many blocks before the next, which so stay in the nearest cache."""
 WEIGHTED, WEIGHTS = 0, 1
 """The two sums of a row: the sum of firing × value, and the sum of firing."""
 
@@ -86,3 +90,25 @@ def clear_sums(sums: Blocks, blocks: int, else_weight: float) -> None:
 def residuals(sample: Sample, block: int, sums: Blocks) -> Lanes:
     """Target less prediction, scaled so that the squares sum to the weighted mean."""
     return (load(sample.columns[-1, block]) - predicted(sums)) * load(sample.root_weight[block])
+
+
+@inlined
+def target_under(rule: Record, table: RuleTable, sample: Sample) -> tuple[float, float, float]:
+    """The target's mean and standard deviation over the real rows, weighted by a rule's firing,
+    and Kish's effective number of those rows. The mean is NaN if the rule fires on none."""
+    mass = first = second = spread(0.0)
+    sums = squares = spread(np.float32(0))
+    for tile in range(n_tiles(sample)):
+        live = live_blocks(sample, tile, table.conditions, rule)
+        while live:
+            block = tile * LANES + lowest_bit(live)
+            live &= live - 1
+            is_real = load(sample.is_real[block])
+            firing = fire(sample.columns, block, table.conditions, rule) * is_real
+            sums, squares = sums + firing, squares + firing * firing
+            root_weight, y = load(sample.root_weight[block]), widen(load(sample.actual[block]))
+            weight = widen(firing * root_weight * root_weight)
+            mass, first, second = mass + weight, first + weight * y, second + weight * y * y
+    mean = total(first) / total(mass)
+    deviation = math.sqrt(max(total(second) / total(mass) - mean * mean, 0.0))
+    return mean, deviation, total(sums) ** 2 / max(total(squares), 1e-6)

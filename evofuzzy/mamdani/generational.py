@@ -59,7 +59,7 @@ class Generational(Published):
     def chromosomes(self) -> list[Chromosome]:
         return [*self._hedges.chromosomes(self._generations.best()[0]), *self._starts]
 
-    def cost(self, chromosome: Chromosome) -> dict[str, float]:
+    def costs(self, chromosome: Chromosome) -> dict[str, float]:
         return self._shop.costs(chromosome)
 
     def _compile(self, first: Any) -> None:

@@ -8,12 +8,11 @@ import numpy as np
 from evofuzzy.errors import InputError
 from evofuzzy.evolution.archive import MOST_COSTS
 from evofuzzy.evolution.hooks import name_of
-from evofuzzy.fuzzy.firing import fire
 from evofuzzy.hedge.chromosome import Chromosome, complexity
-from evofuzzy.hedge.genes import ABSENT, place_of
-from evofuzzy.hedge.sample import live_blocks, n_tiles
+from evofuzzy.hedge.conditions import ABSENT, place_of
 from evofuzzy.jit import compiled, inlined
-from evofuzzy.lanes import LANES, load, lowest_bit, spread, total
+from evofuzzy.lanes import load, spread, total
+from evofuzzy.mamdani.evaluator import target_under
 from evofuzzy.mamdani.problem import Objectives
 from evofuzzy.mamdani.scoring import Scorer, decode
 
@@ -83,19 +82,9 @@ def _conclusion_gap(chromosome: Chromosome, scorer: Scorer) -> float:
     decode(chromosome, scorer.space, table)
     gaps, n_fired = 0.0, 0
     for index in range(chromosome.n_rules[0]):
-        rule = table.rules[index]
-        mass = moment = spread(np.float32(0))
-        for tile in range(n_tiles(sample)):
-            live = live_blocks(sample, tile, table.conditions, rule)
-            while live:
-                block = tile * LANES + lowest_bit(live)
-                live &= live - 1
-                root_weight = load(sample.root_weight[block])
-                weight = fire(sample.columns, block, table.conditions, rule) * root_weight
-                weight *= root_weight
-                mass, moment = mass + weight, moment + weight * load(sample.actual[block])
-        if total(mass) > 0:
-            gaps, n_fired = gaps + abs(rule.value - total(moment) / total(mass)), n_fired + 1
+        mean, _, _ = target_under(table.rules[index], table, sample)
+        if not np.isnan(mean):
+            gaps, n_fired = gaps + abs(table.rules[index].value - mean), n_fired + 1
     return gaps / max(n_fired, 1) / _deviation(scorer)
 
 

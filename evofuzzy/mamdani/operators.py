@@ -4,10 +4,15 @@ from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random, below, between, chance
 from evofuzzy.hedge.chromosome import Chromosome, Space, nearest_word, place_cores
-from evofuzzy.hedge.genes import word_for
+from evofuzzy.hedge.conditions import word_for
 from evofuzzy.hedge.sample import cell
 from evofuzzy.jit import compiled, inlined
-from evofuzzy.mamdani.genes import choose_inputs, random_gene, random_relation, random_variable
+from evofuzzy.mamdani.random_genes import (
+    choose_inputs,
+    random_gene,
+    random_relation,
+    random_variable,
+)
 from evofuzzy.mamdani.scoring import Scorer
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure, swap
 

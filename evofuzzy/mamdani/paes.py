@@ -153,7 +153,7 @@ class HedgePaes(Paes):
             if not _evolve(evaluations, self._state, self._shop.context, self._shop.bench):
                 raise self._shop.no_valid_child()
 
-    def cost(self, chromosome: Chromosome) -> dict[str, float]:
+    def costs(self, chromosome: Chromosome) -> dict[str, float]:
         return self._shop.costs(chromosome)
 
 

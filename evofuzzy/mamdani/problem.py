@@ -15,6 +15,8 @@ from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import Chromosome
 from evofuzzy.hedge.problem import Lexicon, Problem, pose, premises_of
+from evofuzzy.hedge.sample import Sample
+from evofuzzy.mamdani.row_order import lay_out_clustered
 
 PAPER_EVALUATIONS, PAPER_ARCHIVE, PAPER_ELSE_WEIGHT = 300_000, 64, 1e-5
 
@@ -40,7 +42,11 @@ class WordProblem(Problem):
         return self.of(problem, self.else_weight, self.objectives)
 
     @cached_property
-    def shares(self) -> Matrix:
+    def sample(self) -> Sample:
+        return lay_out_clustered(self.draw)
+
+    @cached_property
+    def unit_rows(self) -> Matrix:
         """`[row, variable]`: the search's rows on the algebra's scale. A level keeps its number."""
         cells = np.column_stack([self.data.X[self.rows], self.data.y[self.rows]])
         for variable in np.flatnonzero(self.space.n_levels == 0):
@@ -53,7 +59,7 @@ class WordProblem(Problem):
 
     def system(self, chromosome: Chromosome, lexicon: Lexicon | None = None) -> RuleSystem:
         """`lexicon` names and places each variable's sets, if hedges do not."""
-        lexicon = lexicon or self.hedges(chromosome)
+        lexicon = lexicon or self.lexicon(chromosome)
         genes = sorted(
             zip(chromosome.rules["output"].tolist(), premises_of(chromosome), strict=False)
         )

@@ -35,7 +35,9 @@ class _Defaults(NamedTuple):
     archive_size: int = PAPER_ARCHIVE
 
 
-_MEMETIC = _Defaults(1_900_000, Vocabulary("robust", True, True), 1e-2, ARCHIVE_SIZE)
+_MEMETIC = _Defaults(
+    1_900_000, Vocabulary("robust", layered=True, one_sided=True), 1e-2, ARCHIVE_SIZE
+)
 _SEARCHES = {"memetic": None, "paes": PAES(), "nsga2": Genetic("nsga2"), "spea2": Genetic("spea2")}
 
 

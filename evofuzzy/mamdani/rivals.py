@@ -12,7 +12,7 @@ from evofuzzy.fuzzy.hedge import words_for
 from evofuzzy.fuzzy.sets import Triangle, partition
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.base import EvolvedEstimator
-from evofuzzy.hedge.chromosome import Chromosome, empty_population
+from evofuzzy.hedge.chromosome import Chromosome, empty_chromosome
 from evofuzzy.hedge.problem import Vocabulary, pose, too_few_rules
 from evofuzzy.jit import kernel
 from evofuzzy.mamdani import virtual
@@ -97,7 +97,7 @@ class VirtualPaes(Paes):
             Rates(),
             new_random(seed),
             virtual.label_space(space),
-            empty_population(space, 1).copy_of(0),
+            empty_chromosome(space),
             counts_warp,
         )
 
@@ -108,7 +108,7 @@ class VirtualPaes(Paes):
     def anew(self, problem: WordProblem, seed: np.random.Generator) -> Paes:
         return VirtualPaes(problem, self._size, self._context.counts_warp, seed)
 
-    def cost(self, chromosome: Chromosome) -> dict[str, float]:
+    def costs(self, chromosome: Chromosome) -> dict[str, float]:
         virtual.express(chromosome, self._context)
         return {OBJECTIVES[self._context.counts_warp]: virtual.cost(chromosome, self._context)}
 

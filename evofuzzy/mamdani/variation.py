@@ -3,17 +3,10 @@
 from typing import NamedTuple
 
 from evofuzzy.evolution.chance import Random, below, between, chance
-from evofuzzy.hedge.chromosome import Chromosome, Space
-from evofuzzy.hedge.genes import (
-    ABSENT,
-    add_condition,
-    drop_condition,
-    place_of,
-    random_input,
-    step_length,
-)
+from evofuzzy.hedge.chromosome import Chromosome, Space, random_input, step_length
+from evofuzzy.hedge.conditions import ABSENT, add_condition, drop_condition, place_of
 from evofuzzy.jit import Record, compiled, inlined
-from evofuzzy.mamdani.genes import random_relation, random_variable, random_word
+from evofuzzy.mamdani.random_genes import random_relation, random_variable, random_word
 
 MOST_CHANGES = 5
 ADD_RULES = 0.25

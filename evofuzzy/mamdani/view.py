@@ -13,8 +13,8 @@ from evofuzzy.errors import InputError
 from evofuzzy.evolution.chance import Random, below
 from evofuzzy.fuzzy.hedge import MAXIMAL, N_WORDS
 from evofuzzy.genes import ANY, Genes
-from evofuzzy.hedge.chromosome import IS, Chromosome, Space, place_cores, within
-from evofuzzy.hedge.genes import drop_condition, relation_for
+from evofuzzy.hedge.chromosome import IS, Chromosome, Space, clipped, place_cores
+from evofuzzy.hedge.conditions import drop_condition, relation_for
 from evofuzzy.jit import Record, compiled, inlined
 from evofuzzy.mamdani.problem import WordProblem
 
@@ -51,7 +51,7 @@ class View(NamedTuple):
 
 def new_view(problem: WordProblem, with_rows: bool) -> View:
     space, n_variables = problem.space, len(problem.axes)
-    rows = problem.shares if with_rows else np.empty((0, n_variables))
+    rows = problem.unit_rows if with_rows else np.empty((0, n_variables))
     genes = Genes(
         0,
         *np.zeros((2, n_variables)),  # type: ignore[call-arg]
@@ -132,8 +132,8 @@ def _take_partition(view: View, variable: int, partition: Record, space: Space) 
         _refuse(view, THETA if math.isnan(theta) else ALPHA, 0, variable)
     partition.k = min(max(view.genes.k[variable], 1), space.max_k)
     if theta != partition.theta or alpha != partition.alpha:
-        partition.theta = within(theta, space.theta_bounds)
-        partition.alpha = within(alpha, space.alpha_bounds)
+        partition.theta = clipped(theta, space.theta_bounds)
+        partition.alpha = clipped(alpha, space.alpha_bounds)
         place_cores(partition, space.knots[variable])
 
 

@@ -16,7 +16,7 @@ from evofuzzy.fuzzy.hedge import LONGEST
 from evofuzzy.hedge.chromosome import Chromosome, Space, complexity
 from evofuzzy.hedge.repair import repair
 from evofuzzy.jit import Record, compiled, inlined, kernel
-from evofuzzy.mamdani.genes import choose_inputs, random_variable
+from evofuzzy.mamdani.random_genes import choose_inputs, random_variable
 from evofuzzy.mamdani.scoring import Scorer
 from evofuzzy.mamdani.variation import Rates, cross_structure, mutate_structure
 

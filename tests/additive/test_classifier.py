@@ -110,3 +110,10 @@ def test_it_is_the_default_of_the_command(run, tmp_path):
     settings += "--set", "seed_models=additive", "--no-holdout"
     assert run("fit", tmp_path / "faults.csv", "--out", tmp_path / "model", *settings).status == 0
     assert ef.load(tmp_path / "model/model.json").selected.output.kind == "evidence"
+
+
+def test_its_history_is_of_log_losses():
+    X, y, _ = faults(300)
+    model = fit(X, y, max_evaluations=5_000)
+    lowest = model.history_["train_log_loss"].iloc[-1]
+    assert lowest == pytest.approx(min(model.front_.training.errors), rel=0.2)

@@ -9,6 +9,7 @@ from evofuzzy.additive import equations
 from evofuzzy.additive.family import Additive
 from evofuzzy.additive.losses import Huber, LogLoss, Poisson, SquaredError
 from evofuzzy.estimator.encoding import targets_of, training_set
+from evofuzzy.fuzzy.outputs import Fitting
 from evofuzzy.hedge.annealing import Course
 from evofuzzy.hedge.chain import Chain
 from evofuzzy.hedge.problem import Limits, Vocabulary, pose
@@ -41,7 +42,7 @@ def annealed(X, y, weight, max_rules, moves=60_000, loss=None, classes=None):
     loss = loss(data) if loss else SquaredError(data, clamp=True)
     words = Vocabulary("robust", True, True, True)
     problem = pose(data, Limits(max_rules=max_rules), words, random, targets=loss.targets)
-    family = Additive(problem, 256, loss)
+    family = Additive(problem, 256, loss, Fitting())
     chain = Chain(family, family.all_rows, random)
     chain.set_out(blank(problem.space), Course(2.5 * max_rules, 1, 0.7, 1.0, 0.1, 1e-5))
     chain.advance(moves, 0.0, 1.0)  # in one slice, since each begins with a fresh solve

@@ -25,8 +25,8 @@ def curve(*errors, n_rows=10_000):
 
 def test_models_that_bear_more_take_the_estimates_of_smaller_ones():
     plain = curve(9, 7, 6, 5, 4, *np.linspace(1, 3, 20))
-    bearing = HeldOut(plain.runs, plain.n_rows, bearing=1.5)
-    assert bearing.errors([0, 1, 6, 15]) == pytest.approx(plain.errors([0, 1, 4, 10]))
+    larger = HeldOut(plain.runs, plain.n_rows, size_factor=1.5)
+    assert larger.errors([0, 1, 6, 15]) == pytest.approx(plain.errors([0, 1, 4, 10]))
 
 
 def test_conditions_that_gain_only_what_chance_gives_are_passed_over():

@@ -11,13 +11,14 @@ from evofuzzy.hedge.annealing import Course, annealing_loop
 from evofuzzy.hedge.chromosome import Chromosome, Population, member
 from evofuzzy.hedge.elite import Elite, Slots
 from evofuzzy.hedge.family import Family, Predictions, Temper
-from evofuzzy.hedge.sample import Draw, Sample, lay_out, n_blocks, n_tiles
+from evofuzzy.hedge.sample import Draw, Sample, n_blocks, n_tiles
 from evofuzzy.jit import kernel
 from evofuzzy.lanes import LANES, Blocks, empty_blocks, store
 from evofuzzy.mamdani.evaluator import add_up_tile, predicted
 from evofuzzy.mamdani.memetic.totals import Totals, empty_totals
 from evofuzzy.mamdani.memetic.trials import evaluate, try_move
 from evofuzzy.mamdani.problem import WordProblem
+from evofuzzy.mamdani.row_order import lay_out_clustered
 from evofuzzy.mamdani.scoring import Scorer, decode, new_scorer
 
 _loop = annealing_loop(evaluate, try_move)
@@ -58,13 +59,13 @@ class Memetic(Family):
         fold_rows=4_096,
         round_rows=8_192,
         ladder_chains=10,
-        small=40,
+        small_complexity=40,
         most_plainness=0,
     )
     anneal = staticmethod(_anneal)
 
-    def lay_out(self, draw: Draw) -> Sample:
-        return lay_out(draw.clustered())
+    def learning_sample(self, draw: Draw) -> Sample:
+        return lay_out_clustered(draw)
 
     def totals(self, sample: Sample, seed: np.random.Generator) -> tuple[Any, Blocks, Blocks]:
         totals = empty_totals(sample, self.problem.space, self.problem.else_weight)
@@ -72,10 +73,15 @@ class Memetic(Family):
 
     def predictions(self, elite: Elite, slots: Slots, sample: Sample) -> Predictions:
         scorer = new_scorer(sample, self.problem.space, self.problem.else_weight)
-        _predict(
-            elite.population, slots, scorer, means := empty_blocks(len(slots), len(sample.is_real))
-        )
+        means = empty_blocks(len(slots), len(sample.is_real))
+        _predict(elite.population, slots, scorer, means)
         return sample.by_row(means)[:, None]
+
+    def constant_predictions(self) -> Predictions:
+        return np.zeros((1, 1), np.float32)  # the target's axis begins at its mean
+
+    def errors(self, predictions: Predictions, sample: Sample) -> Array:
+        return sample.squared_error(predictions[:, 0]) * self.problem.half_mse(1.0)
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
         return self.problem.system(chromosome)

@@ -3,7 +3,7 @@
 from evofuzzy.evolution.chance import below, chance
 from evofuzzy.hedge.annealing import REJECTED, Bar, allowance
 from evofuzzy.hedge.chromosome import Chromosome, copy_chromosome, nearest_word, reshape
-from evofuzzy.hedge.genes import ABSENT, index_of, place_of
+from evofuzzy.hedge.conditions import ABSENT, index_of, place_of
 from evofuzzy.hedge.moves import (
     BORROW,
     DROP,

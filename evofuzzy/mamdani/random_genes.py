@@ -2,8 +2,8 @@
 
 from evofuzzy.evolution.chance import Random, below, between, uniform
 from evofuzzy.fuzzy.hedge import MAXIMAL, word_step
-from evofuzzy.hedge.chromosome import IS, Space
-from evofuzzy.hedge.genes import ABSENT, add_condition, place_of, random_input, relation_for
+from evofuzzy.hedge.chromosome import IS, Space, random_input
+from evofuzzy.hedge.conditions import ABSENT, add_condition, place_of, relation_for
 from evofuzzy.jit import Record, inlined
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.additive.deviance import Curve, Outcome, Rows
+from evofuzzy.additive.deviance import Curve, Outcome, PerRow
 from evofuzzy.additive.equations import empty_equations
 from evofuzzy.additive.losses import Loss
 from evofuzzy.additive.regression import FIGURES, PLACE, Regression
@@ -27,7 +27,7 @@ def new_regression(
     columns, places = empty_blocks(n_columns, n_blocks), np.zeros(n_columns, PLACE)
     columns[:n_bases], places["output"][:n_bases] = 1, range(n_bases)
     exact, rough = empty_equations(n_columns), empty_equations(n_columns)
-    moments, effects, foreseen = aligned_zeros(3, len(exact.overlap), dtype=np.float64)
+    moments, effects, trial_effects = aligned_zeros(3, len(exact.overlap), dtype=np.float64)
 
     target, curvature, signed, signs, shares = empty_blocks(5, n_bases, n_blocks)
     weight, outward = empty_blocks(2, n_blocks)
@@ -43,28 +43,29 @@ def new_regression(
     figures["n_rows"], figures["clamped"] = sample.is_real.sum(), outward.any()
     figures["n_bases"], figures["first_free"] = n_bases, n_bases + len(space.premises)
     curve, plain = None, exact.gram
-    if loss.curve is not None:
+    if loss.curve_kind is not None:
         saturated = float(flat_weight @ loss.saturated(flat_labels))
         trial, plain = _empty_outcome(n_bases, n_blocks), np.zeros_like(exact.gram)
-        curve = Curve(loss.curve, float(loss.reach), saturated, signs, shares, trial)
+        curve = Curve(loss.curve_kind, float(loss.reach), saturated, signs, shares, trial)
+    sketch_blocks = min(n_blocks, -(-SKETCH_ROWS_A_COLUMN * n_columns // LANES))
     return Regression(
-        columns,
-        empty_blocks(n_columns, min(n_blocks, -(-SKETCH_ROWS_A_COLUMN * n_columns // LANES))),
-        places,
-        exact,
-        rough,
-        plain,
-        moments,
-        effects,
-        foreseen,
-        target,
-        empty_blocks(n_blocks, dtype=np.float64),
-        Rows(labels, weight, outward, curvature, signed),
-        _empty_outcome(n_bases, n_blocks),
-        curve,
-        directions,
-        table_for(1, space),
-        figures,
+        columns=columns,
+        sketches=empty_blocks(n_columns, sketch_blocks),
+        places=places,
+        exact=exact,
+        rough=rough,
+        plain=plain,
+        moments=moments,
+        effects=effects,
+        trial_effects=trial_effects,
+        target=target,
+        bent=empty_blocks(n_blocks, dtype=np.float64),
+        rows=PerRow(labels, weight, outward, curvature, signed),
+        outcome=_empty_outcome(n_bases, n_blocks),
+        curve=curve,
+        directions=directions,
+        table=table_for(1, space),
+        figures=figures,
     )
 
 

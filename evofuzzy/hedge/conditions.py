@@ -1,29 +1,14 @@
-"""Small edits of one rule, from which every search builds its operators."""
+"""Finding and editing the conditions of one rule, as every search's operators do."""
 
 from typing import Any
 
 from numpy.typing import NDArray
 
-from evofuzzy.evolution.chance import Random, below, either_way
 from evofuzzy.fuzzy.hedge import MAXIMAL, MINIMAL
-from evofuzzy.hedge.chromosome import IS, SLOPE, Space, nearest_word
+from evofuzzy.hedge.chromosome import IS, SLOPE, nearest_word
 from evofuzzy.jit import Record, compiled, inlined
 
 ABSENT = -1
-
-
-@inlined
-def random_input(space: Space, random: Random) -> int:
-    return int(space.usable[below(random, len(space.usable))])
-
-
-@inlined
-def step_length(partition: Record, space: Space, random: Random) -> None:
-    """Move k by one. At a limit it turns back."""
-    step = either_way(random)
-    if not 1 <= partition.k + step <= space.max_k:
-        step = -step
-    partition.k = min(max(partition.k + step, 1), space.max_k)
 
 
 @inlined
