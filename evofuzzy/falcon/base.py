@@ -18,8 +18,7 @@ class FalconBase(FrontRegressor):
     max_epochs: int
     verbose: bool
 
-    def _finished(self, network: FalconNetwork, data: TrainingSet) -> FalconNetwork:
-        """Merge rules, then back-propagate."""
+    def _merged_and_trained(self, network: FalconNetwork, data: TrainingSet) -> FalconNetwork:
         epochs = settings.whole("max_epochs", self.max_epochs, 0)
         batch = Batch.of(data).head(MOST_ROWS)
         with progress_bar("Training", visible=self.verbose) as report:

@@ -1,26 +1,28 @@
 """The on-line network's state, between the user's units and its own."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.grid import grid_premises
-from evofuzzy.falcon.network import SIGMA, FalconNetwork, linked, spans_of
+from evofuzzy.falcon.network import SIGMA_A_WIDTH, FalconNetwork, spans_of, terms_with_else
 from evofuzzy.falcon.stream import Layer, Rules, Scratch, State, learn
+from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.columns import UNSEEN
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.variables import Nominal, Numeric
 
 FIRST_OUTPUT_TERMS = 3
 OVERLAP = 1.5
-IN_ORDER = slice(None)
-_SLICE = 2_000
+_ROWS_A_CALL = 2_000
+"""Ctrl-C is heard between calls of the kernel."""
 
 
 class Learner:
+    """It scales rows for the kernels of `stream.py`, and scales their state back to a network."""
+
     def __init__(
         self,
         data: TrainingSet,
@@ -32,11 +34,8 @@ class Learner:
     ) -> None:
         self._used = [index for index, variable in enumerate(data.inputs) if variable.varies]
         used = [data.inputs[index] for index in self._used]
-        self._low, self._span = (
-            np.array([(v.low, v.high - v.low) if isinstance(v, Numeric) else (0, 1) for v in used])
-            .reshape(-1, 2)
-            .T
-        )
+        ranges = [(v.low, v.high - v.low) if isinstance(v, Numeric) else (0, 1) for v in used]
+        self._low, self._span = np.array(ranges).reshape(-1, 2).T
         self._y_low, self._y_span = np.array([each.low for each in data.outputs]), spans_of(data)
         self._rate, self._beta, self._means = rate, beta, data.means
         self._mean_weight = data.total_weight / len(data.y)
@@ -48,28 +47,29 @@ class Learner:
             inputs,
             _even_layer(len(data.outputs), FIRST_OUTPUT_TERMS, most_terms),
             Rules(
-                np.zeros((most_rules, len(used)), int),
-                np.zeros((most_rules, len(data.outputs)), int),
-                np.zeros(most_rules),
-                np.zeros(2, int),
+                cell=np.zeros((most_rules, len(used)), int),
+                link=np.zeros((most_rules, len(data.outputs)), int),
+                use=np.zeros(most_rules),
+                n_made=np.zeros(1, int),
             ),
             Scratch(
-                np.zeros((len(used), n_terms)),
-                np.zeros(most_rules),
-                np.zeros(most_rules, int),
-                np.zeros(most_terms),
-                np.zeros(len(used), int),
+                distance=np.zeros((len(used), n_terms)),
+                firing=np.zeros(most_rules),
+                weakest=np.zeros(most_rules, int),
+                degree=np.zeros(most_terms),
+                winner=np.zeros(len(used), int),
             ),
+            n_rows_seen=np.zeros(1, int),
         )
 
-    def learn(self, data: TrainingSet, order: Any) -> None:
+    def learn(self, data: TrainingSet, order: Indices | None = None) -> None:
         """A row with a level that came too late to have rules teaches nothing."""
         X = (data.X[:, self._used] - self._low) / self._span
         y = (data.y.reshape(len(X), -1) - self._y_low) / self._y_span
         weight = np.minimum(data.weight * data.total_weight / self._mean_weight, 5)
         known = ~(X[:, self.state.inputs.n_terms == 0] == UNSEEN).any(axis=1)
-        rows = np.arange(len(X))[order]
-        for part in np.split(rows[known[rows]], range(_SLICE, len(rows), _SLICE)):
+        rows = np.arange(len(X)) if order is None else order
+        for part in np.split(rows[known[rows]], range(_ROWS_A_CALL, len(rows), _ROWS_A_CALL)):
             cells, targets = np.ascontiguousarray(X[part]), np.ascontiguousarray(y[part])
             learn(cells, targets, weight[part], self.state, self._rate, self._beta)
         self.latest = data
@@ -83,30 +83,22 @@ class Learner:
         return front_of_one(self.network().system(self.first), rows)
 
     def network(self) -> FalconNetwork:
-        inputs, outputs, rules, _ = self.state
-        terms = {}
-        for place, column in enumerate(self._used):
-            levels = np.arange(len(self.first.inputs[column].words), dtype=float)
-            scaled = (
-                self._low[place] + self._span[place] * inputs.centre[place],
-                self._span[place] * inputs.width[place],
+        inputs, outputs, rules = self.state.inputs, self.state.outputs, self.state.rules
+        cells, links = rules.cell[: rules.n_made[0]], rules.link[: rules.n_made[0]]
+        input_terms = {
+            column: (low + span * inputs.centre[place], span * inputs.width[place])
+            for place, (column, low, span) in enumerate(
+                zip(self._used, self._low, self._span, strict=True)
             )
-            terms[column] = scaled if inputs.n_terms[place] else (levels, levels)
-        ends = zip(
-            *outputs,
-            rules.link[: rules.tally[0]].T,
-            self._y_low,
-            self._y_span,
-            self._means,
-            strict=True,
-        )
-        return FalconNetwork(
-            grid_premises(self.first.inputs, terms, rules.cell[: rules.tally[0]]),
-            tuple(
-                linked(low + span * centre[:n], SIGMA * span * width[:n], link, mean)
-                for centre, width, n, link, low, span, mean in ends
-            ),
-        )
+        }
+        output_terms = []
+        for place, count in enumerate(outputs.n_terms):
+            low, span = self._y_low[place], self._y_span[place]
+            cores = low + span * outputs.centre[place, :count]
+            sigmas = SIGMA_A_WIDTH * span * outputs.width[place, :count]
+            output_terms.append(terms_with_else(cores, sigmas, links[:, place], self._means[place]))
+        premises = grid_premises(self.first.inputs, input_terms, cells)
+        return FalconNetwork(premises, tuple(output_terms))
 
 
 def _even_layer(n_variables: int, n_terms: int, capacity: int) -> Layer:

@@ -10,7 +10,7 @@ from scipy.optimize import Bounds, minimize
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.estimator.tuning import Freedom
-from evofuzzy.fuzzy.arrays import Array
+from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.naming import spell_out, with_named_sets
 from evofuzzy.fuzzy.outputs.terms import TermOutput, Terms
 from evofuzzy.fuzzy.premises import Premises
@@ -19,10 +19,12 @@ from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.sets import Gaussian
 from evofuzzy.fuzzy.system import RuleSystem
 
-SIGMA = 2**-0.5
+SIGMA_A_WIDTH = 2**-0.5
 """Lin and Lee's set exp(-(x - m)² / s²) is the Gaussian whose sigma is s times this."""
 SHIFT_SPREAD, SCALE_SPREAD = 0.1, 0.5
+"""How far a set is expected to move, in ranges, and to stretch, in logarithms."""
 _STEP = 0.1
+"""The optimiser's unit, in those spreads. It sets the length of the first step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +51,19 @@ def spans_of(data: TrainingSet) -> Array:
     return np.array([each.high - each.low if each.varies else 1.0 for each in data.outputs])
 
 
-def linked(core: Array, width: Array, link: Array, otherwise: float) -> Terms:
-    """Add the ELSE rule and its term."""
+def terms_with_else(core: Array, width: Array, link: Indices, otherwise: float) -> Terms:
+    """An output's terms and each rule's link, with a last term and link for the ELSE rule."""
     return Terms(
         np.append(core, otherwise), np.append(width, 1), np.append(link, len(core)).astype(np.intp)
     )
 
 
 class Backpropagation:
-    """The squared error, in units of each output's range, by all centres and widths."""
+    """The squared error, in units of each output's range, and its gradient.
+
+    The vector is 0 at the start. It has the moves of the inputs' sets, as `Freedom` lays them out,
+    and then for each output the shifts of its terms and the logarithms of their stretches.
+    """
 
     def __init__(self, start: FalconNetwork, data: TrainingSet, batch: Batch) -> None:
         self._start, self._batch, self._spans = start, batch, spans_of(data)

@@ -11,7 +11,7 @@ from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, MOST_ROWS, FalconBase
 from evofuzzy.falcon.grid import grid_premises
-from evofuzzy.falcon.network import SIGMA, FalconNetwork, linked
+from evofuzzy.falcon.network import SIGMA_A_WIDTH, FalconNetwork, terms_with_else
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.hedge import NAMES
@@ -24,8 +24,9 @@ WEAK_LINK = 0.01
 
 
 class FalconRegressor(FalconBase):
-    """Gaussian terms placed by Kohonen's rule, and rules linked by competitive learning.
+    """FALCON (Lin and Lee 1991): a fuzzy neural network that organises itself, and is then trained.
 
+    Kohonen's rule places Gaussian terms, and competitive learning links rules to the output's.
     `y` may have several columns.
 
     Parameters
@@ -34,6 +35,8 @@ class FalconRegressor(FalconBase):
     overlap : A term's width is the gap to the nearest centre, divided by this.
     max_rules : Only cells that rows fall in become rules: this many of the fullest.
     max_epochs : Of back-propagation.
+    random_state : For the order in which rows are shown.
+    verbose : Show a progress bar.
     """
 
     def __init__(
@@ -56,9 +59,10 @@ class FalconRegressor(FalconBase):
         self.verbose = verbose
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Learn one model, which is then `system_` and the only member of `front_`."""
         data = self._training_set(X, y, sample_weight)
         network = self._organised(data, Batch.of(data).head(MOST_ROWS))
-        self.front_ = front_of_one(self._finished(network, data).system(data), data)
+        self.front_ = front_of_one(self._merged_and_trained(network, data).system(data), data)
         return self
 
     def _organised(self, data: TrainingSet, batch: Batch) -> FalconNetwork:
@@ -66,9 +70,8 @@ class FalconRegressor(FalconBase):
         most = settings.whole("max_rules", self.max_rules, 1, MAX_RULES)
         n_output_terms = settings.whole("n_output_terms", self.n_output_terms, 2, len(NAMES))
         overlap = settings.number("overlap", self.overlap, 0.1, 10)
-        order = settings.generator(self.random_state).choice(
-            batch.n_rows, KOHONEN_STEPS, p=batch.weight
-        )
+        seed = settings.generator(self.random_state)
+        order = seed.choice(batch.n_rows, KOHONEN_STEPS, p=batch.weight)
         terms = {
             column: _terms(variable, batch.columns[column, order], n_terms, overlap)
             for column, variable in enumerate(data.inputs)
@@ -79,18 +82,14 @@ class FalconRegressor(FalconBase):
         output_terms, links = [], []
         for variable, y in zip(data.outputs, batch.y.reshape(batch.n_rows, -1).T, strict=True):
             centres, widths = _terms(variable, y[order], n_output_terms, overlap)
-            output_terms.append((centres, SIGMA * widths))
+            output_terms.append((centres, SIGMA_A_WIDTH * widths))
             links.append(np.zeros((len(centres), len(cells))))
-            _compete(
-                np.exp(-np.square((y[:, None] - centres) / widths)),
-                firing.T.copy(),
-                order,
-                links[-1],
-            )
+            degrees = np.exp(-np.square((y[:, None] - centres) / widths))
+            _compete(degrees, firing.T.copy(), order, links[-1])
         strength = np.min([each.max(axis=0) for each in links], axis=0)
         kept = strength >= WEAK_LINK * strength.max()
         outputs = (
-            linked(*own, link[:, kept].argmax(axis=0), mean)
+            terms_with_else(*own, link[:, kept].argmax(axis=0), mean)
             for own, link, mean in zip(output_terms, links, data.means, strict=True)
         )
         return FalconNetwork(grid_premises(data.inputs, terms, cells[kept]), tuple(outputs))
@@ -120,9 +119,8 @@ def _fullest_cells(
     ]
     cells, owner = np.unique(np.column_stack(nearest), axis=0, return_inverse=True)
     first = np.unique(owner, return_index=True)[1]  # rows are in no order, so ties fall evenly
-    return np.asarray(
-        cells[np.sort(np.lexsort([first, -np.bincount(owner.ravel(), batch.weight)])[:most])]
-    )
+    fullest = np.lexsort([first, -np.bincount(owner.ravel(), batch.weight)])[:most]
+    return np.asarray(cells[np.sort(fullest)])
 
 
 @kernel

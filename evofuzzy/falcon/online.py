@@ -10,14 +10,15 @@ from evofuzzy.estimator.selection import front_of_one
 from evofuzzy.estimator.streaming import StreamingRegressor
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, FalconBase
-from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, IN_ORDER, Learner
+from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, Learner
+from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import NAMES
 
 
 class OnlineFalconRegressor(StreamingRegressor, FalconBase):
-    """Learns row by row, and adds output terms and rules as it needs them.
+    """FALCON (Lin and Lee 1991) on-line: it learns row by row, and adds terms and rules as needed.
 
     The first 200 rows fix the ranges and the levels; until it has them, it starts afresh on all so
     far. After that it holds only the latest batch, and only until `front_` is next read or it
@@ -30,6 +31,8 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     learning_rate : Of the step after each row.
     beta : Rules that fire with this share of the strongest, or more, take the wanted term.
     max_epochs : Of the off-line pass that ends `fit` and `finish`. 0 leaves only rule merging.
+    random_state : For the order in which `fit` takes the rows.
+    verbose : Show a progress bar.
 
     Attributes
     ----------
@@ -74,14 +77,17 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
         return list(self._learner.state.outputs.n_terms.tolist())
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        """One pass over the rows in random order, and then `finish`."""
+        """Start afresh: one pass over the rows in random order, and then `finish`."""
         data = self._training_set(X, y, sample_weight)
         self._start(data, settings.generator(self.random_state).permutation(len(data.y)))
         self._early = None
         return self._finish(data)
 
     def finish(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
-        """Merge rules and back-propagate off-line. More `partial_fit` goes on from before this."""
+        """Merge rules and back-propagate on these rows, for a smaller and more accurate `front_`.
+
+        The on-line network is left as it is, so a later `partial_fit` goes on from before this.
+        """
         check_is_fitted(self)
         return self._finish(self._later_set(X, y, sample_weight, self._first))
 
@@ -94,12 +100,14 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
 
     def _finish(self, data: TrainingSet) -> Self:
         first = self._first
-        network = self._finished(self._learner.network(), replace(data, outputs=first.outputs))
+        network = self._merged_and_trained(
+            self._learner.network(), replace(data, outputs=first.outputs)
+        )
         self.front_ = front_of_one(network.system(first), data)
         self._learner.latest = None
         return self
 
-    def _start(self, data: TrainingSet, order: Any = IN_ORDER) -> None:
+    def _start(self, data: TrainingSet, order: Indices | None = None) -> None:
         self._learner = Learner(
             data,
             settings.whole("n_terms", self.n_terms, 2, len(NAMES)),
@@ -111,4 +119,4 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
         self._learner.learn(data, order)
 
     def _update(self, data: TrainingSet) -> None:
-        self._learner.learn(data, IN_ORDER)
+        self._learner.learn(data)

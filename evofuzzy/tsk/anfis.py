@@ -32,7 +32,7 @@ MAX_SET_PARAMETERS = 4_000
 
 
 class ANFISRegressor(FrontRegressor):
-    """Rules with Gaussian or bell sets and linear conclusions, both trained.
+    """ANFIS (Jang 1993): rules with Gaussian or bell sets and linear conclusions, both trained.
 
     Parameters
     ----------
@@ -45,6 +45,8 @@ class ANFISRegressor(FrontRegressor):
     max_epochs : By default 40 for "lm", and 500 for the others.
     validation_fraction : The share of rows held out for checking. The best epoch on them is kept;
         without any, the best on the training rows.
+    random_state : For the choice of those rows.
+    verbose : Show a progress bar.
 
     Attributes
     ----------
@@ -85,7 +87,10 @@ class ANFISRegressor(FrontRegressor):
         *,
         checking: tuple[Rows, Any] | None = None,
     ) -> Self:
-        """`checking` gives checking rows of your own, as `(X, y)`."""
+        """Learn one model, which is then `system_`.
+
+        `checking` takes the place of `validation_fraction`, with rows of your own as `(X, y)`.
+        """
         train, epochs = _OPTIMISERS[settings.one_of("optimizer", self.optimizer, _OPTIMISERS)]
         if self.max_epochs is not None:
             epochs = settings.whole("max_epochs", self.max_epochs, 0)
@@ -110,7 +115,7 @@ class ANFISRegressor(FrontRegressor):
             report(1.0)
         assert best is not None
         if sample is not batch:
-            best = regression.fit(best.premises)
+            best = regression.fit(best.premises).network
         columns = ["train_half_mse", "checking_half_mse"][: 2 if held else 1]
         self.learning_curve_ = pd.DataFrame(curve, columns=columns).rename_axis("epoch")
         self.front_ = front_of_one(regression.system(best), data)
@@ -121,15 +126,16 @@ class ANFISRegressor(FrontRegressor):
         if isinstance(self.init, RuleSystem | Front):
             start = starts.given(front_of_model(self.init).selected, regression.data)
         else:
-            if settings.one_of("init", self.init, ("subtractive", "grid")) == "grid":
-                start = starts.grid(regression, self.n_terms)
-            else:
-                start = starts.clustered(
-                    regression, self.radius, settings.whole("max_rules", self.max_rules, 1)
-                )
+            start = self._gaussians(regression)
             start = starts.as_bells(start) if shape == "bell" else start
         if (count := sum(each.n_parameters for each in start.shapes)) > MAX_SET_PARAMETERS:
             raise InputError(
                 f"the sets have {count:,} parameters, over the limit of {MAX_SET_PARAMETERS:,}"
             )
         return start
+
+    def _gaussians(self, regression: Regression) -> Premises:
+        if settings.one_of("init", self.init, ("subtractive", "grid")) == "grid":
+            return starts.grid(regression, self.n_terms)
+        most = settings.whole("max_rules", self.max_rules, 1)
+        return starts.clustered(regression, self.radius, most)

@@ -21,13 +21,16 @@ _TINY = 1e-100  # a row on a centre belongs to it alone
 
 @dataclass(frozen=True)
 class FuzzyClusters:
+    """The result of `fuzzy_c_means`."""
+
     centres: Array
+    """`[cluster, column]`, in the units of the rows."""
     n_iterations: int
     xie_beni: float
     """The weighted spread within clusters over the least squared gap between them: low is good."""
 
     def memberships(self, X: ArrayLike) -> Array:
-        """`[row, cluster]`. Each row sums to 1."""
+        """How far any rows belong to each cluster, as `[row, cluster]`. Each row sums to 1."""
         nearness = 1 / np.maximum(cdist(X, self.centres, "sqeuclidean"), _TINY)
         return np.asarray(nearness / nearness.sum(axis=1, keepdims=True))
 
@@ -42,7 +45,17 @@ def fuzzy_c_means(
     tol: float = 1e-6,
     random_state: Any = None,
 ) -> FuzzyClusters:
-    """It stops when no centre moves by `tol` of the range. `init` gives the first centres."""
+    """Cluster the rows of `X` by fuzzy c-means, with the exponent m = 2.
+
+    Distances are Euclidean, so scale columns of unlike units first.
+
+    Parameters
+    ----------
+    sample_weight : How much each row counts.
+    init : The first centres. By default k-means++ draws them, by `random_state`.
+    max_iter, tol : It stops after so many rounds, or when no centre moves by `tol` of the widest
+        column's range.
+    """
     points = check_array(X, dtype=float)
     weight = checked_weights(sample_weight, len(points))
     if settings.whole("n_clusters", n_clusters, 1) > len(points):
@@ -58,8 +71,8 @@ def fuzzy_c_means(
     weights = to_blocks(weight / weight.sum(), np.float64)
     nearness = empty_blocks(n_clusters + 1, dtype=np.float64)
     sums = empty_blocks(n_clusters, points.shape[1] + 1, dtype=np.float64)
-    iterations, moved = 0, np.inf
-    while iterations < settings.whole("max_iter", max_iter, 1) and moved >= tol:
+    iterations, most, moved = 0, settings.whole("max_iter", max_iter, 1), np.inf
+    while iterations < most and moved >= tol:
         sums[:] = nearness[:] = 0
         _accumulate(columns, weights, centres, nearness, sums)
         totals = sums.sum(axis=2)

@@ -94,7 +94,10 @@ def subtractive(points: Array, weight: Array, most: int, *, exhaust: bool = Fals
 
 
 def _potentials(points: Array, weight: Array) -> Array:
-    """A few rows at a time against those after them: no rows × rows matrix is ever held."""
+    """Σ weight × exp(-4 distance²) for each point. `left @ right.T` is that exponent.
+
+    A few rows at a time meet those after them, so no rows × rows matrix is ever held.
+    """
     centred = points - points.mean(axis=0)
     squares, ones = -4 * np.square(centred).sum(axis=1), np.ones(len(points))
     left = np.column_stack([8 * centred, squares, ones])

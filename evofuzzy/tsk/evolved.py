@@ -33,16 +33,19 @@ MOST_TUNED = 10
 
 
 class EvolvedTSKRegressor(FrontRegressor):
-    """A genome has a mask of inputs, a cluster radius for each column, and a rule count.
+    """A front of TSK models, whose inputs, cluster radii and rule count NSGA-II chooses.
 
     Genomes compete on complexity and leave-one-out error. Shorter runs without a fifth of the rows
     then select a model.
 
     Parameters
     ----------
+    max_rules : In one model.
     max_evaluations : Genomes decoded and validated.
     max_epochs : Levenberg-Marquardt steps for each model of the last front.
     n_jobs : Threads that score a generation; -1 for all cores. The result does not depend on it.
+    random_state : The same number gives the same front.
+    verbose : Show a progress bar.
     """
 
     def __init__(
@@ -63,6 +66,7 @@ class EvolvedTSKRegressor(FrontRegressor):
         self.verbose = verbose
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Learn `front_`, and select `system_` from it."""
         most = settings.whole("max_rules", self.max_rules, 1)
         epochs = settings.whole("max_epochs", self.max_epochs, 0)
         evaluations = settings.whole("max_evaluations", self.max_evaluations, 1)
@@ -101,7 +105,7 @@ class _Decoder:
         """Ever more of the inputs that best foretell the target alone, and all rule counts."""
         count = self._n_inputs
         alone = [
-            Regression(self._data, self._sample, [column]).validate(everywhere())[1]
+            Regression(self._data, self._sample, [column]).fit(everywhere()).left_out_error
             for column in range(count)
         ]
         rank = np.argsort(np.argsort(alone))
@@ -115,7 +119,7 @@ class _Decoder:
         for genome in genomes:
             regression, premises = self._decode(genome, self._sample)
             slopes = len(premises.members) * (regression.features.size - 1)
-            scores.append((regression.validate(premises)[1], slopes + len(premises.column)))
+            scores.append((regression.fit(premises).left_out_error, slopes + len(premises.column)))
         return np.array(scores)
 
     def finalists(self, ranked: Genomes) -> list[Genomes]:
@@ -132,7 +136,7 @@ class _Decoder:
         training = levenberg_marquardt(regression, start, sample, loosen=False)
         *_, network = islice(training, epochs + 1)
         if sample is not regression.batch:
-            network = regression.fit(network.premises)
+            network = regression.fit(network.premises).network
         return regression.system(network)
 
     def _decode(self, genome: Genomes, batch: Batch) -> tuple[Regression, Premises]:

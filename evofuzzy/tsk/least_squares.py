@@ -1,4 +1,4 @@
-"""The one regularised least-squares solver."""
+"""Ridge regression for the conclusions, with the ridge chosen by leave-one-out error."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ TOLERANCE = 1.03
 
 
 @dataclass(frozen=True)
-class Normal:
-    """Normal equations. They add up over rows, which is all that recursive least squares needs."""
+class NormalEquations:
+    """They add up over rows, which is all that recursive least squares needs."""
 
     gram: Array
     moment: Array
@@ -42,7 +42,10 @@ class Normal:
         )
 
     def solve(self, ridge: float | Array, right: Array | None = None) -> Array:
-        """Minimise the squared error plus `ridge` × the squared unknowns."""
+        """Minimise the squared error plus `ridge` × the squared unknowns.
+
+        `right` takes the place of `moment` as the right-hand side.
+        """
         floor = 1e-14 * np.trace(self.gram)  # rounding must not make the matrix indefinite
         damped = self.gram + np.diag(np.broadcast_to(ridge + floor, len(self.gram)))
         factor = linalg.cho_factor(damped, overwrite_a=True, check_finite=False)

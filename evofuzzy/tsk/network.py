@@ -18,7 +18,7 @@ from evofuzzy.fuzzy.rulebase import shares_of
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.tsk.features import Features
-from evofuzzy.tsk.least_squares import RIDGES, Design, Normal
+from evofuzzy.tsk.least_squares import RIDGES, Design, NormalEquations
 
 MAX_COEFFICIENTS = 4_000
 _ROWS_FOR_RIDGE = 10_000
@@ -26,14 +26,27 @@ _MOST_TUNING_ROWS = 20_000
 
 
 class Network(NamedTuple):
+    """A model's numbers. `Regression.system` makes rules of them."""
+
     premises: Premises
     offsets: Array
     """`[rule, feature]`: how each rule's line differs from the one line through all rows."""
     ridge: float
 
 
+class Solution(NamedTuple):
+    network: Network
+    left_out_error: float
+    """The leave-one-out mean squared error, in units of the target's range."""
+    equations: NormalEquations
+    """More rows can be added to them."""
+
+
 class Regression:
-    """Fits conclusions. The ridge pulls a rule that has few rows to the line through all rows."""
+    """Fits conclusions. The ridge pulls a rule that has few rows to the line through all rows.
+
+    `among` holds the inputs that conclusions may use, by default all.
+    """
 
     def __init__(self, data: TrainingSet, batch: Batch, among: Sequence[int] | None = None) -> None:
         self.data, self.batch = data, batch
@@ -43,8 +56,8 @@ class Regression:
         require_size(1, self.features.size)
         self.unit = (data.output.high - data.output.low) or 1.0
         self.centre = float(batch.weight @ batch.y) if data.output.varies else data.mean
-        self._line = np.zeros(self.features.size)
-        self._line = self.fit(everywhere()).offsets[0]
+        self._line = np.zeros(self.features.size)  # the next fit is of what this leaves
+        self._line = self.fit(everywhere()).network.offsets[0]
 
     @property
     def most_rules(self) -> int:
@@ -62,30 +75,22 @@ class Regression:
         small.batch = Batch(*(part[..., :0].copy() for part in self.batch))
         return small
 
-    def fit(self, premises: Premises, batch: Batch | None = None) -> Network:
-        """Solve the conclusions, with the ridge that leave-one-out validation prefers."""
-        return self.validate(premises, batch)[0]
-
-    def validate(
+    def fit(
         self, premises: Premises, batch: Batch | None = None, ridges: Array = RIDGES
-    ) -> tuple[Network, float]:
-        """`fit`, and the leave-one-out squared error in units of the target's range."""
-        return self.regress(premises, batch or self.batch, ridges)[:2]
-
-    def regress(
-        self, premises: Premises, batch: Batch, ridges: Array = RIDGES
-    ) -> tuple[Network, float, Normal]:
-        """`validate`, and the normal equations, to which more rows can be added."""
+    ) -> Solution:
+        """Solve the conclusions, with the ridge that leave-one-out validation prefers."""
+        batch = self.batch if batch is None else batch
         require_size(len(premises.members), self.features.size)
         design = self.design(premises, batch)
-        normal = Normal.of(design)
+        normal = NormalEquations.of(design)
         some = Batch(*(part[..., :_ROWS_FOR_RIDGE] for part in batch))
         ridge, error = normal.best_ridge(
             design if batch.n_rows <= _ROWS_FOR_RIDGE else self.design(premises, some), ridges
         )
-        return self.solved(premises, normal, ridge), error / float(some.weight.sum()), normal
+        network = self.solved(premises, normal, ridge)
+        return Solution(network, error / float(some.weight.sum()), normal)
 
-    def solved(self, premises: Premises, normal: Normal, ridge: float) -> Network:
+    def solved(self, premises: Premises, normal: NormalEquations, ridge: float) -> Network:
         return Network(premises, normal.solve(ridge).reshape(-1, self.features.size), ridge)
 
     def design(self, premises: Premises, batch: Batch) -> Design:
@@ -94,10 +99,8 @@ class Regression:
         def rows() -> Iterator[tuple[Array, Array]]:
             for tile in tiles:
                 shares, features, target = self._parts(premises, batch, tile)
-                yield (
-                    _by_rule(shares * np.sqrt(batch.weight[tile]), features),
-                    target * np.sqrt(batch.weight[tile]),
-                )
+                root_weight = np.sqrt(batch.weight[tile])
+                yield _by_rule(shares * root_weight, features), target * root_weight
 
         if len(tiles) > 1:
             return rows
@@ -134,13 +137,9 @@ class Regression:
         premises, lines = network.premises, self.coefficients(network) * self.unit
         lines[:, 0] += self.centre
         inputs, conditions = spell_out(premises, self.data.inputs)
-        parts = zip(
-            conditions, map(self.features.line, lines), premises.weights.tolist(), strict=True
-        )
+        rules = map(Rule, conditions, map(self.features.line, lines), premises.weights.tolist())
         output = LinearOutput(self.data.output, self.centre)
-        return RuleSystem(
-            inputs, tuple(Rule(*part) for part in parts), output, premises.conjunction
-        )
+        return RuleSystem(inputs, tuple(rules), output, premises.conjunction)
 
     def _parts(self, premises: Premises, batch: Batch, tile: slice) -> tuple[Array, Array, Array]:
         """The rules' shares, the features, and what the one line leaves of the target."""

@@ -9,7 +9,7 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.tuning import Freedom
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.premises import Premises
-from evofuzzy.tsk.least_squares import Normal
+from evofuzzy.tsk.least_squares import NormalEquations
 from evofuzzy.tsk.network import Network, Regression
 
 FIRST_STEP = 0.01
@@ -25,16 +25,18 @@ def levenberg_marquardt(
     """Gauss-Newton steps on the sets, with the conclusions solved out. It stops when they stall.
 
     A prior holds the sets near their start, as firmly as the noise calls for. With `loosen` it
-    widens where the data shows that they must go farther (MacKay 1992).
+    widens where the data shows that they must go farther (MacKay 1992). A step is solved for the
+    sets and the offsets together: `stiffness` is the prior and the ridge on them, and `brake` is
+    what the damping multiplies.
     """
     freedom = Freedom(start, regression.data.inputs)
     size, spreads = freedom.size, _spreads(freedom)
     vector, damping = np.zeros(size), 1e-2
-    network, noise = regression.validate(start, batch)
+    network, noise, _ = regression.fit(start, batch)
     yield network
     while size:
         prior, offsets = _prior(spreads, noise, batch), network.offsets.ravel()
-        normal = Normal.of(partial(regression.derivatives, network, freedom, batch))
+        normal = NormalEquations.of(partial(regression.derivatives, network, freedom, batch))
         state = np.append(vector, offsets)
         stiffness = np.append(prior, [network.ridge] * len(offsets))
         before = normal.squares + stiffness @ np.square(state)
@@ -53,7 +55,7 @@ def levenberg_marquardt(
             determined = 1 - prior * np.diag(normal.solve(stiffness, np.eye(len(state))))[:size]
             spreads = _loosened(freedom, moved, determined)
         vector, damping = moved, max(damping / 4, 1e-9)
-        network, noise = regression.validate(freedom.at(vector), batch)
+        network, noise, _ = regression.fit(freedom.at(vector), batch)
         yield network
         if after > before * (1 - STALL) and damping < 1e-3:
             return
@@ -62,7 +64,7 @@ def levenberg_marquardt(
 def hybrid(regression: Regression, start: Premises, batch: Batch) -> Iterator[Network]:
     """Jang's rule: least squares for the conclusions, then one gradient step on the sets."""
     freedom, step = Freedom(start, regression.data.inputs), _StepSize()
-    vector, network = np.zeros(freedom.size), regression.fit(start, batch)
+    vector, network = np.zeros(freedom.size), regression.fit(start, batch).network
     while True:
         yield network
         direction, error = descent(regression, network, freedom, batch)
@@ -70,16 +72,16 @@ def hybrid(regression: Regression, start: Premises, batch: Batch) -> Iterator[Ne
         premises = freedom.at(vector)
         if len(step.errors) % EPOCHS_A_RIDGE:
             network = regression.solved(
-                premises, Normal.of(regression.design(premises, batch)), network.ridge
+                premises, NormalEquations.of(regression.design(premises, batch)), network.ridge
             )
         else:
-            network = regression.fit(premises, batch)
+            network = regression.fit(premises, batch).network
 
 
 def back_propagation(regression: Regression, start: Premises, batch: Batch) -> Iterator[Network]:
     """Gradient steps on sets and conclusions alike."""
     freedom, step = Freedom(start, regression.data.inputs), _StepSize()
-    network = regression.fit(start, batch)
+    network = regression.fit(start, batch).network
     state = np.concatenate([np.zeros(freedom.size), network.offsets.ravel()])
     while True:
         yield network
@@ -115,7 +117,7 @@ def descent(
 
 def _solved_error(regression: Regression, premises: Premises, ridge: float, batch: Batch) -> float:
     """The squared error with the ridge's penalty, at the best conclusions."""
-    normal = Normal.of(regression.design(premises, batch))
+    normal = NormalEquations.of(regression.design(premises, batch))
     offsets = normal.solve(ridge)
     return normal.squared_error(offsets) + ridge * float(offsets @ offsets)
 

@@ -26,6 +26,7 @@ RADIUS, WIDTH = 0.6, 0.8
 
 
 def clustered(regression: Regression, radius: Any, most: int) -> Premises:
+    """A user's radius decides the rule count. Without one, there are as many as the rows bear."""
     data, batch = regression.data, regression.batch
     cube = UnitCube(data)
     if radius is None:

@@ -12,13 +12,14 @@ from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.front import Front, Training
 from evofuzzy.tsk.clustering import UnitCube, cluster_rules, radii
-from evofuzzy.tsk.least_squares import Normal
+from evofuzzy.tsk.least_squares import NormalEquations
 from evofuzzy.tsk.network import Regression
 
 
 class SubtractiveRegressor(StreamingRegressor):
-    """A rule of Gaussians at each cluster centre, with least-squares linear conclusions.
+    """A TSK model by subtractive clustering (Chiu 1994), as MATLAB's `genfis2` makes it.
 
+    Each cluster centre becomes a rule of Gaussians, with a least-squares linear conclusion.
     Under `partial_fit` the first 100 rows place the rules, and later ones update the conclusions.
 
     Parameters
@@ -39,6 +40,7 @@ class SubtractiveRegressor(StreamingRegressor):
         self.max_rules = max_rules
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Start afresh, and learn one model, which is then `system_`."""
         self._start(self._training_set(X, y, sample_weight))
         self._early = None
         return self
@@ -53,16 +55,17 @@ class SubtractiveRegressor(StreamingRegressor):
         regression = Regression(data, batch)
         radius = radii(self.radius, len(data.inputs), cube)
         premises, rows = cluster_rules(cube, batch, radius, min(most, regression.most_rules))
-        network, _, self._normal = regression.regress(premises, batch)
+        network, _, self._normal = regression.fit(premises, batch)
         self.centres_ = np.column_stack([batch.columns[:, rows].T, batch.y[rows]])
         self.front_ = front_of_one(regression.system(network), data)
+        # Weighted sums of (y - centre) to the powers 0, 1 and 2, for the constant's error.
         self._totals = np.array([1, 0, 2 * data.constant_error]) * data.total_weight
         self._regression, self._network = regression.without_rows(), network
 
     def _update(self, data: TrainingSet) -> None:
         """Recursive least squares in information form: one batch solution over all rows so far."""
         regression, (premises, _, ridge) = self._regression, self._network
-        added = Normal.of(regression.design(premises, Batch.of(data)))
+        added = NormalEquations.of(regression.design(premises, Batch.of(data)))
         self._normal = self._normal.plus(added, data.total_weight / self._first.total_weight)
         self._network = regression.solved(premises, self._normal, ridge)
         powers = np.vander(data.y - regression.centre, 3, increasing=True)

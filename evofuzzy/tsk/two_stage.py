@@ -30,7 +30,10 @@ TUNING_RIDGE = 1e-5
 
 
 class TwoStageRegressor(FrontRegressor):
-    """Subtractive clustering thins the rows, and fuzzy c-means groups its centres into rules.
+    """A TSK model of few rules and few sets, from two stages of clustering.
+
+    Subtractive clustering thins the rows, and fuzzy c-means groups its centres into rules. Sets
+    that are alike are then merged, and all is tuned within narrow bounds.
 
     Parameters
     ----------
@@ -60,6 +63,7 @@ class TwoStageRegressor(FrontRegressor):
         self.tolerance = tolerance
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Learn one model, which is then `system_`."""
         radius = settings.number("radius", self.radius, 1e-3, 1e3)
         most = settings.whole("max_rules", self.max_rules, 1)
         similarity = settings.number("similarity", self.similarity, 0, 1)
@@ -67,16 +71,16 @@ class TwoStageRegressor(FrontRegressor):
         data = self._training_set(X, y, sample_weight)
         regression = Regression(data, Batch.of(data))
         premises = self._cluster(regression, radius, min(most, regression.most_rules))
-        self.unmerged_ = regression.system(regression.fit(premises))
+        self.unmerged_ = regression.system(regression.fit(premises).network)
         premises = simplify.merge_similar(premises, similarity)
         premises = simplify.drop_vague_conditions(premises, data.inputs)
         premises = simplify.drop_point_rules(
-            premises, data.inputs, lambda p: regression.validate(p)[1]
+            premises, data.inputs, lambda p: regression.fit(p).left_out_error
         )
-        network, error = regression.validate(premises)
+        network, error, _ = regression.fit(premises)
         tuned = _tuned_within(tolerance, regression, network)
         # On noisy rows the nearly free conclusions of tuning do worse than the ridge's.
-        if regression.validate(tuned.premises, ridges=np.array([TUNING_RIDGE]))[1] < error:
+        if regression.fit(tuned.premises, ridges=np.array([TUNING_RIDGE])).left_out_error < error:
             network = tuned
         self.front_ = front_of_one(regression.system(network), data)
         return self

@@ -26,7 +26,10 @@ def grow_rules(
     count: int,
     longest: int,
 ) -> list[Rule]:
-    """Each rule is the one that most shortens the distance between degrees and labels."""
+    """Up to `count` rules of up to `longest` conditions, chosen one at a time.
+
+    Each is the one that most shortens the distance between degrees and labels.
+    """
     sample = batch.head(SEARCH_ROWS)
     atoms = [
         (i, word) for i, variable in enumerate(inputs) if variable.varies for word in variable.words
@@ -77,6 +80,8 @@ class _Class:
 
 
 class _Search:
+    """An atom is a row of `memberships`: one word of the input in `column`. A premise has a few."""
+
     def __init__(
         self, memberships: Array, column: Array, weight: Array, conjunction: Conjunction
     ) -> None:

@@ -26,7 +26,7 @@ from evofuzzy.weights.criteria import CRITERIA
 from evofuzzy.weights.rule_text import parse_rules
 from evofuzzy.weights.smoothing import smoothed
 from evofuzzy.weights.starts import carried_over, over_the_bulk, with_given_sets
-from evofuzzy.weights.training import OPTIMISERS, TUNED, Objective, optimise
+from evofuzzy.weights.training import OPTIMISERS, TUNED, Tuning, optimise
 from evofuzzy.weights.tuner import POPULATION, batch_for, evolved_weights, subsets, with_weights
 
 TUNING_ROWS = 20_000
@@ -36,7 +36,9 @@ AGGREGATIONS: tuple[Literal["sum", "max"], ...] = "sum", "max"
 
 
 class WeightedRuleClassifier(FrontClassifier):
-    """Rules of an expert or from the data, with tuned weights and sets.
+    """A classifier of weighted fuzzy rules, an expert's or made from the data.
+
+    Each rule votes for one class with its firing × its weight. Weights and sets are then tuned.
 
     Parameters
     ----------
@@ -53,6 +55,7 @@ class WeightedRuleClassifier(FrontClassifier):
     max_epochs : Iterations or generations.
     class_weight : None, "balanced", or a dict from classes to factors on their rows' weights.
     n_jobs : Threads that score a generation; -1 for all cores. The result does not depend on it.
+    random_state : For the "genetic" optimizer, and for `binary`.
     """
 
     def __init__(
@@ -91,6 +94,7 @@ class WeightedRuleClassifier(FrontClassifier):
         self.random_state = random_state
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Learn one model, which is then `system_`; or with `binary`, a whole `front_`."""
         binary = settings.flag("binary", self.binary)
         tune = settings.one_of("tune", self.tune or "none", ("auto", *TUNED))
         if tune == "auto":
@@ -137,8 +141,8 @@ class WeightedRuleClassifier(FrontClassifier):
                 system, batch, criterion, epochs * POPULATION, seed, n_jobs=n_jobs
             )
         fixed = (self.sets or ()) if self.tune == "auto" else ()
-        objective = Objective(system, batch, criterion, tune, fixed)
-        return optimise(objective, self.optimizer, epochs, seed, n_jobs)
+        tuning = Tuning(system, batch, criterion, tune, fixed)
+        return optimise(tuning, self.optimizer, epochs, seed, n_jobs)
 
     def _first_system(self, data: TrainingSet, count: int) -> RuleSystem:
         conjunction = settings.one_of("conjunction", self.conjunction, CONJUNCTIONS)

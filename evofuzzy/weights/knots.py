@@ -12,8 +12,8 @@ from evofuzzy.fuzzy.shapes import TRAPEZOID
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric
 
-LEAST_GAP = 0.01
-"""As a share of the range."""
+ROOM = 0.96
+"""The share of a range that knots move in. The rest is spread between them, to keep them apart."""
 
 
 class Knots:
@@ -38,6 +38,7 @@ class Knots:
         self._low = np.array([v.low for _, v, knots in self._axes for _ in knots])
         self.start = (np.array([knot for _, knot in number]) - self._low) / self._span
         self._knot_of = np.full((len(system.base.premises.column), 4), -1)
+        """`[set, parameter]`: a place in the vector, or -1 for a parameter that stays put."""
         for row, (column, condition) in zip(
             self._knot_of, sets_in_use(system.inputs, system.rules), strict=True
         ):
@@ -55,9 +56,8 @@ class Knots:
         """From a gradient `[set, parameter]`."""
         knot_of = self._knot_of[:, : by_parameter.shape[1]].ravel() + 1
         by_knot = np.bincount(knot_of, by_parameter.ravel(), len(vector) + 1)[1:] * self._span
-        order, room = self._order(vector)
         gradient = np.empty(len(vector))
-        gradient[order] = by_knot * room
+        gradient[self._order(vector)] = by_knot * ROOM
         return gradient
 
     def system(self, vector: Array) -> RuleSystem:
@@ -73,15 +73,16 @@ class Knots:
 
     def _values(self, vector: Array) -> Array:
         """Each variable's knots are sorted, and kept a little apart."""
-        order, room = self._order(vector)
         ranks = np.concatenate(
             [np.linspace(0, 1, len(knots)) for _, _, knots in self._axes] or [vector]
         )
-        return np.asarray(self._low + self._span * (room * vector[order] + (1 - room) * ranks))
+        places = ROOM * vector[self._order(vector)] + (1 - ROOM) * ranks
+        return np.asarray(self._low + self._span * places)
 
-    def _order(self, vector: Array) -> tuple[Indices, float]:
+    def _order(self, vector: Array) -> Indices:
+        """It sorts the knots of each variable among themselves."""
         owner = np.searchsorted(self._splits, np.arange(len(vector)), side="right")
-        return np.lexsort([vector, owner]), 1 - 4 * LEAST_GAP
+        return np.lexsort([vector, owner])
 
 
 def _places(fuzzy_set: Meaning) -> Sequence[float]:

@@ -49,11 +49,12 @@ def weighting_scorer(system: RuleSystem, batch: Batch, criterion: Criterion) -> 
     premises = replace(system.base.premises, weights=np.ones(system.n_rules))
     scorers = _Scorers(premises.log_firing(batch.columns), batch, criterion)
     score = system.output.scorer(system.base, batch.columns, scorers)
+    # The ELSE rule or the base comes last, and is not tuned.
     return lambda genomes: score(np.column_stack([genomes, np.ones(len(genomes))]))
 
 
 class _Scorers(NamedTuple):
-    """A kind of conclusion picks one."""
+    """The protocol `Scorers`, of which a kind of conclusion picks one."""
 
     log_firing: Array
     batch: Batch

@@ -20,8 +20,12 @@ OPTIMISERS = ("quasi-newton", "gradient", "genetic")
 TUNED = ("both", "weights", "sets", "none")
 
 
-class Objective:
-    """The criterion as a function of one vector in [0, 1]: the rule weights, then the knots."""
+class Tuning:
+    """The criterion as a function of one vector in [0, 1], and the best vector so far.
+
+    The vector has the rule weights and then the knots, or only those that `tune` names. The sets of
+    the `fixed` inputs stay as they are.
+    """
 
     def __init__(
         self,
@@ -103,43 +107,41 @@ class Objective:
 
 
 def optimise(
-    objective: Objective, optimiser: str, epochs: int, seed: np.random.Generator, n_jobs: int = 1
+    tuning: Tuning, optimiser: str, epochs: int, seed: np.random.Generator, n_jobs: int = 1
 ) -> RuleSystem:
     """An epoch is an iteration or a generation. The result is never worse than the start."""
-    if not len(objective.start):
-        return objective.best_system()
+    if not len(tuning.start):
+        return tuning.best_system()
     if optimiser == "quasi-newton":
         minimize(
-            objective.with_gradient,
-            objective.start,
+            tuning.with_gradient,
+            tuning.start,
             jac=True,
             bounds=Bounds(0, 1),
             options={"maxiter": epochs},
         )
     elif optimiser == "gradient":
-        _descend(objective, epochs)
+        _descend(tuning, epochs)
     else:
-        first = np.clip(
-            objective.start + seed.normal(0, 0.05, (POPULATION, len(objective.start))), 0, 1
-        )
+        first = np.clip(tuning.start + seed.normal(0, 0.05, (POPULATION, len(tuning.start))), 0, 1)
         best = minimise(
-            lambda genomes: np.array([*map(objective.value, genomes)]),
+            lambda genomes: np.array([*map(tuning.value, genomes)]),
             first,
             epochs * POPULATION,
             seed,
             n_jobs=n_jobs,
         )
-        objective.offer(best, objective.value(best))
-    return objective.best_system()
+        tuning.offer(best, tuning.value(best))
+    return tuning.best_system()
 
 
-def _descend(objective: Objective, epochs: int) -> None:
+def _descend(tuning: Tuning, epochs: int) -> None:
     """Steepest descent, with a step that grows after a success and halves after a failure."""
-    vector, size = objective.start, 0.05
-    value, gradient = objective.with_gradient(vector)
+    vector, size = tuning.start, 0.05
+    value, gradient = tuning.with_gradient(vector)
     for _ in range(epochs):
         trial = np.clip(vector - size * gradient / (np.abs(gradient).max() or 1), 0, 1)
-        trial_value, trial_gradient = objective.with_gradient(trial)
+        trial_value, trial_gradient = tuning.with_gradient(trial)
         if trial_value < value:
             vector, value, gradient, size = trial, trial_value, trial_gradient, size * 1.3
         else:

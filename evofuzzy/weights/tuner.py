@@ -41,12 +41,20 @@ def tune_weights(
     n_jobs: int | None = None,
     random_state: Any = None,
 ) -> RuleSystem:
-    """The system with the weights in [0, 1] that do best on these rows, and never worse than now.
+    """A model's rules with the weights in [0, 1] that do best on these rows, found genetically.
 
-    Rules of weight 0 are dropped. With `binary` every weight is 0 or 1. `algorithm` is "elitist"
-    or "simple". For classes the `criterion` is "error", "distance" or "penalised"; for numbers it
-    is always the half MSE. Where rules add evidence, the probabilities stand for the degrees.
-    `n_jobs` threads score a generation, with the same result.
+    The result is never worse on them than the model, which is left as it is. Rules of weight 0 are
+    dropped.
+
+    Parameters
+    ----------
+    model : A `RuleSystem` of any kind, or a front or a fitted estimator, for its selected one.
+    binary : Every weight is 0 or 1.
+    algorithm : "elitist" or "simple".
+    criterion : For classes, "error", "distance" or "penalised". Where rules add evidence, the
+        probabilities stand for the degrees. For numbers it is always the half MSE.
+    max_evaluations : How many weightings to try.
+    n_jobs : Threads that score a generation; -1 for all cores. The result does not depend on it.
     """
     system = front_of_model(model).selected
     settings.one_of("algorithm", algorithm, ALGORITHMS)
@@ -70,7 +78,10 @@ def select_rules(
     n_jobs: int | None = None,
     random_state: Any = None,
 ) -> Front:
-    """Subsets of the system's rules that trade error against complexity, by NSGA-II."""
+    """A front of subsets of a model's rules, which trade error against complexity, by NSGA-II.
+
+    The rules keep their weights and conclusions. The arguments are as in `tune_weights`.
+    """
     system = front_of_model(model).selected
     evaluations = settings.whole("max_evaluations", max_evaluations, 1)
     data, seed = rows_for(system, X, y, sample_weight), settings.generator(random_state)

@@ -11,7 +11,7 @@ from evofuzzy.estimator.tuning import Freedom
 from evofuzzy.fuzzy.premises import Premises
 from evofuzzy.tsk import simplify, starts
 from evofuzzy.tsk.clustering import _potentials
-from evofuzzy.tsk.least_squares import RIDGES, Normal
+from evofuzzy.tsk.least_squares import RIDGES, NormalEquations
 from evofuzzy.tsk.network import Regression
 from evofuzzy.tsk.optimisers import _StepSize, descent
 from tests import naive
@@ -43,7 +43,9 @@ def test_the_leave_one_out_error_is_that_of_leaving_each_row_out():
     random = np.random.default_rng(0)
     matrix = random.normal(size=(6, 20)) / 4
     target = matrix[0] + random.normal(size=20) / 8
-    ridge, error = Normal.of(lambda: [(matrix, target)]).best_ridge(lambda: [(matrix, target)])
+    ridge, error = NormalEquations.of(lambda: [(matrix, target)]).best_ridge(
+        lambda: [(matrix, target)]
+    )
     misses = []
     for row in range(20):
         rest, y = np.delete(matrix, row, axis=1), np.delete(target, row)
@@ -59,7 +61,7 @@ def test_the_leave_one_out_error_is_that_of_leaving_each_row_out():
 def test_gradients_match_numerical_ones(seed):
     problem, system = regression(), random_system(seed, "linear")
     start = starts.given(system, problem.data)
-    freedom, network = Freedom(start, problem.data.inputs), problem.fit(start)
+    freedom, network = Freedom(start, problem.data.inputs), problem.fit(start).network
     state = np.random.default_rng(0).normal(0, 0.05, freedom.size + network.offsets.size)
 
     def at(state):
@@ -81,7 +83,9 @@ def test_recursive_least_squares_gives_the_batch_solution():
     for start in range(100, 300, 25):
         model.partial_fit(X[start : start + 25], y[start : start + 25])
     everything = Batch.of(model._later_set(X, y, None, problem.data))
-    at_once = problem.solved(premises, Normal.of(problem.design(premises, everything)), ridge / 3)
+    at_once = problem.solved(
+        premises, NormalEquations.of(problem.design(premises, everything)), ridge / 3
+    )
     assert model.predict(X) == pytest.approx(problem.system(at_once).predict(X), abs=1e-5)
     assert model.front_.training.errors[0] == pytest.approx(
         np.mean((model.predict(X) - y) ** 2) / 2, rel=1e-5

@@ -11,7 +11,7 @@ from evofuzzy.fuzzy.rules import Condition, Line
 from evofuzzy.fuzzy.sets import Gaussian
 from evofuzzy.weights.criteria import CRITERIA
 from evofuzzy.weights.population import weighting_scorer
-from evofuzzy.weights.training import Objective
+from evofuzzy.weights.training import Tuning
 from evofuzzy.weights.tuner import batch_for, with_weights
 from tests import naive
 from tests.samples import KINDS, random_system, rule, table
@@ -99,14 +99,10 @@ def test_rule_selection_finds_the_true_front():
 @pytest.mark.parametrize("name", ["distance", "penalised"])
 def test_gradients_match_numerical_ones(seed, name):
     system, (X, y) = random_system(seed, "classes"), rows("classes", 60)
-    objective = Objective(
-        system, batch_for(system, rows_for(system, X, y, None)), CRITERIA[name], "both"
-    )
-    vector = objective.start * 0.98 + np.random.default_rng(0).uniform(
-        0, 0.02, len(objective.start)
-    )
-    assert objective.with_gradient(vector)[1] == pytest.approx(
-        naive.gradient(objective.value, vector, 1e-7), abs=1e-5
+    tuning = Tuning(system, batch_for(system, rows_for(system, X, y, None)), CRITERIA[name], "both")
+    vector = tuning.start * 0.98 + np.random.default_rng(0).uniform(0, 0.02, len(tuning.start))
+    assert tuning.with_gradient(vector)[1] == pytest.approx(
+        naive.gradient(tuning.value, vector, 1e-7), abs=1e-5
     )
 
 
