@@ -123,12 +123,10 @@ def _as_effects(rules: list[Rule], inputs: dict[str, Numeric]) -> tuple[float, t
         conditions = tuple(c for c, each in sets.items() if each.reach < math.inf)
         line = rule.concluding(Line)
         if len(line.slopes) == 1:
-            on, origin = (
-                inputs[line.slopes[0].variable],
-                -line.intercept / line.slopes[0].coefficient,
-            )
+            (slope,) = line.slopes
+            on, origin = inputs[slope.variable], -line.intercept / slope.coefficient
             if on.low <= origin <= on.high:
-                line = Line(0.0, (replace(line.slopes[0], origin=origin + 0.0),))
+                line = Line(0.0, (replace(slope, origin=origin + 0.0),))  # never -0.0
         if conditions or line.slopes:
             effects.append(Rule(conditions, line, rule.weight))
         else:
@@ -223,7 +221,7 @@ def _lines(section: _Section, inputs: tuple[Numeric, ...]) -> list[Line]:
 
 
 def _rule(text: str, inputs: tuple[Numeric, ...], lines: list[Line]) -> list[Rule]:
-    """None, if it concludes nothing."""
+    """One rule, or none if the line concludes nothing."""
     if not (found := _RULE.fullmatch(text)):
         raise InputError("expected a rule like 1 2, 1 (1) : 1")
     places = [*_numbers(found["terms"], len(inputs)), *_numbers(found["output"], 1)]
@@ -240,11 +238,9 @@ def _rule(text: str, inputs: tuple[Numeric, ...], lines: list[Line]) -> list[Rul
     )
     if found["joint"] == "2" and len(conditions) > 1:
         raise InputError("rules joined by OR are not supported")
-    return (
-        [Rule(conditions, lines[int(places[-1]) - 1], _numbers(found["weight"], 1)[0])]
-        if places[-1]
-        else []
-    )
+    if not places[-1]:
+        return []
+    return [Rule(conditions, lines[int(places[-1]) - 1], _numbers(found["weight"], 1)[0])]
 
 
 def _term(text: str) -> tuple[str, str, list[float]]:

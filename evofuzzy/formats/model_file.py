@@ -29,12 +29,18 @@ _FORMAT = Versioned(_ModelFile, "model file", VERSION)
 
 
 def save(model: Any, path: PathLike) -> None:
-    """Write a fitted estimator's front, a front or one system. A failed write changes nothing."""
+    """Write a fitted estimator's front, a `Front` or one `RuleSystem` as JSON, for `load`.
+
+    Numbers are exact, so a loaded model predicts the same. A failed write changes nothing.
+    """
     _FORMAT.write(Path(path), _file(model))
 
 
 def load(path: PathLike) -> Front:
-    """Read a model file or a Sugeno `.fis` file. `.selected` is the chosen system."""
+    """Read what `save` or `evofuzzy fit` wrote, or a Sugeno `.fis` file, as a `Front`.
+
+    `load(path).selected` is the `RuleSystem` to predict with. Nothing in the file is run.
+    """
     if Path(path).suffix.lower() == ".fis":
         from evofuzzy.formats.fis_reader import read_fis
 

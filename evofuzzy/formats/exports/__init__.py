@@ -24,11 +24,22 @@ _WRITERS: dict[str, Callable[[RuleSystem, str], str | bytes]] = {
 
 
 def export(model: Any, path: PathLike) -> None:
-    """Write a system, or a front's selected one, as .c, .py, .sql, .xlsx, .fis or .fll."""
+    """Write a model in a form that runs without evofuzzy. The suffix of `path` says which.
+
+    `model` is a `RuleSystem`, or a front or a fitted estimator, for its selected one.
+
+    - `.sql`: one SELECT over a table named `inputs`, for SQLite and DuckDB
+    - `.xlsx`: a workbook with live formulas
+    - `.c`, `.py`: one file that needs only the standard library
+    - `.fis`, `.fll`: a Sugeno system, for MATLAB or Octave, and for fuzzylite
+
+    A format that cannot hold the model exactly raises `InputError`, which names one that can.
+    """
     write_bytes(path, exported(model, Path(path)))
 
 
 def exported(model: Any, path: Path) -> bytes:
+    """What `export` would write."""
     if path.suffix.lower() not in _WRITERS:
         raise InputError(f"{path}: the suffix must be one of {', '.join(_WRITERS)}")
     content = _WRITERS[path.suffix.lower()](front_of_model(model).selected, path.stem)

@@ -36,6 +36,7 @@ def lookup_for(variable: Nominal, system: RuleSystem, missing: int) -> Lookup:
     """`missing` is the code to give a missing cell, unless that is a level of its own."""
     levels = variable.levels
     fill = levels.index(MISSING_LEVEL) if MISSING_LEVEL in levels else missing
+    # A level is clear if no other folds to the same text. The rest can be found only unfolded.
     alike, bare = Counter(map(folded_level, levels)), Counter(map(str.strip, levels))
     codes = {level: code for code, level in enumerate(levels)}
     clear = {folded_level(t): code for t, code in codes.items() if alike[folded_level(t)] == 1}
@@ -67,4 +68,5 @@ def _replacements(texts: list[str]) -> list[tuple[str, str]]:
     forms = {unicodedata.normalize(form, each) for each in cases for form in ("NFC", "NFD")}
     changed = (old for old in forms if not old.isascii() and folded(old) not in (old, ""))
     pairs = [(old, folded(old)) for old in sorted(changed, key=lambda old: (-len(old), old))]
+    # SQL has no loop, so runs of spaces shrink in these four passes.
     return pairs + [(" " * width, " ") for width in (5, 3, 2, 2) if " " in whole]

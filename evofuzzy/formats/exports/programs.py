@@ -5,44 +5,28 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from evofuzzy.formats.exports.expressions import ARITHMETIC, expression
+from evofuzzy.formats.exports.lookups import missing_texts
 from evofuzzy.formats.exports.templating import identifiers, render
 from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step, parts_of
 from evofuzzy.fuzzy.system import RuleSystem
-from evofuzzy.levels import CODE, MISSING, TRUTHS
+from evofuzzy.levels import CODE, TRUTHS
 
-Spelling = Callable[[str, list[str]], str]
-"""From an operation and its arguments to a language's call."""
-
-_INFIX = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "equals": "=="}
+_INFIX = ARITHMETIC | {"equals": " == "}
 _MOST_CHAINED = 40
 """Python's compiler recurses on each + of a sum, so a longer one is a call."""
 
 
 def to_c(system: RuleSystem, name: str) -> str:
-    return render("model.c", prefix=identifiers([name])[0], **_parts(system, _in_c))
+    return render("model.c", prefix=identifiers([name])[0], **_template_values(system, _in_c))
 
 
 def to_python(system: RuleSystem, name: str) -> str:
-    cells = {"missing": [*MISSING, *system.spelling.missing], "truths": TRUTHS, "code": CODE}
-    return render("model.py", literal=ascii, **cells, **_parts(system, _in_python))
+    cells = {"missing": missing_texts(system), "truths": TRUTHS, "code": CODE}
+    return render("model.py", literal=ascii, **cells, **_template_values(system, _in_python))
 
 
-def _parts(system: RuleSystem, spelling: Spelling) -> dict[str, Any]:
-    def spell(formula: Formula) -> str:
-        match formula:
-            case Step(name):
-                return name
-            case Cell(slot):
-                return f"x[{slot}]"
-            case Call(operation, arguments):
-                texts = list(map(operand if operation in _INFIX else spell, arguments))
-                return spelling(operation, texts)
-        return repr(float(formula)).replace("inf", "INFINITY")
-
-    def operand(formula: Formula) -> str:
-        is_infix = isinstance(formula, Call) and formula.operation in _INFIX
-        return f"({spell(formula)})" if is_infix else spell(formula)
-
+def _template_values(system: RuleSystem, spell: Callable[[Formula], str]) -> dict[str, Any]:
     def lines(formula: Formula) -> list[str]:
         return textwrap.wrap(spell(formula), 90, break_long_words=False, break_on_hyphens=False)
 
@@ -60,22 +44,40 @@ def _parts(system: RuleSystem, spelling: Spelling) -> dict[str, Any]:
     }
 
 
-def _in_c(operation: str, arguments: list[str]) -> str:
-    if operation in ("min", "max"):
-        if (half := len(arguments) // 2) == 0:
-            return arguments[0]
-        first, second = _in_c(operation, arguments[:half]), _in_c(operation, arguments[half:])
-        return f"f{operation}({first}, {second})"
-    return _in_either(operation, arguments)
+def _in_c(formula: Formula) -> str:
+    return expression(formula, _atom, _c_function, _INFIX)
 
 
-def _in_python(operation: str, arguments: list[str]) -> str:
-    if operation == "add" and len(arguments) > _MOST_CHAINED:
-        return f"sum([{', '.join(arguments)}])"
-    return _in_either(operation, arguments)
+def _in_python(formula: Formula) -> str:
+    return expression(_with_sums(formula), _atom, _python_function, _INFIX)
 
 
-def _in_either(operation: str, arguments: list[str]) -> str:
-    if operation in _INFIX:
-        return f" {_INFIX[operation]} ".join(arguments)
-    return f"{operation}({', '.join(arguments)})"
+def _atom(part: float | Cell | Step) -> str:
+    match part:
+        case Step(name):
+            return name
+        case Cell(slot):
+            return f"x[{slot}]"
+    return repr(float(part)).replace("inf", "INFINITY")
+
+
+def _c_function(operation: str, arguments: list[str]) -> str:
+    """`fmin` and `fmax` take two numbers."""
+    if operation not in ("min", "max"):
+        return f"{operation}({', '.join(arguments)})"
+    if (half := len(arguments) // 2) == 0:
+        return arguments[0]
+    first, second = (_c_function(operation, part) for part in (arguments[:half], arguments[half:]))
+    return f"f{operation}({first}, {second})"
+
+
+def _python_function(operation: str, arguments: list[str]) -> str:
+    listed = ", ".join(arguments)
+    return f"sum([{listed}])" if operation == "sum" else f"{operation}({listed})"
+
+
+def _with_sums(formula: Formula) -> Formula:
+    if not isinstance(formula, Call):
+        return formula
+    is_long = formula.operation == "add" and len(formula.arguments) > _MOST_CHAINED
+    return Call("sum" if is_long else formula.operation, tuple(map(_with_sums, formula.arguments)))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from evofuzzy.errors import InputError
 from evofuzzy.formats.exports.columnar import Columns
+from evofuzzy.formats.exports.expressions import expression
 from evofuzzy.formats.exports.lookups import SPACES, lookup_for, missing_texts
 from evofuzzy.formats.exports.templating import render
 from evofuzzy.formats.spreadsheet import result_columns
@@ -22,7 +23,6 @@ _MOST_COLUMNS = 2_000
 _MOST_NESTED = 10
 """Its parser has a stack of 100."""
 _PREFIX = "ef_"
-_INFIX = {"add": " + ", "subtract": " - ", "multiply": " * ", "divide": " / "}
 
 
 class _Column(NamedTuple):
@@ -48,31 +48,24 @@ class _Query:
         self.stages[self._stage_of[name]].append(_Column(name, sql, _comment(comment)))
         return name
 
-    def add_step(self, step: Step) -> str:
-        return self.add(
-            step.name, self.spell(step.formula), self._reads(step.formula), step.comment
-        )
 
-    def spell(self, formula: Formula) -> str:
-        match formula:
-            case Step(name):
-                return _PREFIX + name
-            case Cell(slot):
-                return f"{_PREFIX}x{slot}"
-            case Call(operation, arguments) if operation in _INFIX:
-                return _INFIX[operation].join(map(self._operand, arguments))
-            case Call(operation, arguments):
-                return _function(operation, list(map(self.spell, arguments)))
-        return _number(formula)
+def _spell(formula: Formula) -> str:
+    return expression(formula, _atom, _function)
 
-    def _operand(self, formula: Formula) -> str:
-        is_infix = isinstance(formula, Call) and formula.operation in _INFIX
-        return f"({self.spell(formula)})" if is_infix else self.spell(formula)
 
-    def _reads(self, formula: Formula) -> list[str]:
-        if isinstance(formula, Call):
-            return [name for each in formula.arguments for name in self._reads(each)]
-        return [self.spell(formula)] if isinstance(formula, Step | Cell) else []
+def _atom(part: float | Cell | Step) -> str:
+    match part:
+        case Step(name):
+            return _PREFIX + name
+        case Cell(slot):
+            return f"{_PREFIX}x{slot}"
+    return _number(part)
+
+
+def _columns_read(formula: Formula) -> list[str]:
+    if isinstance(formula, Call):
+        return [name for each in formula.arguments for name in _columns_read(each)]
+    return [_atom(formula)] if isinstance(formula, Step | Cell) else []
 
 
 def to_sql(system: RuleSystem, name: str) -> str:
@@ -83,11 +76,11 @@ def to_sql(system: RuleSystem, name: str) -> str:
     results = [columns.elementary(Step(f"result_{i}", each)) for i, each in enumerate(formulas)]
     best = columns.named(columns.short("max", *results)) if system.output.labels else None
     for step in columns.steps.values():
-        query.add_step(step)
-    answers = list(map(query.spell, results))
+        query.add(step.name, _spell(step.formula), _columns_read(step.formula), step.comment)
+    answers = list(map(_spell, results))
     if best is not None:
         labels = map(_label, system.output.labels)
-        answers.insert(0, _case(zip(answers, labels, strict=True), subject=query.spell(best)))
+        answers.insert(0, _case(zip(answers, labels, strict=True), subject=_spell(best)))
     if numbers:
         readable = " AND ".join(f"{each} IS NOT NULL" for each in numbers)
         check = query.add("readable", readable, numbers)

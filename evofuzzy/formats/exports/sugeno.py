@@ -13,7 +13,7 @@ from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Variable
 
-FAR = 1e9
+_SHOULDER = 1e9
 """Neither format has shoulders, so one is a trapezoid that ends this many ranges away."""
 _ALWAYS = Trapezoid("whatever", None, 0, 0, None)
 _FLL_SHAPES = {"trimf": "Triangle", "trapmf": "Trapezoid", "gaussmf": "Gaussian", "gbellmf": "Bell"}
@@ -39,29 +39,29 @@ class _Rule(NamedTuple):
 
 
 def to_fis(system: RuleSystem, name: str) -> str:
-    parts = _parts(system, name, ".fis")
-    if parts["limits"]:
+    values = _template_values(system, name, ".fis")
+    if values["limits"]:
         raise InputError(
             ".fis cannot hold a prediction within a floor or a ceiling: "
             "export .fll, .c or .py, or fit with clamp=False"
         )
-    if any(len(dict(rule.terms)) < len(rule.terms) for rule in parts["rules"]):
+    if any(len(dict(rule.terms)) < len(rule.terms) for rule in values["rules"]):
         raise InputError(
             "a .fis rule cannot have two conditions on one input: export .fll, .c or .py"
         )
-    greatest = max(1.0, *(rule.weight for rule in parts["rules"]))
-    return render("model.fis", scale=1 / greatest, **parts)
+    greatest = max(1.0, *(rule.weight for rule in values["rules"]))
+    return render("model.fis", scale=1 / greatest, **values)
 
 
 def to_fll(system: RuleSystem, name: str) -> str:
     """fuzzylite drops firings under 1e-6. In a mean, it is harmless to scale all weights up."""
-    parts = _parts(system, name, ".fll")
-    for each in parts["inputs"]:
+    values = _template_values(system, name, ".fll")
+    for each in values["inputs"]:
         each.terms[:] = [_for_fuzzylite(term) for term in each.terms]
-    return render("model.fll", scale=2.0**600 if parts["divides"] else 1.0, **parts)
+    return render("model.fll", scale=2.0**600 if values["divides"] else 1.0, **values)
 
 
-def _parts(system: RuleSystem, name: str, suffix: str) -> dict[str, Any]:
+def _template_values(system: RuleSystem, name: str, suffix: str) -> dict[str, Any]:
     try:
         sugeno = _expressible(system)
     except InputError as why:
@@ -137,7 +137,7 @@ def _term(fuzzy_set: Meaning, name: str, low: float, high: float) -> _Term:
         return _Term(name, "gaussmf", [fuzzy_set.sigma, fuzzy_set.core])
     if isinstance(fuzzy_set, Bell):
         return _Term(name, "gbellmf", [fuzzy_set.width, fuzzy_set.slope, fuzzy_set.core])
-    (left, start, stop, right), far = fuzzy_set.parameters, FAR * (high - low)
+    (left, start, stop, right), far = fuzzy_set.parameters, _SHOULDER * (high - low)
     if left == -np.inf:
         left, start = low - 2 * far, low - far
     if right == np.inf:

@@ -2,32 +2,29 @@
 
 from collections.abc import Callable, Sequence
 
-from evofuzzy.fuzzy.formulas import Call, Cell, Formula, Step
+from evofuzzy.formats.exports.expressions import ARITHMETIC, expression
+from evofuzzy.fuzzy.formulas import Cell, Formula, Step
 
 MOST_NESTED = 40
 """Excel allows 64 levels of functions."""
-_INFIX = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+_INFIX = {operation: sign.strip() for operation, sign in ARITHMETIC.items()}
 
 
 def spell(formula: Formula, cell_of: Callable[[Step | Cell], str]) -> str:
-    """An elementary formula."""
+    """An elementary formula. `cell_of` gives the address of a step or an input."""
 
-    def operand(part: Formula) -> str:
-        is_infix = isinstance(part, Call) and part.operation in _INFIX
-        return f"({spell(part, cell_of)})" if is_infix else spell(part, cell_of)
+    def atom(part: float | Cell | Step) -> str:
+        return cell_of(part) if isinstance(part, Step | Cell) else number(part)
 
-    if isinstance(formula, Step | Cell):
-        return cell_of(formula)
-    if not isinstance(formula, Call):
-        return number(formula)
-    if formula.operation in _INFIX:
-        return _INFIX[formula.operation].join(map(operand, formula.arguments))
-    arguments = [spell(each, cell_of) for each in formula.arguments]
-    if formula.operation == "equals":
+    return expression(formula, atom, _function, _INFIX)
+
+
+def _function(operation: str, arguments: list[str]) -> str:
+    if operation == "equals":
         return "IF({}={},1,0)".format(*arguments)
-    if formula.operation == "if_below":
+    if operation == "if_below":
         return "IF({}<{},{},{})".format(*arguments)
-    return f"{formula.operation.upper()}({','.join(arguments)})"
+    return f"{operation.upper()}({','.join(arguments)})"
 
 
 def number(value: float) -> str:

@@ -56,30 +56,11 @@ class Sheet:
         self._place_table = self.table("its column", [""] * len(self.places))
         self.places_at = len(self.tables) - 1
 
-        headers, parts = result_columns(system), system.output.rule_parts(system.base)
-        self._n_shown = len(headers) + 1 + system.n_rules
+        # Results, the doubt and the rules stand before the working, whose addresses they read.
+        self._n_shown = len(result_columns(system)) + 1 + system.n_rules
         self._working: list[Column] = []
         self._is_used = self._add("is in use", f"COUNTA({self._pasted})>0")
-        doubts = [self._read(slot) for slot in range(len(system.used_inputs))]
-        steps = Columns(system)
-        results = list(map(steps.elementary, system.output.formulas(system.base)))
-        rules = list(map(steps.elementary, parts.formulas))
-        for step in steps.steps.values():
-            self._cells[step.name] = self._add(step.name, excel.spell(step.formula, self._cell_of))
-        answers = [excel.spell(each, self._cell_of) for each in results]
-        if system.output.labels:
-            answers.insert(0, self._likeliest())
-        formats = [_number_format(system)] + ["0.0%"] * len(system.output.labels)
-        shown = [
-            Column(header, answer, "result", shown_as)
-            for header, answer, shown_as in zip(headers, answers, cycle(formats))
-        ]
-        in_units = parts.meaning == "adds" and not system.output.labels
-        part_format = formats[0] if in_units else "0.000"
-        shown.append(Column("doubt", self._joined(doubts), "doubt"))
-        for index, (text, rule) in enumerate(zip(system.rule_texts(), rules, strict=True)):
-            header = f"Rule {index}: {parts.meaning}\n{text}"
-            shown.append(Column(header, excel.spell(rule, self._cell_of), "rule", part_format))
+        shown = self._shown_columns()
         in_use, *working = self._working
         self.columns = [*map(self._if_used, shown), in_use, *map(self._if_used, working)]
 
@@ -89,12 +70,38 @@ class Sheet:
         self.tables.append((header, cells := list(cells)))
         return f"{TABLES}!${letter}$2:${letter}${max(len(cells), 1) + 1}"
 
+    def _shown_columns(self) -> list[Column]:
+        """The working that they need is added on the way."""
+        system, steps = self.system, Columns(self.system)
+        parts, labels = system.output.rule_parts(system.base), system.output.labels
+        doubts = [self._read(slot) for slot in range(len(system.used_inputs))]
+        results = list(map(steps.elementary, system.output.formulas(system.base)))
+        rules = list(map(steps.elementary, parts.formulas))
+        for step in steps.steps.values():
+            self._cells[step.name] = self._add(step.name, excel.spell(step.formula, self._cell_of))
+
+        answers = [excel.spell(each, self._cell_of) for each in results]
+        if labels:
+            answers.insert(0, self._likeliest())
+        formats = [_number_format(system)] + ["0.0%"] * len(labels)
+        shown = [
+            Column(header, answer, "result", shown_as)
+            for header, answer, shown_as in zip(result_columns(system), answers, cycle(formats))
+        ]
+        shown.append(Column("doubt", self._joined(doubts), "doubt"))
+        part_format = formats[0] if parts.meaning == "adds" and not labels else "0.000"
+        for index, (text, rule) in enumerate(zip(system.rule_texts(), rules, strict=True)):
+            header = f"Rule {index}: {parts.meaning}\n{text}"
+            shown.append(Column(header, excel.spell(rule, self._cell_of), "rule", part_format))
+        return shown
+
     def _lookup(
         self, header: str, codes: Mapping[str, int] | Mapping[float, int]
     ) -> tuple[str, str]:
         return self.table(header, codes), self.table("code", (c + _OFFSET for c in codes.values()))
 
     def _add(self, header: str, formula: str) -> str:
+        """Add a working column, and return the address of its cell."""
         self._working.append(Column(header, formula, "working"))
         return f"{xl_col_to_name(self.n_pasted + self._n_shown + len(self._working) - 1)}{ROW}"
 
@@ -105,6 +112,7 @@ class Sheet:
         return self._cells[formula.name if isinstance(formula, Step) else formula.slot]
 
     def _place(self, slot: int) -> str:
+        """The one column with an input's exact name; else the one like it; else "none"."""
         headers = "Rows!" + self._pasted.replace(ROW, "$1")
         name, formula = f"INDEX({self._names},{slot + 1})", '"none"'
         for form in "LOWER(TRIM({}))", "{}":
