@@ -7,8 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from evofuzzy.additive import knowledge
 from evofuzzy.additive.family import Additive
-from evofuzzy.additive.guards import NEITHER, allowed_sign
 from evofuzzy.additive.losses import LogLoss, Loss, Poisson, SquaredError
 from evofuzzy.additive.pilot import huber_loss
 from evofuzzy.errors import InputError
@@ -18,12 +18,10 @@ from evofuzzy.estimator.classifier import ClassWeight, FrontClassifier
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.outputs import Fitting
-from evofuzzy.hedge import knowledge
 from evofuzzy.hedge.base import AlgebraEstimator
 from evofuzzy.hedge.chromosome import GENE_BOUNDS
 from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
 from evofuzzy.hedge.problem import Vocabulary, pose
-from evofuzzy.hedge.starts import blank
 
 DEFAULT_EVALUATIONS = 640_000
 MOST_ROWS = 65_536
@@ -77,19 +75,16 @@ class _AdditiveEstimator(AlgebraEstimator):
             raise InputError("monotonic_cst has no meaning for more than two classes")
         fitting = Fitting(monotone=monotone, class_weights=data.class_weights)
         family = Additive(problem, self._archive_size(ARCHIVE_SIZE), loss, fitting)
-        partitions = blank(problem.space).partitions.view(np.recarray)
-        for number, premise in enumerate(problem.space.premises.view(np.recarray), 1):
-            if allowed_sign(premise, partitions, family.directions) == NEITHER:
-                raise InputError(
-                    f"rules: premise {number} cannot keep to monotonic_cst. A monotone input must "
-                    "be 'at least' or 'at most' a word, and two of them must pull the same way"
-                )
+        knowledge.require_monotone_premises(problem.space, family.directions)
         return family
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
     """A Pareto front of hedge rules whose effects add up.
+
+    A prediction is a base value, plus each rule's effect times how strongly the rule fires.
+    `print(model.system_)` shows the rules, and `print(model)` the front.
 
     Parameters
     ----------
@@ -115,6 +110,8 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
         `RuleSystem`s. Their premises, put into words, are among the first models.
     warm_start : Begin from the last fit's front. The columns must be the same.
     n_jobs : Threads; -1 for all cores. The result does not depend on it.
+    random_state : A seed, with which a fit repeats exactly.
+    verbose : Whether to show a progress bar.
 
     Attributes
     ----------
@@ -127,6 +124,7 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
     clamp: bool = True
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Search for the front, and select one model. `X` may have text and missing cells."""
         name, clamp = settings.one_of("loss", self.loss, LOSSES), settings.flag("clamp", self.clamp)
         data, seed = self._training_set(X, y, sample_weight), settings.generator(self.random_state)
         family = partial(self._family, data, seed)
@@ -159,6 +157,7 @@ class AdditiveClassifier(FrontClassifier, _AdditiveEstimator):
     class_weight: ClassWeight = None
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Search for the front, and select one model. `y` has a label for each row."""
         data, seed = self._training_set(X, y, sample_weight), settings.generator(self.random_state)
         self._search(self._family(data, seed, LogLoss(data)), X, y, sample_weight, seed)
         return self

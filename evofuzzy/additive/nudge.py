@@ -21,7 +21,7 @@ from evofuzzy.additive.solving import invert_afresh, settle
 from evofuzzy.hedge.chromosome import copy_chromosome, reshape
 from evofuzzy.hedge.conditions import ABSENT, place_of
 from evofuzzy.hedge.moves import Scene, random_nudge, used_input
-from evofuzzy.jit import compiled
+from evofuzzy.jit import compiled, inlined
 from evofuzzy.lanes import load
 
 LEAST_GAIN = 0.002
@@ -42,17 +42,7 @@ def try_nudge(scene: Scene, fit: Regression) -> bool:
     steps = random_nudge(scene.random)
     copy_chromosome(model, draft)
     reshape(draft.partitions, variable, theta + steps[0], alpha + steps[1], space)
-    fill(fit.sketches[new], 0)
-    agreement = 0.0
-    for place in range(n_bases(fit), new):
-        rule, effect = model.rules[place - n_bases(fit)], fit.effects[place]
-        if place_of(rule, variable) != ABSENT:
-            column = decode_column(rule, draft.partitions, space, fit.table)
-            agreement += sketch(column, effect, fit.places[place].output, new, scene, fit)
-            # The old column's product with the residuals is the ridge times its effect.
-            agreement -= figures.ridge * effect**2
-            for slot in range(fit.sketches.shape[1]):
-                add_to_sketch(fit.sketches[new], slot, load(fit.sketches[place, slot]) * -effect)
+    agreement = _sketch_change(variable, scene, fit)
     measure_roughly(fit, new, new)
     novelty = project(fit.rough, new, new, 1e-6 * fit.rough.gram[new, new])
     length = min(max(agreement / novelty, -FARTHEST), FARTHEST)
@@ -62,15 +52,36 @@ def try_nudge(scene: Scene, fit: Regression) -> bool:
     before, fault = figures.penalised, figures.fault
     theta_step = length * (draft.partitions[variable].theta - theta)
     alpha_step = length * (draft.partitions[variable].alpha - alpha)
-    supported = _place_words(variable, theta + theta_step, alpha + alpha_step, scene, fit)
+    supported = _refit_with(variable, theta + theta_step, alpha + alpha_step, scene, fit)
     if supported and figures.penalised < before and figures.fault <= fault:
         return True
-    _place_words(variable, theta, alpha, scene, fit)
+    _refit_with(variable, theta, alpha, scene, fit)
     return False
 
 
+@inlined
+def _sketch_change(variable: int, scene: Scene, fit: Regression) -> float:
+    """Sketch, as the next column, what the draft's words for an input would add to the sums.
+
+    Returns the product of that with the residuals.
+    """
+    new = n_columns(scene, fit)
+    fill(fit.sketches[new], 0)
+    agreement = 0.0
+    for place in range(n_bases(fit), new):
+        rule, effect = scene.model.rules[place - n_bases(fit)], fit.effects[place]
+        if place_of(rule, variable) != ABSENT:
+            column = decode_column(rule, scene.draft.partitions, scene.space, fit.table)
+            agreement += sketch(column, effect, fit.places[place].output, new, scene, fit)
+            # The old column's product with the residuals is the ridge times its effect.
+            agreement -= fit.figures[0].ridge * effect**2
+            for slot in range(fit.sketches.shape[1]):
+                add_to_sketch(fit.sketches[new], slot, load(fit.sketches[place, slot]) * -effect)
+    return agreement
+
+
 @compiled
-def _place_words(variable: int, theta: float, alpha: float, scene: Scene, fit: Regression) -> bool:
+def _refit_with(variable: int, theta: float, alpha: float, scene: Scene, fit: Regression) -> bool:
     """Fit again with other genes for one input. Returns whether its rules keep enough rows."""
     model, size, supported = scene.model, n_columns(scene, fit), True
     reshape(model.partitions, variable, theta, alpha, scene.space)

@@ -44,16 +44,12 @@ def lessons(
     trust = min(unexplained, 1.0) ** TRUST_EXPONENT
     both = draw.plus(probes._replace(weight=probes.weight * PROBE_WEIGHT * trust))
     sample, y = lay_out(both), both.columns[-family.problem.space.n_targets :]
-    slots = ([each.slot_within(complexity * size) for size in MEMBER_SIZES] for each in members)
-    votes = np.sort(
-        [
-            family.predictions(each, np.array(own), sample).mean(axis=0)
-            for each, own in zip(members, slots, strict=True)
-        ],
-        axis=0,
-    )
+    votes = []
+    for elite in members:
+        slots = np.array([elite.slot_within(complexity * size) for size in MEMBER_SIZES])
+        votes.append(family.predictions(elite, slots, sample).mean(axis=0))
     wild = len(members) // 8  # a trimmed mean
-    labels = votes[wild : len(members) - wild].mean(axis=0)
+    labels = np.sort(votes, axis=0)[wild : len(members) - wild].mean(axis=0)
     y += np.where(np.isnan(both.actual), 1, trust) * (labels - y)
     return both.take(seed.permutation(both.n_rows))
 
@@ -76,13 +72,12 @@ def _probes(
 def _neighbours(
     columns: NDArray[np.float32], relevance: Array, seed: np.random.Generator
 ) -> Indices:
-    """Rows in random groups, over the nearest of each in its group. That takes linear time."""
+    """`[2, pair]`: a row, and the nearest to it within a random group, which takes linear time."""
     n_rows, used = columns.shape[1], np.flatnonzero(relevance)
     size = min(_GROUP_ROWS, max(n_rows // 4, 2))
     groups = seed.permutation(n_rows)[: n_rows // size * size].reshape(-1, size)
     points = (np.clip(columns[used].T, -2, 2) * relevance[used])[groups]
     distances = np.square(points).sum(axis=2)[:, None] - 2 * points @ points.swapaxes(1, 2)
     distances[:, range(size), range(size)] = np.inf
-    return np.array([groups, np.take_along_axis(groups, distances.argmin(axis=2), 1)]).reshape(
-        2, -1
-    )
+    nearest = np.take_along_axis(groups, distances.argmin(axis=2), 1)
+    return np.array([groups.ravel(), nearest.ravel()])

@@ -49,8 +49,10 @@ class Elite(NamedTuple):
         return self.population.rules[slot, : self.population.n_rules[slot, 0]]
 
 
-def empty_elite(space: Space, capacity: int, partition: np.dtype[Any] = PARTITION) -> Elite:
-    archive = empty_archive(capacity)
+def empty_elite(
+    space: Space, capacity: int, n_costs: int = 1, partition: np.dtype[Any] = PARTITION
+) -> Elite:
+    archive = empty_archive(capacity, n_costs)
     return Elite(archive, empty_population(space, len(archive.entries), partition))
 
 

@@ -78,9 +78,9 @@ def propose(move: int, source: int, scene: Scene) -> bool:
         return _relate(rule, below(scene.random, rule.length), scene)
     if move in (SWAP, TRIM):
         drop_condition(rule, below(scene.random, rule.length))
-    return (
-        bool(rule.length > 0) if move == TRIM else _extend(rule, _covered_row(source, scene), scene)
-    )
+    if move == TRIM:
+        return bool(rule.length > 0)
+    return _extend(rule, _covered_row(source, scene), scene)  # for EXTEND, and to end a SWAP
 
 
 @inlined
@@ -107,6 +107,7 @@ def model_cost(scene: Scene) -> float:
 
 @inlined
 def used_input(model: Chromosome, random: Random) -> int:
+    """A random one of those that the model's rules speak of."""
     rule = model.rules[below(random, model.n_rules[0])]
     return int(rule.variable[below(random, rule.length)])
 

@@ -1,6 +1,6 @@
 """Between a user's units and a search's: rows go in as a sample, chromosomes come out as rules."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
@@ -26,6 +26,7 @@ from evofuzzy.hedge.chromosome import (
     Space,
 )
 from evofuzzy.hedge.sample import Draw
+from evofuzzy.jit import Record
 
 Lexicon: TypeAlias = Callable[[int], dict[int, Triangle]]
 """From a variable's position to the set of each of its words."""
@@ -202,6 +203,13 @@ def premises_of(chromosome: Chromosome) -> list[list[Gene]]:
     rules = chromosome.rules[: chromosome.n_rules[0]]
     fields = (rules[name].tolist() for name in ("length", "variable", "word", "relation"))
     return [list(zip(*parts, strict=True))[:length] for length, *parts in zip(*fields, strict=True)]
+
+
+def write_premise(rule: Record, genes: Collection[Gene]) -> None:
+    """The reverse of `premises_of`, for one rule."""
+    rule["length"] = len(genes)
+    for place, gene in enumerate(sorted(genes)):
+        rule["variable"][place], rule["word"][place], rule["relation"][place] = gene
 
 
 def too_few_rules(space: Space) -> InputError:

@@ -26,7 +26,7 @@ from evofuzzy.hedge.chromosome import (
     empty_chromosome,
 )
 from evofuzzy.hedge.conditions import relation_for
-from evofuzzy.hedge.problem import Problem
+from evofuzzy.hedge.problem import Gene, Problem, write_premise
 from evofuzzy.hedge.starts import fit_into
 from evofuzzy.levels import level_name
 
@@ -71,9 +71,30 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
     space = problem.space
     inputs = matched(system.inputs, system.used_inputs, problem.data.inputs)
     rules = [_parts(rule, inputs, problem) for rule in system.rules[: space.max_rules]]
-    draft = empty_chromosome(space)
-    words: list[dict[int, int]] = [{} for _ in rules]
-    for column, axis in enumerate(problem.axes[: len(inputs)]):
+    draft, found = empty_chromosome(space), []
+    words = _fit_input_words(rules, problem, draft)
+    if problem.data.classes is None:
+        values = _conclusions(system, inputs, rules)
+        genes, outputs = _fitted(problem.axes[-1], values, space.max_k, space)
+    else:
+        codes = {level_name(label): code for code, label in enumerate(problem.data.classes)}
+        genes, outputs = np.full(2, 0.5), [codes.get(rule.label, 0) for rule in system.rules]
+    draft.partitions[len(inputs) :], draft.n_rules[0] = (*genes, space.max_k, 0, 0), len(rules)
+    draft.rules["output"][: len(rules)] = outputs[: len(rules)]
+    for length in range(1, space.max_conditions + 1):
+        for record, rule, said in zip(draft.rules, rules, words, strict=False):
+            kept = _narrowest_first(rule)[:length]
+            write_premise(record, [_gene(c, said[c], rule[c].relation, space) for c in kept])
+        found.append(fit_into(draft, space))
+    return [chromosome for chromosome in found if chromosome is not None]
+
+
+def _fit_input_words(
+    rules: list[dict[int, _Part]], problem: Problem, draft: Chromosome
+) -> list[dict[int, int]]:
+    """Set the draft's partitions of the inputs. Returns each rule's nearest words, by input."""
+    space, words = problem.space, [dict[int, int]() for _ in rules]
+    for column, axis in enumerate(problem.axes[: -space.n_targets]):
         sets = {index: rule[column].fuzzy_set for index, rule in enumerate(rules) if column in rule}
         cores = [each.core for each in sets.values()]
         lengths = np.array([_word_length(each, axis, space.max_k) for each in sets.values()], int)
@@ -84,24 +105,12 @@ def translated(system: RuleSystem, problem: Problem) -> list[Chromosome]:
             nearest = abs(np.subtract.outer(cores, list(given.values()))).argmin(axis=1).tolist()
         for index, word in zip(sets, cores if space.n_levels[column] else nearest, strict=True):
             words[index][column] = int(word)
-    if problem.data.classes is None:
-        values = _values(system, inputs, rules)
-        genes, outputs = _fitted(problem.axes[-1], values, space.max_k, space)
-    else:
-        codes = {level_name(label): code for code, label in enumerate(problem.data.classes)}
-        genes, outputs = np.full(2, 0.5), [codes.get(rule.label, 0) for rule in system.rules]
-    draft.partitions[len(inputs) :], draft.n_rules[0] = (*genes, space.max_k, 0, 0), len(rules)
-    found = []
-    for length in range(1, space.max_conditions + 1):
-        for gene, rule, said, output in zip(draft.rules, rules, words, outputs, strict=False):
-            kept = sorted(_narrowest_first(rule)[:length])
-            gene["length"], gene["output"] = len(kept), output
-            for place, column in enumerate(kept):
-                gene["variable"][place], gene["word"][place] = column, said[column]
-                last = space.n_given[column] - 1 if space.n_given[column] else MAXIMAL
-                gene["relation"][place] = relation_for(said[column], rule[column].relation, last)
-        found.append(fit_into(draft, space))
-    return [chromosome for chromosome in found if chromosome is not None]
+    return words
+
+
+def _gene(column: int, word: int, relation: int, space: Space) -> Gene:
+    last = space.n_given[column] - 1 if space.n_given[column] else MAXIMAL
+    return column, word, relation_for(word, relation, last)
 
 
 def _parts(rule: Rule, inputs: Sequence[Variable], problem: Problem) -> dict[int, _Part]:
@@ -145,6 +154,7 @@ def _fitted(axis: Axis, cores: Any, lengths: Any, space: Space) -> tuple[Array, 
 
 @cache
 def _algebras(*bounds: tuple[float, float]) -> tuple[Array, Array]:
+    """A grid of theta and alpha, and where each point of it puts the words."""
     genes = np.array(list(product(*(np.linspace(*each, 13) for each in bounds))))
     values = np.empty((len(genes), N_WORDS))
     for (theta, alpha), row in zip(genes, values, strict=True):
@@ -152,7 +162,9 @@ def _algebras(*bounds: tuple[float, float]) -> tuple[Array, Array]:
     return genes, values
 
 
-def _values(system: RuleSystem, inputs: Sequence[Variable], rules: list[dict[int, _Part]]) -> Any:
+def _conclusions(
+    system: RuleSystem, inputs: Sequence[Variable], rules: list[dict[int, _Part]]
+) -> Any:
     """Each rule's word, or else the whole system's prediction at the rule's centre.
 
     Where rules overlap, one's own line may be far off even there. Inputs that a rule is silent on

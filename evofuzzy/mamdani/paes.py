@@ -10,7 +10,6 @@ from evofuzzy.errors import InputError
 from evofuzzy.evolution.archive import (
     REFUSED,
     draw,
-    empty_archive,
     enter,
     error_to_beat,
     is_overfull,
@@ -28,7 +27,7 @@ from evofuzzy.hedge.chromosome import (
     empty_population,
     member,
 )
-from evofuzzy.hedge.elite import Elite
+from evofuzzy.hedge.elite import Elite, empty_elite
 from evofuzzy.jit import compiled, inlined, kernel
 from evofuzzy.mamdani import composition
 from evofuzzy.mamdani.composition import Bench, Workshop
@@ -51,9 +50,7 @@ class State(NamedTuple):
 def new_state(
     space: Space, capacity: int, n_costs: int = 1, partition: np.dtype[Any] = PARTITION
 ) -> State:
-    elite = Elite(
-        empty_archive(capacity, n_costs), empty_population(space, capacity + 1, partition)
-    )
+    elite = empty_elite(space, capacity, n_costs, partition)
     return State(elite, empty_population(space, 2, partition), np.zeros(n_costs))
 
 

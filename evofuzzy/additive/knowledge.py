@@ -7,16 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from evofuzzy.additive.guards import NEITHER, allowed_sign
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
+from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.hedge import MAXIMAL, MINIMAL
 from evofuzzy.fuzzy.premise_text import read_premise
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import RELATIONS, Condition, Rule
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
-from evofuzzy.hedge.chromosome import RULE
-from evofuzzy.hedge.problem import Gene, Problem
+from evofuzzy.hedge.chromosome import RULE, Space
+from evofuzzy.hedge.problem import Gene, Problem, write_premise
 from evofuzzy.hedge.sample import TILE_ROWS
+from evofuzzy.hedge.starts import blank
 from evofuzzy.levels import matching
 
 MOST_WORDS = MAXIMAL
@@ -67,37 +70,51 @@ def with_premises(problem: Problem, rules: Any) -> Problem:
     """`rules` is text with a premise on each line, or a list of lines."""
     if not (lines := _lines(rules)):
         return problem
-    space, inputs, ranks = problem.space, list(problem.data.inputs), {}
-    for index, variable in enumerate(inputs):
-        if isinstance(variable, Numeric) and variable.varies:
-            sets = problem.even_sets(index)
-            inputs[index] = replace(variable, sets=tuple(sets.values()))
-            ranks[variable.name] = {each.word: rank for rank, each in sets.items()}
-        else:
-            ranks[variable.name] = {word: rank for rank, word in enumerate(variable.words)}
-    said: dict[tuple[Gene, ...], Rule] = {}
+    space, (inputs, ranks) = problem.space, _inputs_with_words(problem)
+    columns = {variable.name: column for column, variable in enumerate(inputs)}
+    said: dict[frozenset[Gene], Rule] = {}
     for line in lines:
         try:
             conditions = _conditions(line, inputs, space.max_conditions)
         except InputError as error:
             raise InputError(f"rules, {line!r}: {error}") from None
-        place = {variable.name: index for index, variable in enumerate(inputs)}
-        genes = (
-            (place[c.variable], ranks[c.variable][c.word], RELATIONS.index(c.relation))
+        genes = frozenset(
+            (columns[c.variable], ranks[c.variable][c.word], RELATIONS.index(c.relation))
             for c in conditions
         )
-        said[tuple(sorted(genes))] = Rule(conditions, "")
+        said[genes] = Rule(conditions, "")
     if len(said) > space.max_rules:
         raise InputError(f"rules has {len(said)} premises, and max_rules is {space.max_rules}")
     premises = np.zeros(len(said), RULE)
-    for premise, parts in zip(premises, said, strict=True):
-        premise["length"] = len(parts)
-        for name, values in zip(("variable", "word", "relation"), np.transpose(parts), strict=True):
-            premise[name][: len(parts)] = values
+    for premise, genes in zip(premises, said, strict=True):
+        write_premise(premise, genes)
     if space.n_targets > 1:
         base = RuleBase(tuple(inputs), tuple(said.values()), "product")
         premises["output"] = _indicated_classes(base, problem)
     return replace(problem, space=space._replace(premises=premises))
+
+
+def require_monotone_premises(space: Space, directions: Indices) -> None:
+    partitions = blank(space).partitions.view(np.recarray)
+    for number, premise in enumerate(space.premises.view(np.recarray), 1):
+        if allowed_sign(premise, partitions, directions) == NEITHER:
+            raise InputError(
+                f"rules: premise {number} cannot keep to monotonic_cst. A monotone input must "
+                "be 'at least' or 'at most' a word, and two of them must pull the same way"
+            )
+
+
+def _inputs_with_words(problem: Problem) -> tuple[list[Variable], dict[str, dict[str, int]]]:
+    """The inputs with all that may be said of them; and by input and word, its number in a gene."""
+    inputs, ranks = list(problem.data.inputs), {}
+    for column, variable in enumerate(inputs):
+        if isinstance(variable, Numeric) and variable.varies:
+            sets = problem.even_sets(column)
+            inputs[column] = replace(variable, sets=tuple(sets.values()))
+            ranks[variable.name] = {each.word: rank for rank, each in sets.items()}
+        else:
+            ranks[variable.name] = {word: rank for rank, word in enumerate(variable.words)}
+    return inputs, ranks
 
 
 def _indicated_classes(base: RuleBase, problem: Problem) -> list[int]:
