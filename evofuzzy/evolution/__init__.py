@@ -1,1 +1,1 @@
-"""Search that knows no fuzzy set: random numbers, the Pareto archive and budgets."""
+"""Search that knows no fuzzy set: budgets, the Pareto archive, generations and users' hooks."""

@@ -13,9 +13,12 @@ from evofuzzy.jit import compiled, inlined
 
 ENTRY = np.dtype([("cost", "f8"), ("error", "f8"), ("slot", "i8")])
 GRID = 8
-MOST_COSTS = 6
+"""Cells along each objective."""
+MAX_COSTS = 6
 """The grid's cells are counted in one array."""
-REFUSED = _END = -1
+REFUSED = -1
+_END = -1
+"""In the place of a cell, for a member that must not leave."""
 
 Costs: TypeAlias = NDArray[np.float64]
 
@@ -50,15 +53,15 @@ def empty_archive(capacity: int, n_costs: int = 1) -> Archive:
 
 
 @inlined
-def draw(archive: Archive, random: Random) -> int:
-    """The slot of a random member."""
+def random_slot(archive: Archive, random: Random) -> int:
     return int(archive.entries[below(random, archive.size[0])].slot)
 
 
 @compiled
 def admit(archive: Archive, cost: float, error: float, random: Random) -> int:
     """Offer a solution with one cost. Returns the slot to keep it in, or REFUSED."""
-    place = enter(archive, cost, archive.further[0], error)
+    no_further_costs = archive.further[0]  # a kernel cannot make an empty array
+    place = enter(archive, cost, no_further_costs, error)
     if place == REFUSED:
         return REFUSED
     slot: int = archive.entries[place].slot

@@ -8,7 +8,7 @@ from pymoo.core.crossover import Crossover
 from pymoo.core.mutation import Mutation
 from pymoo.core.problem import Problem
 
-from evofuzzy.evolution.survival import Table
+from evofuzzy.evolution.survival import Scores
 
 Genomes = NDArray[Any]
 """A row for each."""
@@ -17,8 +17,8 @@ Genomes = NDArray[Any]
 class Breeder(Problem):  # type: ignore[misc]
     """Each method takes a whole generation, and leaves it as it was."""
 
-    def objectives(self, genomes: Genomes) -> Table:
-        """`[genome, objective]`, with the error first. Several threads may call it at once."""
+    def objectives(self, genomes: Genomes) -> Scores:
+        """Several threads may call it at once."""
         raise NotImplementedError
 
     def crossed(self, parents: Genomes, seed: np.random.Generator) -> Genomes:

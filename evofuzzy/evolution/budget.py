@@ -11,10 +11,12 @@ import numpy as np
 
 FIRST_SLICE = 64
 MOMENT = 0.05
-"""In seconds."""
+"""The seconds that a `part` gets after Ctrl-C."""
 
 
-class Search(Protocol):
+class Sliced(Protocol):
+    """A search that can be run a slice at a time."""
+
     longest_slice: int
     """About how many evaluations take a tenth of a second, judged from the size of the job."""
 
@@ -30,24 +32,29 @@ class Milestone(NamedTuple):
     lowest_error: float
 
 
+class _Allotment(NamedTuple):
+    """What one search may spend."""
+
+    share: float
+    evaluations: float
+    head_start: int
+    """The evaluations that its slices count as made, in growing from small ones."""
+
+
 class Budget:
     """Either limit may be infinite. Without a time limit, nothing depends on clock or threads."""
 
-    def __init__(
-        self,
-        max_evaluations: float,
-        max_time: float = math.inf,
-        n_jobs: int = 1,
-    ) -> None:
+    def __init__(self, max_evaluations: float, max_time: float = math.inf, n_jobs: int = 1) -> None:
         self.max_evaluations, self.max_time = max_evaluations, max_time
         self.history: list[Milestone] = []
         self.report: Callable[[float], None] = lambda done: None
+        """It is told the share of the budget that is spent."""
         self.n_jobs = n_jobs
         self._allotted = self._done = 0.0
         self._began: float | None = None
         self._stopped, self._lock = threading.Event(), threading.Lock()
 
-    def spend(self, searches: Sequence[tuple[Search, float]]) -> None:
+    def spend(self, searches: Sequence[tuple[Sliced, float]]) -> None:
         """Run searches side by side, each on its share of the whole budget."""
         searches[0][0].advance(0, 0.0, 0.0)  # compiling is not charged to the budget
         self._began = self._began or time.perf_counter()
@@ -57,8 +64,8 @@ class Budget:
         with ThreadPoolExecutor(workers) as pool:
             try:
                 runs = [
-                    pool.submit(self._run, search, share, *allotment, share * workers, deadline)
-                    for (search, share), allotment in zip(searches, allotments, strict=True)
+                    pool.submit(self._run, search, allotment, workers, deadline)
+                    for (search, _), allotment in zip(searches, allotments, strict=True)
                 ]
                 for run in runs:
                     run.result()
@@ -83,29 +90,23 @@ class Budget:
     def stop(self) -> None:
         self._stopped.set()
 
-    def _allot(self, share: float) -> tuple[int, float]:
-        """The evaluations before a share, and in it. They add up to the exact limit."""
+    def _allot(self, share: float) -> _Allotment:
+        """The evaluations of all shares add up to the exact limit."""
         before, self._allotted = self._allotted, round(self._allotted + share, 12)
         if self.max_evaluations == math.inf:
-            return 0, math.inf
+            return _Allotment(share, math.inf, 0)
         first = math.ceil(before * self.max_evaluations)
-        return first, math.ceil(min(self._allotted, 1.0) * self.max_evaluations) - first
+        stop = math.ceil(min(self._allotted, 1.0) * self.max_evaluations)
+        # Under a time limit, a search must first find its pace on small slices.
+        return _Allotment(share, stop - first, first if self.max_time == math.inf else 0)
 
-    def _run(
-        self,
-        search: Search,
-        share: float,
-        first: int,
-        limit: float,
-        time_share: float,
-        deadline: float,
-    ) -> None:
-        began = time.perf_counter()
-        max_seconds = max(min(self.max_time * time_share, deadline - began), 1e-9)
+    def _run(self, search: Sliced, allotment: _Allotment, workers: int, deadline: float) -> None:
+        (share, limit, head_start), began = allotment, time.perf_counter()
+        max_seconds = max(min(self.max_time * (share * workers), deadline - began), 1e-9)
         evaluations, seconds, done = 0, 0.0, 0.0
         while done < 1 and evaluations < limit and not self._stopped.is_set():
             # Slices grow from small ones, so that the history shows the quick early gains.
-            size = max(FIRST_SLICE, (first * (self.max_time == math.inf) + evaluations) // 4)
+            size = max(FIRST_SLICE, (head_start + evaluations) // 4)
             size = int(min(size, search.longest_slice, limit - evaluations))
             expected_seconds = seconds * (1 + size / max(evaluations, 1))
             stop = min(1.0, max((evaluations + size) / limit, expected_seconds / max_seconds))

@@ -17,7 +17,7 @@ def new_random(seed: np.random.Generator) -> Random:
 
 @inlined
 def uniform(random: Random) -> float:
-    """In [0, 1)."""
+    """A random number in [0, 1)."""
     random[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = random[0]
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -27,11 +27,13 @@ def uniform(random: Random) -> float:
 
 @inlined
 def chance(random: Random, probability: float) -> bool:
+    """True with this probability."""
     return uniform(random) < probability
 
 
 @inlined
 def below(random: Random, stop: int) -> int:
+    """A random whole number from 0 to `stop - 1`."""
     return int(uniform(random) * stop)
 
 
@@ -43,4 +45,5 @@ def between(random: Random, lowest: int, highest: int) -> int:
 
 @inlined
 def either_way(random: Random) -> int:
+    """1 or -1."""
     return 2 * below(random, 2) - 1

@@ -8,7 +8,7 @@ import numpy as np
 from evofuzzy.errors import InputError
 from evofuzzy.evolution.breeder import Breeder, Genomes
 from evofuzzy.evolution.pymoo import PymooAlgorithm
-from evofuzzy.evolution.survival import SURVIVALS, Survival, Table
+from evofuzzy.evolution.survival import SURVIVALS, Scores, Survival
 from evofuzzy.evolution.threads import Threaded
 
 
@@ -16,15 +16,15 @@ class Algorithm(Protocol):
     def ask(self) -> Genomes:
         """The next generation."""
 
-    def tell(self, scores: Table) -> None:
+    def tell(self, scores: Scores) -> None:
         """The scores of all that generation."""
 
-    def best(self, scores: Table) -> tuple[Genomes, Table]:
+    def best(self, scores: Scores) -> tuple[Genomes, Scores]:
         """What the search has found, if it ends with these first scores of a generation."""
 
 
 class Generations:
-    """A `Search` that makes exactly the evaluations it is given, even within a generation.
+    """A `Sliced` search that makes exactly the evaluations it is given, even within a generation.
 
     `algorithm` is "nsga2", "spea2" or a pymoo algorithm, and `first` its first generation. Some of
     pymoo's pace themselves by the `evaluations` that are planned.
@@ -65,7 +65,7 @@ class Generations:
     def lowest_error(self) -> float:
         return self._lowest_error
 
-    def best(self) -> tuple[Genomes, Table]:
+    def best(self) -> tuple[Genomes, Scores]:
         """The last population and its scores. Some of it may be dominated."""
         return self._algorithm.best(self._scores)
 
@@ -87,10 +87,10 @@ class _Tournaments:
             self._children = self._breeder.mutated(crossed[: self._size], self._seed)
         return self._children
 
-    def tell(self, scores: Table) -> None:
+    def tell(self, scores: Scores) -> None:
         self._genomes, self._scores = self.best(scores)
 
-    def best(self, scores: Table) -> tuple[Genomes, Table]:
+    def best(self, scores: Scores) -> tuple[Genomes, Scores]:
         if not len(scores):
             return self._genomes, self._scores
         scores = np.concatenate([self._scores, scores])

@@ -16,7 +16,7 @@ from pymoo.termination.max_eval import MaximumFunctionCallTermination
 
 from evofuzzy.errors import InputError
 from evofuzzy.evolution.breeder import Breeder, Genomes, OwnCrossover, OwnMutation
-from evofuzzy.evolution.survival import Table
+from evofuzzy.evolution.survival import Scores
 
 
 def checked(algorithm: Any) -> Any:
@@ -75,7 +75,7 @@ class PymooAlgorithm:
         self._children = Population.create(self._asked) if is_one else self._asked
         return np.array([child.X for child in self._children])
 
-    def tell(self, scores: Table) -> None:
+    def tell(self, scores: Scores) -> None:
         if not self._told and _weighs_objectives(self._algorithm):
             self._units = np.where(np.ptp(scores, axis=0) > 0, np.ptp(scores, axis=0), 1)
         for child, own in zip(self._children, scores / self._units, strict=True):
@@ -87,7 +87,7 @@ class PymooAlgorithm:
         with warnings.catch_warnings(), np.errstate(divide="ignore", invalid="ignore"):
             self._algorithm.tell(infills=self._asked)
 
-    def best(self, scores: Table) -> tuple[Genomes, Table]:
+    def best(self, scores: Scores) -> tuple[Genomes, Scores]:
         """Not every algorithm can take a part of a generation, so that is added as it is."""
         algorithm = self._algorithm
         groups = (algorithm.pop, algorithm.opt, algorithm.archive) if self._told else ()

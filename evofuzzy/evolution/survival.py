@@ -1,4 +1,4 @@
-"""Who survives a generation under NSGA-II and SPEA2, from a table `[genome, objective]`.
+"""Who survives a generation under NSGA-II and SPEA2.
 
 pymoo's own versions read and write an object for each genome, which costs several times as much
 as scoring a small rule base. The tests hold these to the same survivors.
@@ -13,15 +13,17 @@ from numpy.typing import NDArray
 
 from evofuzzy.jit import compiled, kernel
 
-Table = NDArray[np.float64]
+Scores = NDArray[np.float64]
+"""`[genome, objective]`, with the error first."""
+Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-Survival = Callable[[Table, int, np.random.Generator], Places]
+Survival = Callable[[Scores, int, np.random.Generator], Places]
 """The places of at most so many survivors, best first. Equals come in random order."""
 
 
-def by_rank_and_crowding(scores: Table, count: int, seed: np.random.Generator) -> Places:
+def by_rank_and_crowding(scores: Scores, count: int, seed: np.random.Generator) -> Places:
     """NSGA-II (Deb, Pratap, Agarwal and Meyarivan 2002)."""
     rank, crowding = moocore.pareto_rank(scores), np.zeros(len(scores))
     for objective in scores.T.copy():
@@ -29,7 +31,7 @@ def by_rank_and_crowding(scores: Table, count: int, seed: np.random.Generator) -
     return np.lexsort((seed.random(len(scores)), -crowding, rank))[:count]
 
 
-def by_strength(scores: Table, count: int, seed: np.random.Generator) -> Places:
+def by_strength(scores: Scores, count: int, seed: np.random.Generator) -> Places:
     """SPEA2 (Zitzler, Laumanns and Thiele 2001). Distances are in units of the front's extent."""
     size, count = len(scores), min(count, len(scores))
     objectives, raw = scores.T.copy(), np.zeros(size, np.int64)
@@ -51,7 +53,7 @@ SURVIVALS: dict[str, Survival] = {"nsga2": by_rank_and_crowding, "spea2": by_str
 
 
 @kernel
-def _add_crowding(objective: Table, rank: NDArray[Any], order: Places, crowding: Table) -> None:
+def _add_crowding(objective: Floats, rank: NDArray[Any], order: Places, crowding: Floats) -> None:
     """`order` lists one front after another, each sorted by this objective."""
     first = 0
     for last in range(len(order)):
@@ -67,7 +69,7 @@ def _add_crowding(objective: Table, rank: NDArray[Any], order: Places, crowding:
 
 
 @kernel
-def _add_strengths(objectives: Table, scratch: Mask, raw: NDArray[np.int64]) -> None:
+def _add_strengths(objectives: Floats, scratch: Mask, raw: NDArray[np.int64]) -> None:
     """Each genome adds the number of those that it dominates to each of them."""
     beaten, unequal = scratch[0], scratch[1]
     for genome in range(len(raw)):
@@ -87,7 +89,7 @@ def _add_strengths(objectives: Table, scratch: Mask, raw: NDArray[np.int64]) -> 
 
 @kernel
 def _add_squared_distances(
-    objectives: Table, raw: NDArray[np.int64], rivals: Places, distances: Table
+    objectives: Floats, raw: NDArray[np.int64], rivals: Places, distances: Floats
 ) -> None:
     for index in range(len(objectives)):
         values, lowest, highest = objectives[index], np.inf, -np.inf
@@ -102,7 +104,7 @@ def _add_squared_distances(
 
 
 @kernel
-def _truncate(distances: Table, nearest: Places, kept: Mask, count: int) -> None:
+def _truncate(distances: Floats, nearest: Places, kept: Mask, count: int) -> None:
     """Drop the genome that is nearest to its neighbours, until `count` are kept."""
     for _ in range(len(kept) - count):
         worst = -1
@@ -113,7 +115,7 @@ def _truncate(distances: Table, nearest: Places, kept: Mask, count: int) -> None
 
 
 @compiled
-def _is_nearer(a: int, b: int, distances: Table, nearest: Places, kept: Mask) -> bool:
+def _is_nearer(a: int, b: int, distances: Floats, nearest: Places, kept: Mask) -> bool:
     """By the nearest neighbour that is kept; on a tie by the second nearest, and so on."""
     if distances[a, b] == 0:
         return False

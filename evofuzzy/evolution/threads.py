@@ -27,13 +27,13 @@ class Threaded:
     def __call__(self, genomes: NDArray[Any]) -> NDArray[np.float64]:
         if self._n_jobs == 1 or len(genomes) == 1:
             return self._score(genomes)
-        shares = self._pace[True] <= self._pace[False]
+        on_threads = self._pace[True] <= self._pace[False]
         self._calls += 1
         if self._calls == self._next_trial:  # the slower way may have met a compile, or bad luck
-            shares, self._next_trial = not shares, 3 * self._calls
+            on_threads, self._next_trial = not on_threads, 3 * self._calls
         began = time.perf_counter()
-        scores = self._shared(genomes) if shares else self._score(genomes)
-        self._pace[shares] = (time.perf_counter() - began) / len(genomes)
+        scores = self._shared(genomes) if on_threads else self._score(genomes)
+        self._pace[on_threads] = (time.perf_counter() - began) / len(genomes)
         return scores
 
     def _shared(self, genomes: NDArray[Any]) -> NDArray[np.float64]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from evofuzzy.evolution.breeder import Breeder, Genomes
 from evofuzzy.evolution.generations import Generations
 from evofuzzy.evolution.genetic import CROSSOVER, LOG_STEPS, MUTATIONS
-from evofuzzy.evolution.survival import Table
+from evofuzzy.evolution.survival import Scores
 from evofuzzy.evolution.threads import Score
 
 
@@ -30,7 +30,7 @@ class Vectors(Breeder):
         places = np.flatnonzero(moocore.is_nondominated(scores))
         return np.asarray(genomes[places[scores[places, 0].argsort(kind="stable")]])
 
-    def objectives(self, genomes: Genomes) -> Table:
+    def objectives(self, genomes: Genomes) -> Scores:
         return self._score(genomes)
 
     def crossed(self, parents: Genomes, seed: np.random.Generator) -> Genomes:

@@ -34,23 +34,29 @@ class _Failed(Exception):
 
 
 class Bench(NamedTuple):
-    """The steps, and what hooks work on."""
+    """A composed search as kernels take it: its steps, and what hooks work on."""
 
     crossovers: NDArray[np.intp]
     mutations: NDArray[np.intp]
     objectives: NDArray[np.intp]
     thinning: int
+    """The step that picks a member to leave a full archive."""
     first: View
     second: View
+    """For a crossover's other child."""
     scores: Array
     """`[member, objective]` of an archive that is one too full. The error comes first."""
     error_unit: float
+    """From the search's error to the half MSE that users see."""
     running: NDArray[np.intp]
     """The last hook that was called."""
 
 
 class Workshop:
-    """One thread's `context` and `bench`, for kernels that are called inside `explaining`."""
+    """It makes one thread's `context` and `bench`, and keeps alive the hooks that those point to.
+
+    Call a kernel that takes them inside `explaining`.
+    """
 
     def __init__(
         self,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from evofuzzy.errors import InputError
-from evofuzzy.evolution.archive import MOST_COSTS
+from evofuzzy.evolution.archive import MAX_COSTS
 from evofuzzy.evolution.hooks import name_of
 from evofuzzy.hedge.chromosome import Chromosome, complexity
 from evofuzzy.hedge.conditions import ABSENT, place_of
@@ -21,13 +21,14 @@ COMPLEXITY, RULES, MEAN_RULE_LENGTH, INPUTS_USED, CONCLUSION_GAP = range(len(NAM
 
 _TAKEN = {*NAMES, "dataset", "method", "fold", "seed", "selected", "seconds", "runs", "failed"}
 _TAKEN |= {"rule_length", "constant_error"}
+"""The other columns of the tables in which an objective gets one."""
 
 
 def checked_objectives(given: Any) -> Objectives:
     listed = given.split(",") if isinstance(given, str) else given
     listed = [listed] if callable(listed) else listed
-    if not isinstance(listed, list | tuple) or not 1 <= len(listed) <= MOST_COSTS:
-        raise InputError(f"objectives must be a list of 1 to {MOST_COSTS}, not {given!r}")
+    if not isinstance(listed, list | tuple) or not 1 <= len(listed) <= MAX_COSTS:
+        raise InputError(f"objectives must be a list of 1 to {MAX_COSTS}, not {given!r}")
     objectives: dict[str, Any] = {}
     for each in listed:
         name = _name(each)
@@ -53,6 +54,7 @@ def _name(objective: Any) -> str:
 
 @inlined
 def measure(objective: int, chromosome: Chromosome, scorer: Scorer) -> float:
+    """`objective` is a place in NAMES."""
     if objective == COMPLEXITY:
         return complexity(chromosome)
     if objective == RULES:

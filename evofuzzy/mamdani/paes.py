@@ -9,10 +9,10 @@ import numpy as np
 from evofuzzy.errors import InputError
 from evofuzzy.evolution.archive import (
     REFUSED,
-    draw,
     enter,
     error_to_beat,
     is_overfull,
+    random_slot,
     remove,
 )
 from evofuzzy.evolution.budget import Budget
@@ -33,11 +33,12 @@ from evofuzzy.mamdani import composition
 from evofuzzy.mamdani.composition import Bench, Workshop
 from evofuzzy.mamdani.operators import Context
 from evofuzzy.mamdani.problem import WordProblem
-from evofuzzy.mamdani.published import Published
+from evofuzzy.mamdani.published import PublishedSearcher
 from evofuzzy.mamdani.scoring import evaluations_a_slice, score_up_to
 from evofuzzy.mamdani.searches import Composed
 
-MOST_FAILURES = 10_000
+MAX_FAILURES = 10_000
+"""Invalid children in a row."""
 
 
 class State(NamedTuple):
@@ -61,7 +62,10 @@ def paes_loop(
     finish: Callable[[Chromosome, Array, Any, Any], tuple[bool, Chromosome]],
     leaver: Callable[..., int],
 ) -> tuple[Callable[..., bool], Callable[..., bool]]:
-    """The algorithm for one kind of chromosome, and its step that judges one child."""
+    """The algorithm for one kind of chromosome, and its step that judges one child.
+
+    The arguments are those of `composition.py` or `virtual.py`. Only the first has a `bench`.
+    """
 
     @inlined
     def judge(child: Chromosome, state: State, context: Any, bench: Any) -> bool:
@@ -83,11 +87,11 @@ def paes_loop(
     def evolve(evaluations: int, state: State, context: Any, bench: Any) -> bool:
         """Score this many valid children. Returns False if it cannot make one."""
         (archive, population), children, failures = state.elite, state.children, 0
-        while evaluations > 0 and failures < MOST_FAILURES:
+        while evaluations > 0 and failures < MAX_FAILURES:
             founding, rules_crossed = archive.size[0] == 0, False
             if not founding:
                 for slot in range(2):
-                    parent = member(population, draw(archive, context.random))
+                    parent = member(population, random_slot(archive, context.random))
                     copy_chromosome(parent, member(children, slot))
                 rules_crossed = cross(member(children, 0), member(children, 1), context, bench)
             for slot in range(min(2, evaluations)):
@@ -104,7 +108,9 @@ def paes_loop(
     return evolve, judge
 
 
-class Paes(Published):
+class PaesSearcher(PublishedSearcher):
+    """A `paes_loop` as a search. A subclass brings the chromosome."""
+
     def __init__(self, problem: WordProblem, state: State, seed: np.random.Generator) -> None:
         super().__init__(problem, seed)
         self._state, self._size = state, len(state.elite.archive.entries) - 1
@@ -123,7 +129,9 @@ class Paes(Published):
         return self._state.elite.chromosomes()
 
 
-class HedgePaes(Paes):
+class HedgePaes(PaesSearcher):
+    """HA-(2+2)M-PAES, with the steps that `search` composes."""
+
     def __init__(
         self,
         search: Composed,
@@ -142,7 +150,7 @@ class HedgePaes(Paes):
             for start in starts:
                 _judge(start, self._state, self._shop.context, self._shop.bench)
 
-    def anew(self, problem: WordProblem, seed: np.random.Generator) -> Paes:
+    def anew(self, problem: WordProblem, seed: np.random.Generator) -> PaesSearcher:
         return HedgePaes(self._search, problem, self._size, [], seed)
 
     def advance(self, evaluations: int, start: float, stop: float) -> None:

@@ -16,7 +16,7 @@ from evofuzzy.hedge.searcher import Searcher
 from evofuzzy.mamdani.problem import WordProblem
 
 
-class Published(Searcher):
+class PublishedSearcher(Searcher):
     effort = 1 + N_RUNS * RUN_SHARE
 
     def __init__(self, problem: WordProblem, seed: np.random.Generator) -> None:

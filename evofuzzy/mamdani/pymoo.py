@@ -20,33 +20,30 @@ from evofuzzy.evolution.chance import new_random
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.hedge.chromosome import (
-    PARTITION,
-    RULE,
     Chromosome,
     Population,
-    Space,
     empty_population,
-    member,
 )
 from evofuzzy.hedge.problem import too_few_rules
-from evofuzzy.hedge.repair import repair
-from evofuzzy.jit import compiled, inlined, kernel
-from evofuzzy.mamdani.composition import Bench, Workshop, cross, find_costs, mutate
-from evofuzzy.mamdani.operators import Context, randomise
+from evofuzzy.mamdani.composition import Workshop
+from evofuzzy.mamdani.genomes import (
+    Genomes,
+    cross_all,
+    genome_layout,
+    mend_all,
+    mutate_all,
+    randomise_all,
+    repair_all,
+    score_all,
+)
 from evofuzzy.mamdani.paes import HedgePaes
 from evofuzzy.mamdani.problem import COMPLEXITY_ALONE, PAPER_ARCHIVE, PAPER_EVALUATIONS, WordProblem
-from evofuzzy.mamdani.scoring import score
 from evofuzzy.mamdani.searches import PAES, Composed
-from evofuzzy.mamdani.view import mend
-
-Genomes = NDArray[np.uint8]
-Spans = tuple[tuple[int, int], ...]
-"""The bytes of each part of a genome: a chromosome's, then whether its rules were just crossed."""
 
 HedgeCrossover, HedgeMutation = OwnCrossover, OwnMutation
 
-_ATTEMPTS = 1000
 _UNUSED = object()
+"""For a step that draws no random number. None would be a seed."""
 
 
 class HedgeProblem(Breeder):
@@ -67,21 +64,18 @@ class HedgeProblem(Breeder):
         self.problem, self._search, self._sealed = problem, search or Composed(), sealed
         self._idle: list[Workshop] = []
         n_obj = n_obj or 1 + len(problem.objectives)
-        parts = empty_population(problem.space, 0)._asdict().items()
-        fields = [(name, part.dtype, part.shape[1:]) for name, part in parts]
-        self._genome = np.dtype([*fields, ("rules_crossed", "?")], align=True)
-        layout: Any = self._genome.fields
-        self._spans = tuple((start, start + part.itemsize) for part, start in layout.values())
+        self._genome, self._spans = genome_layout(problem.space)
         super().__init__(n_var=self._genome.itemsize, n_obj=n_obj, vtype=np.uint8)
 
     def objectives(self, genomes: Genomes) -> NDArray[np.float64]:
         """A row for each genome: half MSE, and then the problem's objectives."""
         scores = np.empty((len(genomes), 1 + len(self.problem.objectives)))
         with self._workshop() as shop:
-            _score_all(self._finished(genomes), self._spans, shop.context, shop.bench, scores)
+            score_all(self._repaired(genomes), self._spans, shop.context, shop.bench, scores)
         return scores
 
     def systems(self, genomes: Genomes) -> list[RuleSystem]:
+        """The model that each genome stands for."""
         return [self.problem.system(chromosome) for chromosome in self.chromosomes(genomes)]
 
     def front(self, genomes: Genomes) -> Front:
@@ -107,16 +101,17 @@ class HedgeProblem(Breeder):
         return [dict(zip(names.values(), row, strict=True)) for row in given[1:].T.tolist()]
 
     def chromosomes(self, genomes: Genomes) -> list[Chromosome]:
-        population = self.unpack(self._finished(genomes))[0]
+        population = self.unpack(self._repaired(genomes))[0]
         return [population.copy_of(slot) for slot in range(len(population.rules))]
 
     def unpack(self, genomes: Genomes) -> tuple[Population, NDArray[np.bool_]]:
         """Copies of the chromosomes, and whether the rules of each were just crossed."""
-        records = self._rows(genomes).reshape(-1).view(self._genome)
+        records = self._mended(genomes).reshape(-1).view(self._genome)
         parts = (records[name].copy() for name in Population._fields)
         return Population(*parts), records["rules_crossed"].copy()
 
     def pack(self, population: Population, rules_crossed: Any = False) -> Genomes:
+        """The reverse of `unpack`."""
         records = np.zeros(len(population.rules), self._genome)
         for name, part in {**population._asdict(), "rules_crossed": rules_crossed}.items():
             records[name] = part
@@ -126,7 +121,7 @@ class HedgeProblem(Breeder):
         """Random partitions with rules made from training rows, after any given chromosomes."""
         population = empty_population(self.problem.space, count)
         with self._workshop(random_state) as shop:
-            valid = _randomise_all(population, shop.context)
+            valid = randomise_all(population, shop.context)
         if not valid:
             raise too_few_rules(self.problem.space)
         for slot, start in enumerate(starts[-count:]):
@@ -136,16 +131,16 @@ class HedgeProblem(Breeder):
 
     def crossed(self, parents: Genomes, random_state: Any) -> Genomes:
         """The first half mates with the second."""
-        children = self._rows(parents).copy()
+        children = self._mended(parents).copy()
         with self._workshop(random_state) as shop:
-            _cross_all(children, self._spans, shop.context, shop.bench)
+            cross_all(children, self._spans, shop.context, shop.bench)
         return children
 
     def mutated(self, genomes: Genomes, random_state: Any) -> Genomes:
         """Mutation, then repair."""
-        children = self._rows(genomes).copy()
+        children = self._mended(genomes).copy()
         with self._workshop(random_state) as shop:
-            valid = _mutate_all(children, self._spans, shop.context, shop.bench)
+            valid = mutate_all(children, self._spans, shop.context, shop.bench)
         if not valid:
             raise too_few_rules(self.problem.space)
         return children
@@ -154,18 +149,18 @@ class HedgeProblem(Breeder):
         """A workshop holds addresses in this process."""
         return {**super().__getstate__(), "_idle": []}
 
-    def _rows(self, genomes: Genomes) -> Genomes:
+    def _mended(self, genomes: Genomes) -> Genomes:
         """With genes within their limits, and all that follows from those worked out again."""
         if self._sealed:
             return np.ascontiguousarray(genomes, np.uint8).reshape(-1, self.n_var)
         rows = np.array(genomes, np.uint8, order="C").reshape(-1, self.n_var)
         with self._workshop() as shop:
-            _mend_all(rows, self._spans, shop.context, shop.bench)
+            mend_all(rows, self._spans, shop.context, shop.bench)
         return rows
 
-    def _finished(self, genomes: Genomes) -> Genomes:
-        rows, space = self._rows(genomes), self.problem.space
-        if not (self._sealed or _repair_all(rows, self._spans, space)):
+    def _repaired(self, genomes: Genomes) -> Genomes:
+        rows, space = self._mended(genomes), self.problem.space
+        if not (self._sealed or repair_all(rows, self._spans, space)):
             raise InputError(
                 f"an operator left under {space.min_rules} different rules in a genome: "
                 "HedgeMutation after it would replace such a child"
@@ -187,6 +182,8 @@ class HedgeProblem(Breeder):
 
 
 class HedgeSampling(Sampling):  # type: ignore[misc]
+    """A `HedgeProblem`'s first generation: any `starts`, and then random chromosomes."""
+
     def __init__(self, starts: Sequence[Chromosome] = ()) -> None:
         super().__init__()
         self.starts = starts
@@ -195,77 +192,3 @@ class HedgeSampling(Sampling):  # type: ignore[misc]
         self, problem: HedgeProblem, n_samples: int, *_: Any, random_state: Any = None, **__: Any
     ) -> Genomes:
         return problem.founders(n_samples, self.starts, random_state)
-
-
-@inlined
-def _chromosome(genome: Genomes, spans: Spans) -> Chromosome:
-    """A view of the bytes. To unpack a generation would take longer than to score it."""
-    partitions, rules, n_rules, _ = spans
-    return Chromosome(
-        genome[partitions[0] : partitions[1]].view(PARTITION),
-        genome[rules[0] : rules[1]].view(RULE),
-        genome[n_rules[0] : n_rules[1]].view(np.int64),
-    )
-
-
-@kernel
-def _score_all(
-    genomes: Genomes, spans: Spans, context: Context, bench: Bench, scores: NDArray[np.float64]
-) -> None:
-    for slot in range(len(scores)):
-        chromosome = _chromosome(genomes[slot], spans)
-        scores[slot, 0] = score(chromosome, context.scorer) * bench.error_unit
-        find_costs(chromosome, scores[slot, 1:], context, bench)
-
-
-@kernel
-def _mend_all(genomes: Genomes, spans: Spans, context: Context, bench: Bench) -> None:
-    bench.running[0] = 0
-    for slot in range(len(genomes)):
-        mend(_chromosome(genomes[slot], spans), bench.first, context.scorer.space, context.random)
-
-
-@kernel
-def _repair_all(genomes: Genomes, spans: Spans, space: Space) -> bool:
-    valid = True
-    for slot in range(len(genomes)):
-        valid &= repair(_chromosome(genomes[slot], spans), space)
-    return valid
-
-
-@kernel
-def _randomise_all(population: Population, context: Context) -> bool:
-    valid = True
-    for slot in range(len(population.rules)):
-        valid = valid and _found(member(population, slot), context)
-    return valid
-
-
-@kernel
-def _cross_all(genomes: Genomes, spans: Spans, context: Context, bench: Bench) -> None:
-    half, rules_crossed = len(genomes) // 2, spans[-1][0]
-    for slot in range(half):
-        a, b = genomes[slot], genomes[half + slot]
-        crossed = cross(_chromosome(a, spans), _chromosome(b, spans), context, bench)
-        a[rules_crossed] = b[rules_crossed] = crossed
-
-
-@kernel
-def _mutate_all(genomes: Genomes, spans: Spans, context: Context, bench: Bench) -> bool:
-    valid, rules_crossed = True, spans[-1][0]
-    for slot in range(len(genomes)):
-        child = _chromosome(genomes[slot], spans)
-        mutate(child, genomes[slot, rules_crossed] != 0, context, bench)
-        genomes[slot, rules_crossed] = False
-        valid = valid and (repair(child, context.scorer.space) or _found(child, context))
-    return valid
-
-
-@compiled
-def _found(child: Chromosome, context: Context) -> bool:
-    """Draw random chromosomes until one is valid."""
-    for _ in range(_ATTEMPTS):
-        randomise(child, context)
-        if repair(child, context.scorer.space):
-            return True
-    return False

@@ -1,5 +1,6 @@
 """The estimator for hedge-algebra rules."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -29,20 +30,28 @@ from evofuzzy.mamdani.searches import PAES, Composed, Genetic, HoldsAlgorithm
 
 
 class _Defaults(NamedTuple):
-    max_evaluations: int = PAPER_EVALUATIONS
-    vocabulary: Vocabulary = Vocabulary("range")
-    else_weight: float = PAPER_ELSE_WEIGHT
-    archive_size: int = PAPER_ARCHIVE
+    max_evaluations: int
+    vocabulary: Vocabulary
+    else_weight: float
+    archive_size: int
 
 
+_PAPER = _Defaults(PAPER_EVALUATIONS, Vocabulary("range"), PAPER_ELSE_WEIGHT, PAPER_ARCHIVE)
 _MEMETIC = _Defaults(
-    1_900_000, Vocabulary("robust", layered=True, one_sided=True), 1e-2, ARCHIVE_SIZE
+    max_evaluations=1_900_000,
+    vocabulary=Vocabulary("robust", layered=True, one_sided=True),
+    else_weight=1e-2,
+    archive_size=ARCHIVE_SIZE,
 )
 _SEARCHES = {"memetic": None, "paes": PAES(), "nsga2": Genetic("nsga2"), "spea2": Genetic("spea2")}
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class HedgeRegressor(FrontRegressor, AlgebraEstimator, HoldsAlgorithm):
     """A Pareto front of Mamdani rule systems over hedge-algebra words.
+
+    Each rule concludes a word. A prediction is the mean of those words' values, weighted by how
+    strongly the rules fire. `print(model.system_)` shows the rules, and `print(model)` the front.
 
     Parameters
     ----------
@@ -58,13 +67,15 @@ class HedgeRegressor(FrontRegressor, AlgebraEstimator, HoldsAlgorithm):
     theta_bounds, alpha_bounds : The least and the greatest value of each gene.
     scale : "range" spreads words over a column's range; "robust" places them by rank.
     else_weight : How strongly the ELSE rule, which concludes the training mean, always fires.
-    archive_size : The most models on the front.
+    archive_size : The most models on the front; for "nsga2" and "spea2", the population.
     max_evaluations, max_time : The search stops at whichever comes first. With only `max_time`
         (in seconds) it uses all of that time, and the result is no longer repeatable.
     seed_models : Regressors of this package, which are fitted on the training rows, or ready
         `RuleSystem`s. Their rules, put into words, are among the first models.
     warm_start : Begin from the last fit's front. The columns must be the same.
     n_jobs : Threads, for all but PAES; -1 for all cores. The result does not depend on it.
+    random_state : A seed, with which a fit repeats exactly.
+    verbose : Whether to show a progress bar.
 
     Attributes
     ----------
@@ -73,54 +84,31 @@ class HedgeRegressor(FrontRegressor, AlgebraEstimator, HoldsAlgorithm):
     history_ : The lowest error met in the search, against evaluations and seconds.
     """
 
+    search: Any = "memetic"
+    objectives: Any = ("complexity",)
+    min_rules: int = 1
+    max_rules: int = 30
+    max_conditions: int = 5
+    max_word_length: int = 3
+    layered: bool | None = None
+    one_sided: bool | None = None
+    theta_bounds: tuple[float, float] = GENE_BOUNDS
+    alpha_bounds: tuple[float, float] = GENE_BOUNDS
+    scale: str | None = None
+    else_weight: float | None = None
+    archive_size: int | None = None
+    max_evaluations: int | None = None
+    max_time: float | None = None
+    seed_models: Any = None
+    warm_start: bool = False
+    n_jobs: int | None = None
+    random_state: Any = None
+    verbose: bool = False
+
     _algorithm_setting = "search"
 
-    def __init__(
-        self,
-        *,
-        search: Any = "memetic",
-        objectives: Any = ("complexity",),
-        min_rules: int = 1,
-        max_rules: int = 30,
-        max_conditions: int = 5,
-        max_word_length: int = 3,
-        layered: bool | None = None,
-        one_sided: bool | None = None,
-        theta_bounds: tuple[float, float] = GENE_BOUNDS,
-        alpha_bounds: tuple[float, float] = GENE_BOUNDS,
-        scale: str | None = None,
-        else_weight: float | None = None,
-        archive_size: int | None = None,
-        max_evaluations: int | None = None,
-        max_time: float | None = None,
-        seed_models: Any = None,
-        warm_start: bool = False,
-        n_jobs: int | None = None,
-        random_state: Any = None,
-        verbose: bool = False,
-    ) -> None:
-        self.search = search
-        self.objectives = objectives
-        self.min_rules = min_rules
-        self.max_rules = max_rules
-        self.max_conditions = max_conditions
-        self.max_word_length = max_word_length
-        self.layered = layered
-        self.one_sided = one_sided
-        self.theta_bounds = theta_bounds
-        self.alpha_bounds = alpha_bounds
-        self.scale = scale
-        self.else_weight = else_weight
-        self.archive_size = archive_size
-        self.max_evaluations = max_evaluations
-        self.max_time = max_time
-        self.seed_models = seed_models
-        self.warm_start = warm_start
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
-
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Search for the front, and select one model. `X` may have text and missing cells."""
         defaults, seed = self._defaults(), settings.generator(self.random_state)
         budget = self._budget(defaults.max_evaluations, settings.threads(self.n_jobs))
         size = self._archive_size(defaults.archive_size)
@@ -131,9 +119,8 @@ class HedgeRegressor(FrontRegressor, AlgebraEstimator, HoldsAlgorithm):
             )
 
         def begin() -> Searcher:
-            return self._begin(
-                problem, size, self._starts(problem, X, y, sample_weight, seed), seed
-            )
+            starts = self._starts(problem, X, y, sample_weight, seed)
+            return self._searcher(problem, size, starts, seed)
 
         self._evolve(problem, problem.constant_system(), begin, budget)
         return self
@@ -151,19 +138,19 @@ class HedgeRegressor(FrontRegressor, AlgebraEstimator, HoldsAlgorithm):
         data = self._training_set(X, y, sample_weight)
         return WordProblem.of(pose(data, limits, vocabulary, seed), else_weight, objectives)
 
-    def _begin(
+    def _searcher(
         self, problem: WordProblem, size: int, starts: list[Chromosome], seed: np.random.Generator
     ) -> Searcher:
         if (search := self._composed()) is None:
             return Annealing(Memetic(problem, size), starts, seed)
         if isinstance(search, Genetic):
-            from evofuzzy.mamdani.generational import Generational  # slow to import
+            from evofuzzy.mamdani.generational import GenerationalSearcher  # slow to import
 
-            return Generational(search, problem, size, starts, seed)
+            return GenerationalSearcher(search, problem, size, starts, seed)
         return HedgePaes(search, problem, size, starts, seed)
 
     def _defaults(self) -> _Defaults:
-        return _Defaults() if self._composed() else _MEMETIC
+        return _PAPER if self._composed() else _MEMETIC
 
     def _composed(self) -> Composed | None:
         """None for the memetic search."""

@@ -1,5 +1,6 @@
 """(2+2)M-PAES(C) and (I), the methods that HA-(2+2)M-PAES was published against."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from evofuzzy.hedge.chromosome import Chromosome, empty_chromosome
 from evofuzzy.hedge.problem import Vocabulary, pose, too_few_rules
 from evofuzzy.jit import kernel
 from evofuzzy.mamdani import virtual
-from evofuzzy.mamdani.paes import Paes, State, new_state, paes_loop
+from evofuzzy.mamdani.paes import PaesSearcher, State, new_state, paes_loop
 from evofuzzy.mamdani.problem import (
     PAPER_ARCHIVE,
     PAPER_ELSE_WEIGHT,
@@ -30,8 +31,11 @@ from evofuzzy.mamdani.variation import Rates
 OBJECTIVES = ("complexity", "interpretability")
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class MPAESRegressor(FrontRegressor, EvolvedEstimator):
     """A Pareto front of Mamdani rule systems over warped, even partitions.
+
+    It runs (2+2)M-PAES(C) or (I), the methods that HA-(2+2)M-PAES was published against.
 
     Parameters
     ----------
@@ -42,34 +46,20 @@ class MPAESRegressor(FrontRegressor, EvolvedEstimator):
     The other parameters, and the attributes, are those of `HedgeRegressor`.
     """
 
-    def __init__(
-        self,
-        *,
-        objective: str = "complexity",
-        max_terms: int = 7,
-        min_rules: int = 1,
-        max_rules: int = 30,
-        max_conditions: int = 5,
-        else_weight: float | None = None,
-        archive_size: int | None = None,
-        max_evaluations: int | None = None,
-        max_time: float | None = None,
-        random_state: Any = None,
-        verbose: bool = False,
-    ) -> None:
-        self.objective = objective
-        self.max_terms = max_terms
-        self.min_rules = min_rules
-        self.max_rules = max_rules
-        self.max_conditions = max_conditions
-        self.else_weight = else_weight
-        self.archive_size = archive_size
-        self.max_evaluations = max_evaluations
-        self.max_time = max_time
-        self.random_state = random_state
-        self.verbose = verbose
+    objective: str = "complexity"
+    max_terms: int = 7
+    min_rules: int = 1
+    max_rules: int = 30
+    max_conditions: int = 5
+    else_weight: float | None = None
+    archive_size: int | None = None
+    max_evaluations: int | None = None
+    max_time: float | None = None
+    random_state: Any = None
+    verbose: bool = False
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
+        """Search for the front, and select one model. `X` may have text and missing cells."""
         counts_warp = settings.one_of("objective", self.objective, OBJECTIVES) != "complexity"
         n_terms = settings.whole("max_terms", self.max_terms, 3, virtual.MAX_TERMS)
         limits, budget = self._limits(n_terms - 1), self._budget(PAPER_EVALUATIONS)
@@ -86,7 +76,9 @@ class MPAESRegressor(FrontRegressor, EvolvedEstimator):
         return self
 
 
-class VirtualPaes(Paes):
+class VirtualPaes(PaesSearcher):
+    """Over the chromosome of `virtual.py`."""
+
     def __init__(
         self, problem: WordProblem, archive_size: int, counts_warp: bool, seed: np.random.Generator
     ) -> None:
@@ -105,7 +97,7 @@ class VirtualPaes(Paes):
         if not _evolve(evaluations, self._state, self._context):
             raise too_few_rules(self.problem.space)
 
-    def anew(self, problem: WordProblem, seed: np.random.Generator) -> Paes:
+    def anew(self, problem: WordProblem, seed: np.random.Generator) -> PaesSearcher:
         return VirtualPaes(problem, self._size, self._context.counts_warp, seed)
 
     def costs(self, chromosome: Chromosome) -> dict[str, float]:

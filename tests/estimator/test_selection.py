@@ -118,7 +118,7 @@ def test_a_pattern_is_selected_and_each_model_keeps_its_estimate(name):
 @pytest.mark.parametrize("name", ["ha-paes", "ha-nsga2", "mpaes-i"])
 def test_fold_runs_leave_a_published_search_as_it_was_and_cost_less(name, monkeypatch):
     from evofuzzy.evolution.budget import Budget
-    from evofuzzy.mamdani.published import Published
+    from evofuzzy.mamdani.published import PublishedSearcher
 
     budgets, spend = [], Budget.spend
     monkeypatch.setattr(
@@ -127,7 +127,7 @@ def test_fold_runs_leave_a_published_search_as_it_was_and_cost_less(name, monkey
     model = LEARNERS[name].build(0).set_params(max_evaluations=3000)
     systems = model.fit(*table()).front_.systems
     assert [budget.history[-1].evaluations for budget in budgets] == [3000, *[500] * 5]
-    monkeypatch.setattr(Published, "held_out", lambda *_: None)
+    monkeypatch.setattr(PublishedSearcher, "held_out", lambda *_: None)
     assert model.fit(*table()).front_.systems == systems
 
 

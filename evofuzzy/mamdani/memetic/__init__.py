@@ -1,1 +1,1 @@
-"""The default search: annealing chains whose moves cost one rule and not a whole model."""
+"""The default search for word rules: annealing whose moves cost one rule and not a whole model."""

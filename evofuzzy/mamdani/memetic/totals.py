@@ -37,10 +37,11 @@ class Totals(NamedTuple):
     firing: Blocks
     """`[rule, block]`. It is 0 outside the rule's live blocks, and for a rule that is not there."""
     live: NDArray[np.int64]
-    """`[rule, tile]`."""
+    """`[rule, tile]`, as `live_blocks` gives it."""
     values: NDArray[np.float32]
     """What each rule concluded when it was accepted."""
     sums: Blocks
+    """`[block, WEIGHTED or WEIGHTS]`."""
     residuals: Blocks
     losses: NDArray[np.float64]
     """Each block's part of the error."""
@@ -50,7 +51,9 @@ class Totals(NamedTuple):
     table: RuleTable
     """It has one spare rule, at index `max_rules`."""
     changed: NDArray[np.bool_]
+    """The rules that a nudge touches."""
     scratch: Blocks
+    """The sums of one tile."""
 
 
 def empty_totals(sample: Sample, space: Space, else_weight: float) -> Totals:
@@ -101,22 +104,19 @@ def evaluate_rule(
 
 
 @inlined
-def evaluate_rules(
-    totals: Totals,
-    changed: NDArray[np.bool_],
-    sample: Sample,
-    tile: int,
+def evaluate_changed(
+    totals: Totals, changed: NDArray[np.bool_], sample: Sample, tile: int
 ) -> float:
-    """The change in a tile's error if the marked rules were accepted."""
+    """The change in a tile's error if the table's `changed` rules were accepted."""
     first, blocks, table, sums = tile * LANES, n_blocks(sample, tile), totals.table, totals.scratch
     for block in range(blocks):
         for part in (WEIGHTED, WEIGHTS):
             store(sums[block, part], load(totals.sums[first + block, part]))
     for index in range(len(changed)):
+        if not changed[index]:
+            continue
         rule = table.rules[index]
-        touched = (
-            totals.live[index, tile] | _live(sample, tile, table, rule) if changed[index] else 0
-        )
+        touched = totals.live[index, tile] | _live(sample, tile, table, rule)
         while touched:
             block = lowest_bit(touched)
             touched &= touched - 1

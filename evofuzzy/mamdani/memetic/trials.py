@@ -21,8 +21,8 @@ from evofuzzy.mamdani.memetic.leash import UNSUPPORTED, leashed_word
 from evofuzzy.mamdani.memetic.totals import (
     Totals,
     accept,
+    evaluate_changed,
     evaluate_rule,
-    evaluate_rules,
     rebuild,
     settle_all,
     total_error,
@@ -32,6 +32,7 @@ from evofuzzy.mamdani.scoring import decode, decode_rule
 DOUBT = 9.0
 """A move is given up once it has lost the error of this many rows: about 1.5 standard errors."""
 OUTPUT_NUDGES = 0.15
+"""The share of nudges that move the target's words."""
 NEW_RULE_ADDED, CHANGED_RULE_ADDED = 0.55, 0.1
 """The chance that a proposal goes beside the rule that it came from, and not in its place."""
 
@@ -61,9 +62,8 @@ def try_move(move: int, bar: Bar, scene: Scene, totals: Totals) -> float:
     else:
         added = chance(random, NEW_RULE_ADDED if move in (INVENT, BORROW) else CHANGED_RULE_ADDED)
         added = n_rules < scene.space.min_rules or (added and n_rules < scene.space.max_rules)
-        accepted = propose(move, source, scene) and _try_rule(
-            n_rules if added else source, bar, scene, totals
-        )
+        index = n_rules if added else source
+        accepted = propose(move, source, scene) and _try_rule(index, bar, scene, totals)
     return total_error(totals) if accepted else REJECTED
 
 
@@ -75,9 +75,8 @@ def _try_rule(index: int, bar: Bar, scene: Scene, totals: Totals) -> bool:
     twin = index_of(rule, model.rules[:n_rules])
     if twin not in (ABSENT, index):
         return False
-    growth = rule_cost(rule, scene) - (
-        rule_cost(model.rules[index], scene) if index < n_rules else 0
-    )
+    refund = rule_cost(model.rules[index], scene) if index < n_rules else 0.0
+    growth = rule_cost(rule, scene) - refund
     if not _conclude(rule, index, allowance(bar, totals.error[0], growth), scene, totals):
         return False
     if rule.length == 0:
@@ -103,38 +102,32 @@ def _conclude(rule: Record, index: int, allowed: float, scene: Scene, totals: To
         offset, slope, curvature = offset + parts[0], slope + parts[1], curvature + parts[2]
         best = old_value + slope / (curvature + 1e-30)
         step = words.core[nearest_word(words, best, words.k)] - old_value
-        if _is_hopeless(
-            offset + step * (step * curvature - 2 * slope), allowed, tile, sample, totals
-        ):
+        change = offset + step * (step * curvature - 2 * slope)
+        if _is_hopeless(change, allowed, tile, sample, totals):
             return False
     if rule.length == 0:
         return True
     rule.output = leashed_word(best, words, sample, table, spare)
     step = words.core[rule.output] - old_value
-    return bool(
-        rule.output != UNSUPPORTED and offset + step * (step * curvature - 2 * slope) <= allowed
-    )
+    change = offset + step * (step * curvature - 2 * slope)
+    return bool(rule.output != UNSUPPORTED and change <= allowed)
 
 
 @compiled
 def _try_nudge(bar: Bar, scene: Scene, totals: Totals) -> bool:
+    """Move one variable's words. The rules that speak of it must then keep to the leash."""
     model, draft, space, random = scene.model, scene.draft, scene.space, scene.random
-    variable = (
-        len(model.partitions) - 1 if chance(random, OUTPUT_NUDGES) else used_input(model, random)
-    )
+    output = len(model.partitions) - 1
+    variable = output if chance(random, OUTPUT_NUDGES) else used_input(model, random)
     if space.n_levels[variable]:
         return False
     copy_chromosome(model, draft)
     partition, steps = model.partitions[variable], random_nudge(random)
-    reshape(
-        draft.partitions, variable, partition.theta + steps[0], partition.alpha + steps[1], space
-    )
+    theta, alpha = partition.theta + steps[0], partition.alpha + steps[1]
+    reshape(draft.partitions, variable, theta, alpha, space)
     changed = totals.changed[: model.n_rules[0]]
     for index in range(len(changed)):
-        changed[index] = (
-            variable == len(model.partitions) - 1
-            or place_of(model.rules[index], variable) != ABSENT
-        )
+        changed[index] = variable == output or place_of(model.rules[index], variable) != ABSENT
     allowed = allowance(bar, totals.error[0], 0.0)
     if not _draft_passes(allowed, scene, totals):
         return False
@@ -161,7 +154,7 @@ def _draft_passes(allowed: float, scene: Scene, totals: Totals) -> bool:
         if changed[index]:
             decode_rule(draft.rules[index], draft.partitions, scene.space, totals.table, index)
     for tile in range(n_tiles(scene.sample)):
-        change += evaluate_rules(totals, changed, scene.sample, tile)
+        change += evaluate_changed(totals, changed, scene.sample, tile)
         if _is_hopeless(change, allowed, tile, scene.sample, totals):
             return False
     return True
@@ -172,9 +165,8 @@ def _leash(index: int, model: Chromosome, scene: Scene, totals: Totals) -> bool:
     """Pull a rule's word in if it has strayed. Returns whether the rule has enough rows."""
     rule, words = model.rules[index], model.partitions[-1]
     decode_rule(rule, model.partitions, scene.space, totals.table, index)
-    rule.output = leashed_word(
-        float(words.core[rule.output]), words, scene.sample, totals.table, index
-    )
+    wanted = float(words.core[rule.output])
+    rule.output = leashed_word(wanted, words, scene.sample, totals.table, index)
     return bool(rule.output != UNSUPPORTED)
 
 
