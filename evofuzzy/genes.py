@@ -69,7 +69,7 @@ word_step = kernel(hedge.word_step)
 
 @kernel
 def normal(random: Random) -> float:
-    """With mean 0 and standard deviation 1, by Box and Muller's method."""
+    """A random number with mean 0 and standard deviation 1, by Box and Muller's method."""
     radius = math.sqrt(-2 * math.log(1 - _chance.uniform(random)))
     return radius * math.cos(2 * math.pi * _chance.uniform(random))
 

@@ -47,7 +47,11 @@ def kernel(function: Function) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """Compile a function that only kernels call. With no entry from Python, it compiles sooner."""
+    """Compile a function for kernels to call, such as your own operator or objective.
+
+    It compiles sooner than a `kernel`, as a part of its caller. Called from Python, it runs as
+    plain Python.
+    """
     return _inner(function, forceinline=False)  # or it would take after an `inlined` caller
 
 

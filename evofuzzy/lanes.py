@@ -43,6 +43,7 @@ def aligned_zeros(*shape: int, dtype: DTypeLike) -> NDArray[Any]:
 
 
 def empty_blocks(*shape: int, dtype: DTypeLike = np.float32) -> Blocks:
+    """Zeros of shape `[*shape, lane]`."""
     return aligned_zeros(*shape, LANES, dtype=dtype)
 
 

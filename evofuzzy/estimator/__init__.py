@@ -1,1 +1,1 @@
-"""What all estimators share: input checks, selection from a front, and progress."""
+"""What all estimators share: input checks, training rows, selection from a front, intervals."""

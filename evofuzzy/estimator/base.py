@@ -26,7 +26,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     @property
     def front_(self) -> Front:
-        """Whatever a learner stores here is told how the training table was read."""
+        """The models that `fit` found, simplest first."""
         front: Front | None = self.__dict__.get("front_")
         if front is None:
             raise AttributeError(f"this {type(self).__name__} has no front_ until it is fitted")
@@ -34,6 +34,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     @front_.setter
     def front_(self, front: Front) -> None:
+        """Whatever a learner stores here is told how the training table was read."""
         self.__dict__["front_"] = front.with_spelling(self._spelling) if self._spelling else front
 
     @property
@@ -44,7 +45,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     @property
     def n_features_in_(self) -> int:
-        """From the model itself, so that a failed fit cannot leave the two at odds."""
+        # From the model itself, so that a failed fit cannot leave the two at odds.
         return len(self.system_.inputs)
 
     @property
@@ -60,6 +61,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Rows) -> NDArray[Any]:
+        """The selected model's value or class for each row. Columns are matched by name."""
         system = self.system_
         return system.predict(self._later_rows(X, system.inputs))
 

@@ -49,12 +49,10 @@ def training_set(
     X = encode(frame, inputs, range(len(inputs)), spelling)
     for column, variable in zip(X.T, inputs, strict=True):
         column[np.isnan(column)] = variable.encoded_fill
-    cells = [column_of(targets, name) for name in targets.columns]
     if classes is not None:
-        cells = [_class_codes(cells[0], classes)]
-    elif spelling not in (None, PLAIN):
-        read = {each.name: numbers(each, spelling) for each in cells}
-        cells = [c for _, c in targets_of(pd.DataFrame(read, targets.index), several=True).items()]
+        cells = [_class_codes(column_of(targets, targets.columns[0]), classes)]
+    else:
+        cells = _target_columns(targets, spelling)
     y = numbers(cells[0]) if len(cells) == 1 else np.column_stack([*map(numbers, cells)])
     outputs, whole = tuple(map(_numeric, cells)), float(weight.sum())
     return TrainingSet(inputs, outputs, X, y, weight / whole, whole, classes)
@@ -87,6 +85,13 @@ def targets_of(y: Any, *, several: bool = False) -> pd.DataFrame:
         if (missing := cells.isna()).any():
             raise InputError(f"target {name!r}, row {missing.idxmax()}: it is missing (NaN)")
     return y.rename(columns=str)
+
+
+def _target_columns(targets: pd.DataFrame, spelling: Spelling | None) -> list[pd.Series]:
+    if spelling not in (None, PLAIN):  # a cell may only now turn out to be missing
+        read = {name: numbers(column_of(targets, name), spelling) for name in targets.columns}
+        targets = targets_of(pd.DataFrame(read, targets.index), several=True)
+    return [column_of(targets, name) for name in targets.columns]
 
 
 def _class_codes(labels: pd.Series, classes: NDArray[Any]) -> pd.Series:

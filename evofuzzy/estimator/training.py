@@ -27,6 +27,7 @@ class TrainingSet:
     """A column for each output if there are several. For classes, positions in `classes`."""
     weight: NDArray[np.float64]
     total_weight: float
+    """What the weights summed to as they were given."""
     classes: NDArray[Any] | None = None
     class_weights: tuple[float, ...] = ()
     """What the weights of each class's rows have been multiplied by, if by anything."""
@@ -63,6 +64,18 @@ class TrainingSet:
     def hashes(self) -> NDArray[np.uint64]:
         rows = pd.concat([pd.DataFrame(self.X, copy=False), pd.DataFrame(self.y)], axis=1)
         return np.asarray(pd.util.hash_pandas_object(rows, index=False))
+
+    @cached_property
+    def copy_of(self) -> pd.Series:
+        """For each row, a number that it shares with its copies.
+
+        Where the rows fill most of the grid of their inputs' values, as in a designed experiment
+        or a price list, they must repeat. Each is then evidence of its own, and none is a copy.
+        """
+        groups, distinct = pd.factorize(self.hashes)
+        cells = accumulate((len(pd.unique(column)) for column in self.X.T), mul)
+        must_repeat = all(count < min(len(groups), 2 * len(distinct)) for count in cells)
+        return pd.Series(range(len(groups)) if must_repeat else groups)
 
     @cached_property
     def distinct(self) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
@@ -109,12 +122,3 @@ class TrainingSet:
 
     def error_of(self, system: RuleSystem) -> float:
         return self.error(system.answer_encoded(self.X))
-
-    @cached_property
-    def copy_of(self) -> pd.Series:
-        """Where the rows fill most of the grid of their inputs' values, as in a designed experiment
-        or a price list, they must repeat. Each is then evidence of its own, and none is a copy."""
-        groups, distinct = pd.factorize(self.hashes)
-        cells = accumulate((len(pd.unique(column)) for column in self.X.T), mul)
-        must_repeat = all(count < min(len(groups), 2 * len(distinct)) for count in cells)
-        return pd.Series(range(len(groups)) if must_repeat else groups)
