@@ -24,6 +24,11 @@ from evofuzzy.levels import PLAIN, Spelling, level_name
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """Inputs `X` and a target `y`, as `load_dataset` read them. Nominal columns are categories.
+
+    Fit with `model.fit(data.X, data.y, data.weight)`, and cross-validate on `folds()`.
+    """
+
     name: str
     X: pd.DataFrame = field(repr=False)
     y: pd.Series = field(repr=False)
@@ -44,6 +49,7 @@ class Dataset:
 
     @classmethod
     def from_table(cls, name: str, table: Table, target: str | None, reading: Reading) -> Self:
+        """Give each column its role, and leave out the rows that teach nothing."""
         frame = table.frame
         for column in *reading.drop, *reading.nominal, *reading.numeric:
             table.require(column)
@@ -52,46 +58,21 @@ class Dataset:
             if weight.name == target:
                 raise InputError(f"{table.source}: {target!r} cannot be both target and weight")
             frame = frame.drop(columns=weight.name)
-        reasons = {c: why_useless(frame[c]) for c in frame}
-        reasons |= dict.fromkeys([*reading.nominal, *reading.numeric])
-        if reasons[target] and frame[target].dtype.kind not in "fiu" and not table.declares_types:
-            raise InputError(
-                f"{table.source}: {target!r} is no target, for {reasons[target]}: "
-                "if these are classes, give --nominal"
-            )
-        reasons |= dict.fromkeys(reading.drop, "as asked")
-        reasons = {column: why for column, why in reasons.items() if column in frame}
-        others = table.outputs if target in table.outputs else ()
-        for column in frame:
-            if column in others or (table.inputs and column not in table.inputs + table.outputs):
-                reasons[column] = "the file does not list it as an input"
-        del reasons[target]
-        if not (inputs := [column for column, reason in reasons.items() if not reason]):
+        reasons = _reasons_to_leave_out(frame, table, target, reading)
+        if not (
+            inputs := [column for column in frame if column not in reasons and column != target]
+        ):
             raise InputError(f"{table.source}: there is no usable column besides {target!r}")
-        for column in *inputs, target:
-            require_one_type(table, column)
-        for column in reading.numeric:
-            if frame[column].dtype.kind not in "fiu":
-                raise InputError(f"{table.source}: column {column!r} does not hold numbers")
-        if target not in reading.numeric:
-            require_no_code(table, target)
+        _require_readable(table, inputs, target, reading)
         notes = [
             *table.notes,
-            *(f"left out column {c!r}: {why}" for c, why in reasons.items() if why),
+            *(f"left out column {column!r}: {why}" for column, why in reasons.items()),
             *doubts(frame[[c for c in (*inputs, target) if c not in reading.numeric]]),
         ]
-        if len(unlabelled := frame.index[frame[target].isna()]):
-            where = naming(unlabelled, frame.index.name or "row")
-            notes.append(f"left out {where}: no target")
-            frame = frame.drop(unlabelled)
-        if weight is not None:
-            notes.append(f"rows are weighted by {weight.name!r}")
-            if len(idle := frame.index[weight[frame.index] == 0]):
-                notes.append(f"left out {naming(idle, frame.index.name or 'row')}: weight 0")
-                frame = frame.drop(idle)
-            weight = weight[frame.index].reset_index(drop=True)
+        frame = _rows_that_count(frame, target, weight, notes)
         if frame.empty:
             raise InputError(f"{table.source}: the target {target!r} is empty in every row")
+        weight = None if weight is None else weight[frame.index].reset_index(drop=True)
         frame = frame.reset_index(drop=True)
         may_be_classes = not table.declares_types and target not in reading.numeric
         if has_classes := may_be_classes and _has_two_numbers(frame[target]):
@@ -110,10 +91,12 @@ class Dataset:
 
     @property
     def is_classification(self) -> bool:
+        """Whether the target holds classes."""
         return self.y.dtype.kind not in "fiu"
 
     @property
     def measure(self) -> str:
+        """The error by which models of it are compared."""
         return "log_loss" if self.is_classification else "half_mse"
 
     def with_classes(self) -> Self:
@@ -162,12 +145,60 @@ class Dataset:
         return hashlib.sha256(repr(list(frame.columns)).encode() + cells).hexdigest()
 
     def take(self, rows: NDArray[np.intp]) -> "Dataset":
+        """The rows at these positions."""
         X, y = self.X.iloc[rows], self.y.iloc[rows]
         weight = None if self.weight is None else self.weight.iloc[rows]
         return Dataset(self.name, X, y, spelling=self.spelling, weight=weight)
 
     def __len__(self) -> int:
         return len(self.y)
+
+
+def _reasons_to_leave_out(
+    frame: pd.DataFrame, table: Table, target: str, reading: Reading
+) -> dict[str, str]:
+    """For each column that is no input and not the target. Naming a column's type keeps it."""
+    kept = {*reading.nominal, *reading.numeric}
+    reasons = {column: None if column in kept else why_useless(frame[column]) for column in frame}
+    why = reasons.pop(target)
+    if why and frame[target].dtype.kind not in "fiu" and not table.declares_types:
+        raise InputError(
+            f"{table.source}: {target!r} is no target, for {why}: "
+            "if these are classes, give --nominal"
+        )
+    other_outputs = table.outputs if target in table.outputs else ()
+    for column in reasons:
+        if column in other_outputs or (table.inputs and column not in table.inputs + table.outputs):
+            reasons[column] = "the file does not list it as an input"
+        elif column in reading.drop:
+            reasons[column] = "as asked"
+    return {column: why for column, why in reasons.items() if why}
+
+
+def _require_readable(table: Table, inputs: list[str], target: str, reading: Reading) -> None:
+    for column in *inputs, target:
+        require_one_type(table, column)
+    for column in reading.numeric:
+        if table.frame[column].dtype.kind not in "fiu":
+            raise InputError(f"{table.source}: column {column!r} does not hold numbers")
+    if target not in reading.numeric:
+        require_no_code(table, target)
+
+
+def _rows_that_count(
+    frame: pd.DataFrame, target: str, weight: pd.Series | None, notes: list[str]
+) -> pd.DataFrame:
+    """Those with a target, and with no weight of 0. It tells of the others in `notes`."""
+    unit = frame.index.name or "row"
+    if len(unlabelled := frame.index[frame[target].isna()]):
+        notes.append(f"left out {naming(unlabelled, unit)}: no target")
+        frame = frame.drop(unlabelled)
+    if weight is not None:
+        notes.append(f"rows are weighted by {weight.name!r}")
+        if len(idle := frame.index[weight[frame.index] == 0]):
+            notes.append(f"left out {naming(idle, unit)}: weight 0")
+            frame = frame.drop(idle)
+    return frame
 
 
 def _has_two_numbers(y: pd.Series) -> bool:

@@ -17,10 +17,23 @@ if TYPE_CHECKING:
 
 
 def load_dataset(source: PathLike, *, target: str | None = None, **options: Any) -> "Dataset":
-    """Read `keel:NAME`, `example:NAME`, a file, or a folder or zip of KEEL folds.
+    """Read a table as inputs `X` and a target `y`. `describe()` tells what was made of it.
 
-    The options are `sheet`, `header`, `delimiter`, `decimal`, `missing`, `nominal`, `numeric`,
-    `drop`, `time_format` and `weight`.
+    Options are needed only where the file leaves doubt, and an `InputError` then names the one.
+
+    Parameters
+    ----------
+    source : A text table, a workbook, a Parquet, KEEL or ARFF file; a folder or zip of KEEL folds;
+        `keel:NAME`, which is downloaded once; or `example:` diabetes, friedman, iris or wine.
+    target : A column's name, or its position as text. By default the file's own, or the last.
+    sheet : That of a workbook.
+    header : The line of the column names, or 0 if there are none.
+    delimiter, decimal : What separates cells, and the decimal mark.
+    missing : More spellings of an empty cell.
+    nominal, numeric : Columns to take as levels, or as numbers, whatever they look like.
+    drop : Columns to leave out.
+    time_format : How dates are written, such as "%d/%m/%Y", for a split by time.
+    weight : The column that says how much each row counts.
     """
     from evofuzzy.data.dataset import Dataset
 
@@ -70,7 +83,7 @@ def _open(source: str, reading: Reading) -> "Table | KeelFiles":
 
             return read_workbook(path, reading)
         case ".parquet" | ".pq":
-            from evofuzzy.data.sheets.workbooks import read_parquet
+            from evofuzzy.data.parquet import read_parquet
 
             return read_parquet(path, reading)
     text = Text.read(path, source)

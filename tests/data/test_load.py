@@ -193,3 +193,9 @@ def test_a_split_by_group_keeps_groups_whole():
     assert all(set(train.y).isdisjoint(test.y) for train, test in data.folds("group:site"))
     with pytest.raises(ef.InputError, match="1 groups are too few"):
         data.folds("group:x")
+
+
+def test_the_weights_may_be_named_as_numeric(tmp_path):
+    (tmp_path / "t.csv").write_text("x,count,y\n1,2,3.5\n2,1,4\n3,5,7\n")
+    data = ef.load_dataset(tmp_path / "t.csv", weight="count", numeric=["count"])
+    assert (list(data.X), data.weight.tolist()) == (["x"], [2, 1, 5])

@@ -58,9 +58,8 @@ class KeelFiles:
         }
         self._variant, self._n_folds = min(partitions, key=lambda p: (p[0], -p[1]), default=("", 0))
         self._notes: list[str] = []
-        if self._variant or len({found["partition"] for found in folds.values()}) > bool(
-            partitions
-        ):
+        n_unused = len({found["partition"] for found in folds.values()}) - bool(partitions)
+        if self._variant or n_unused:
             used = f"{self._stem}-{self._n_folds}{self._variant}" if partitions else "none"
             self._notes.append(f"of the partitions here, the folds use {used}")
 

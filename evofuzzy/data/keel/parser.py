@@ -14,7 +14,7 @@ from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake, require_wid
 from evofuzzy.errors import InputError
 from evofuzzy.levels import Spelling
 
-MISSING = ["?", "<null>"]
+_MISSING_IN_KEEL = ["?", "<null>"]
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _KEYWORD = re.compile(r"@([a-z]+)\s*(.*)", re.IGNORECASE)
@@ -151,7 +151,7 @@ def _parse_rows(
         cells, lines = cells.filter(is_row), lines[is_row]
     if not len(lines):
         raise InputError(f"{source}: it has no rows")
-    missing, columns = [*MISSING, *reading.missing], {}
+    missing, columns = [*_MISSING_IN_KEEL, *reading.missing], {}
     for (name, levels), column in zip(header.levels.items(), cells.columns, strict=True):
         values = _typed(column.fill_null(""), name, levels, missing, lines, source)
         columns[name] = values if levels is not None else adjusted(values, reading)

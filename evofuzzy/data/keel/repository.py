@@ -13,7 +13,7 @@ import pooch
 from evofuzzy.data.keel.folders import KeelFiles, read_folder, read_zip
 from evofuzzy.data.table import Reading
 from evofuzzy.errors import InputError
-from evofuzzy.files import replacing
+from evofuzzy.files import write_bytes
 
 KEEL_URL = "https://sci2s.ugr.es/keel/dataset/data"
 PUBLISHED_FOLDS = {"regression": 5, "classification": 10}
@@ -68,7 +68,7 @@ def _download(name: str, folder: Path) -> dict[str, bytes]:
 
 
 def _folds(partition: str, whole: dict[str, bytes]) -> dict[str, bytes]:
-    """None unless they are sound. The server has many ways to say that it has none."""
+    """The files of the folds, or none unless they are sound. A server has many ways to refuse."""
     with suppress(InputError, OSError):
         files = _fetch(f"{_base()}/{partition}")
         if KeelFiles(partition, whole | files, Reading()).folds:
@@ -80,8 +80,7 @@ def _add_folds(folder: Path) -> None:
     with suppress(OSError):  # the folder may be read-only, or another process quicker
         if files := _folds((folder / _AWAITED).read_text(), read_folder(folder)):
             for name, content in files.items():
-                with replacing(folder / name) as draft:
-                    draft.write_bytes(content)
+                write_bytes(folder / name, content)
             (folder / _AWAITED).unlink()
 
 

@@ -58,11 +58,8 @@ def find_layout(
     if cells[0] == "#" and len(cells) == body.n_cells + 1:  # as NumPy writes a header
         cells = cells[1:]
     if _extent(rows[0]) > len(cells):
-        labels = [row[0] for row in rows if row != cells]
-        are_labels = len(set(labels)) == len(labels) and all(
-            label.isdecimal() or not NUMERAL.match(label) for label in labels
-        )
-        if not (may_name_rows and are_labels and body.n_cells == len(cells) + 1):
+        is_one_short = body.n_cells == len(cells) + 1
+        if not (may_name_rows and is_one_short and _have_labels(rows, cells)):
             cause = f"{_extent(rows[0])} values under {len(cells)} names"
             raise mistake(source, first, f"{cause}: name every column, or give --delimiter")
         cells = ["", *cells]
@@ -75,6 +72,13 @@ def find_layout(
         if count > 1:
             raise mistake(source, header, f"two columns are named {name!r}")
     return Layout(names, header, first, above, tuple(notes))
+
+
+def _have_labels(rows: list[list[str]], header: list[str]) -> bool:
+    """Whether each row begins with a name or a count of its own."""
+    labels = [row[0] for row in rows if row != header]
+    are_distinct = len(set(labels)) == len(labels)
+    return are_distinct and all(label.isdecimal() or not NUMERAL.match(label) for label in labels)
 
 
 class _Body:
@@ -108,14 +112,14 @@ class _Body:
             return "number" if (found["word"] or found["suffix"]) in self._units else "word"
         return "number" if LIMIT.fullmatch(cell) else "word"
 
-    def fit(self, cells: list[str]) -> tuple[int, int]:
+    def count_fitting(self, cells: list[str]) -> tuple[int, int]:
         """In the columns of numbers or times: how many cells belong there, and how many do not."""
         kinds = [(self.kind(cells[i]), kind) for i, kind in self.kinds.items() if i < len(cells)]
         fits = [found == expected for found, expected in kinds if found]
         return sum(fits), len(fits) - sum(fits)
 
     def is_row(self, cells: list[str]) -> bool:
-        fitting, misfitting = self.fit(cells)
+        fitting, misfitting = self.count_fitting(cells)
         return not misfitting and 2 * fitting > len(self.kinds) and len(cells) >= self.width
 
     def has_level(self, cells: list[str]) -> bool:
@@ -123,7 +127,7 @@ class _Body:
 
     def is_caption(self, cells: list[str]) -> bool:
         """Such as a line of units: it has words, and nothing that a row would have."""
-        fitting, misfitting = self.fit(cells)
+        fitting, misfitting = self.count_fitting(cells)
         ones = cells.count("1")  # the unit of a ratio
         return fitting <= ones < misfitting and not self.has_level(cells)
 
@@ -135,7 +139,7 @@ class _Body:
 
     def is_text(self, cells: list[str]) -> bool:
         """Whether it has words where numbers belong, or else nothing that a row with gaps has."""
-        fitting, misfitting = self.fit(cells)
+        fitting, misfitting = self.count_fitting(cells)
         has_gaps = any(cell and cell in self._missing for cell in cells)
         return bool(misfitting) or not (fitting or has_gaps or self.has_level(cells))
 
@@ -157,9 +161,11 @@ def _find_header(lines: Lines, body: _Body, source: str) -> int:
     most = max((body.n_names(lines[number]) for number in worded), default=0)
     # A line of units comes right below the names, whereas a blank line sets off a preamble.
     best = [number for number in worded if body.n_names(lines[number]) == most]
-    best = [number for number in best if body.fit(lines[number])[1]] or best
+    best = [number for number in best if body.count_fitting(lines[number])[1]] or best
     header = next((n for n in best if set(range(n, best[-1])) <= set(lines)), 0)
-    fitting, misfitting = body.fit(lines.get(header, []))
+    # Ask the user if that line is as much like a row; or if it names half of the columns or
+    # fewer, and the first row looks like names.
+    fitting, misfitting = body.count_fitting(lines.get(header, []))
     doubtful = header if fitting >= max(misfitting, 1) else 0
     if 2 * most <= body.width and len(above) < len(lines):
         first, *below = list(lines)[len(above) :]
@@ -181,6 +187,8 @@ def _may_be_names(cells: list[str], rows: list[list[str]], body: _Body) -> bool:
         is_even = len(numbers) > 2 and len(steps) == 1
         return len(numbers) == len(body.kinds) and 0 not in steps and (are_years or is_even)
 
+    # Either its numbers rise and its words are none of the levels that rows repeat, or its
+    # numbers count off as few rows' do.
     repeat = [min(counts.values()) > 1 for counts in body.levels.values()]
     recurs = any(row[i : i + 1] == [cells[i]] for row in rows for i in body.levels)
     is_unlike = bool(repeat) and all(repeat) and not recurs
@@ -192,4 +200,5 @@ def _may_be_names(cells: list[str], rows: list[list[str]], body: _Body) -> bool:
 
 
 def _extent(cells: list[str]) -> int:
+    """The number of cells up to the last that is filled."""
     return max((place + 1 for place, cell in enumerate(cells) if not is_blank(cell)), default=0)

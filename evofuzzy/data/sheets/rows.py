@@ -31,9 +31,8 @@ def tabulate(
     for place, count in sorted(_ragged(grid, width).items()):
         if is_row[place] or (count > width and place not in asides):
             cause = f"{count} values, where the table has {width} columns"
-            cause += f": if a table starts here, give --header {grid.lines[place]}" * (
-                place - 1 in empty
-            )
+            if place - 1 in empty:
+                cause += f": if a table starts here, give --header {grid.lines[place]}"
             raise mistake(source, grid.lines[place], cause)
     cells, lines = grid.cells.slice(0, end), grid.lines[:end]
     if not is_row[:end].all():
@@ -65,33 +64,39 @@ def _ragged(grid: Grid, width: int) -> dict[int, int]:
 
 
 def _not_rows(cells: pa.Table, layout: Layout) -> tuple[list[int], list[int]]:
-    """The places of the empty lines; and of the remarks, and the headers of stacked tables.
-
-    A lone text may be a row that was cut short. It is a remark only if it is marked as one, or
-    heads a stacked table, or is set off below the last row.
-    """
+    """The places of the empty lines; and of the remarks, and the headers of stacked tables."""
     width, n_lines = cells.num_columns, len(cells)
     headers = {(*line, *[""] * width)[:width] for line in layout.above.values()}
     cells = cells.append_column("place", pa.array(np.arange(n_lines)))
-    for place in reversed(range(width > 1, width)):  # this leaves few lines to look at
+    # Past the first column, such a line has only empty cells or a header's. That leaves few.
+    for place in reversed(range(width > 1, width)):
         texts = pa.array(["", None, *(header[place] for header in headers)])
         cells = cells.filter(pc.is_in(pc.utf8_trim(cells[place], BLANK), texts))
-    empty, asides, lone = set(), set(), {}
+    empty, repeated, lone = set(), set(), {}
     for *texts, place in zip(*cells.to_pydict().values(), strict=True):
         first, *rest = line = tuple((text or "").strip(BLANK) for text in texts)
         if not any(line):
             empty.add(place)
         elif line in headers:
-            asides.add(place)
+            repeated.add(place)
         elif not (any(rest) or NUMERAL.match(first) or LIKE_A_TIME.fullmatch(first)):
             lone[place] = first
-    footer = n_lines
-    while footer - 1 in empty or footer - 1 in asides or footer - 1 in lone:
-        footer -= 1
-    footer = min((place for place in empty if place >= footer), default=n_lines)
-    heads = set(asides)
+    return sorted(empty), sorted(repeated | _remarks(lone, empty, repeated, n_lines))
+
+
+def _remarks(lone: dict[int, str], empty: set[int], headers: set[int], n_lines: int) -> set[int]:
+    """A text that is alone on its line may be a row that was cut short. It is a remark only if it
+    is marked as one, or heads a stacked table, or is set off below the last row."""
+    end_of_rows = n_lines
+    while end_of_rows - 1 in empty or end_of_rows - 1 in headers or end_of_rows - 1 in lone:
+        end_of_rows -= 1
+    footer = min((place for place in empty if place >= end_of_rows), default=n_lines)
+    heads = set(headers)
     for place in sorted([*empty, *lone], reverse=True):
         if place + 1 in heads and (place in empty or place - 1 in empty or " " in lone[place]):
             heads.add(place)
-    marked = {place for place, text in lone.items() if text.startswith(("# ", "//", "```"))}
-    return sorted(empty), sorted(asides | marked | {p for p in lone if p > footer or p in heads})
+    return {
+        place
+        for place, text in lone.items()
+        if text.startswith(("# ", "//", "```")) or place in heads or place > footer
+    }

@@ -70,64 +70,77 @@ def _labelled_as_totals(texts: pd.DataFrame) -> NDArray[np.bool_]:
 
 def _totals(frame: pd.DataFrame, texts: pd.DataFrame, labelled: NDArray[np.bool_]) -> Iterator[int]:
     """The places of subtotals, of statistics below the rows, and of a total above or below them."""
-    columns = [
-        (cells if cells.dtype.kind == "f" else pd.to_numeric(cells, errors="coerce")).to_numpy(
-            float
-        )
-        for _, cells in frame.items()
-        if cells.dtype != "category"
-    ]
-
-    def agreement(place: int, rows: Any, statistics: Sequence[Statistic] = (np.sum,)) -> float:
-        """The share of a row's numbers that are one of these statistics of some rows."""
-        pairs = ((values[place], values[rows]) for values in columns if np.isfinite(values[place]))
-        agree = [_is_among(value, others, statistics) for value, others in pairs]
-        return sum(agree) / max(len(agree), 1)
-
-    def is_new(place: int, rows: Any) -> bool:
-        """A real row would share a level with some other."""
-        return not any((cells.iloc[rows] == cells.iloc[place]).any() for _, cells in texts.items())
-
-    def outliers(place: int, rows: Any) -> list[Column]:
-        return [values for values in columns if _stands_out(values[place], values[rows])]
-
-    def is_bare_total(place: int, rows: Any) -> bool:
-        """With no label, it must also stand out in a column that it is the sum of."""
-        sums = (_is_among(v[place], v[rows], [np.sum]) for v in outliers(place, rows))
-        return any(sums) and agreement(place, rows, _IN_TOTALS) > 0.5
-
-    def is_out_of_date(place: int, rows: Any) -> bool:
-        """A total that no longer adds up still stands out in most of its numbers."""
-        return 2 * len(outliers(place, rows)) >= max(sum(np.isfinite(v[place]) for v in columns), 1)
-
-    # Rows with no text are subtotals if each of them sums the rows since the one before.
-    blank = np.flatnonzero(texts.isna().all(axis=1) if texts.shape[1] else [])
-    starts = np.append(0, blank + 1)[:-1]
-    groups = np.column_stack([starts, blank])[blank > starts + 1]
-    if len(groups) > 1 and all(agreement(end, slice(start, end)) > 0.5 for start, end in groups):
-        labelled = labelled | np.isin(np.arange(len(frame)), blank)
-
-    end = len(frame)
+    numbers = _Numbers(frame)
+    labelled = labelled | _blank_subtotals(numbers, texts)
+    end = len(frame)  # of the rows above any that are called a statistic
     while end and _named_statistics(texts.iloc[end - 1]):
         end -= 1
     if end > LEAST_ROWS and not labelled.any():
-        if is_bare_total(0, slice(1, end)):
-            yield 0
-        last = range(max(end - MOST_BARE_ROWS, LEAST_ROWS), end)
-        if bare := next((place for place in last if is_bare_total(place, slice(place))), 0):
-            yield from (p for p in range(bare, end) if agreement(p, slice(bare), _IN_TOTALS) > 0.5)
+        yield from _bare_totals(numbers, end)
     ordinary, start = np.flatnonzero(~labelled[:end]), 0
     for place in [*np.flatnonzero(labelled[:end]), *range(end, len(frame))]:
         is_apart = place >= end or not place
-        is_odd = is_apart and len(ordinary) >= LEAST_ROWS and is_new(place, ordinary)
+        is_odd = is_apart and len(ordinary) >= LEAST_ROWS and _is_new(texts, place, ordinary)
         if labelled[place]:
             sections = [slice(start, place), *[ordinary] * bool(is_apart or start == place)]
-            adds_up = any(agreement(place, rows) > 0.5 for rows in sections)
-            if adds_up or (is_odd and is_out_of_date(place, ordinary)):
+            adds_up = any(numbers.agree(place, rows) for rows in sections)
+            if adds_up or (is_odd and numbers.is_out_of_date(place, ordinary)):
                 yield place
-        elif is_odd and agreement(place, ordinary, _named_statistics(texts.iloc[place])) > 0.5:
+        elif is_odd and numbers.agree(place, ordinary, _named_statistics(texts.iloc[place])):
             yield place
         start = place + 1
+
+
+class _Numbers:
+    """A table's numeric columns. Each method sets the row at `place` beside some other `rows`."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        numeric = (cells for _, cells in frame.items() if cells.dtype != "category")
+        parsed = (c if c.dtype.kind == "f" else pd.to_numeric(c, errors="coerce") for c in numeric)
+        self._columns: list[Column] = [cells.to_numpy(float) for cells in parsed]
+
+    def agree(self, place: int, rows: Any, statistics: Sequence[Statistic] = (np.sum,)) -> bool:
+        """Whether most of its numbers are one of these statistics of theirs."""
+        filled = self._filled(place)
+        return 2 * sum(_is_among(v[place], v[rows], statistics) for v in filled) > len(filled)
+
+    def is_bare_total(self, place: int, rows: Any) -> bool:
+        """With no label, it must also stand out in a column that it is the sum of."""
+        sums = (_is_among(v[place], v[rows], [np.sum]) for v in self._outlying(place, rows))
+        return any(sums) and self.agree(place, rows, _IN_TOTALS)
+
+    def is_out_of_date(self, place: int, rows: Any) -> bool:
+        """A total that no longer adds up still stands out in most of its numbers."""
+        return 2 * len(self._outlying(place, rows)) >= max(len(self._filled(place)), 1)
+
+    def _filled(self, place: int) -> list[Column]:
+        return [values for values in self._columns if np.isfinite(values[place])]
+
+    def _outlying(self, place: int, rows: Any) -> list[Column]:
+        return [values for values in self._columns if _stands_out(values[place], values[rows])]
+
+
+def _blank_subtotals(numbers: _Numbers, texts: pd.DataFrame) -> NDArray[np.bool_]:
+    """Rows with no text are subtotals if each of them sums the rows since the one before."""
+    blank = np.flatnonzero(texts.isna().all(axis=1) if texts.shape[1] else [])
+    starts = np.append(0, blank + 1)[:-1]
+    groups = np.column_stack([starts, blank])[blank > starts + 1]
+    add_up = len(groups) > 1 and all(numbers.agree(end, slice(start, end)) for start, end in groups)
+    return np.isin(np.arange(len(texts)), blank if add_up else [])
+
+
+def _bare_totals(numbers: _Numbers, end: int) -> Iterator[int]:
+    """Totals without a label: the first row, or some of the last before `end`."""
+    if numbers.is_bare_total(0, slice(1, end)):
+        yield 0
+    last = range(max(end - MOST_BARE_ROWS, LEAST_ROWS), end)
+    if first := next((place for place in last if numbers.is_bare_total(place, slice(place))), 0):
+        yield from (p for p in range(first, end) if numbers.agree(p, slice(first), _IN_TOTALS))
+
+
+def _is_new(texts: pd.DataFrame, place: int, rows: Any) -> bool:
+    """A real row would share a level with some other."""
+    return not any((cells.iloc[rows] == cells.iloc[place]).any() for _, cells in texts.items())
 
 
 def _named_statistics(cells: pd.Series) -> list[Statistic]:

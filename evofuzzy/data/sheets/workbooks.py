@@ -1,4 +1,4 @@
-"""Workbooks and Parquet files."""
+"""Excel's and OpenDocument's workbooks."""
 
 import zipfile
 from collections.abc import Iterator
@@ -12,11 +12,11 @@ import pandas as pd
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from evofuzzy.data.cells import decimal_mark, is_blank, table_of
+from evofuzzy.data.cells import decimal_mark, is_blank
 from evofuzzy.data.grid import Grid, grid_of
 from evofuzzy.data.sheets.layout import HEAD_ROWS, find_layout
 from evofuzzy.data.sheets.rows import tabulate
-from evofuzzy.data.table import Reading, Table, require_small, require_width
+from evofuzzy.data.table import Reading, Table, require_small
 from evofuzzy.errors import InputError
 from evofuzzy.levels import level_name
 
@@ -57,23 +57,13 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     return replace(table, spelling=replace(table.spelling, decimal=mark))
 
 
-def read_parquet(path: Path, reading: Reading) -> Table:
-    try:
-        frame = pd.read_parquet(path)
-    except (ValueError, OSError) as error:
-        raise InputError(f"{path}: not a readable Parquet file ({type(error).__name__})") from None
-    require_width(frame.shape[1], str(path))
-    frame = frame.reset_index(drop=not any(frame.index.names)).rename(columns=str)
-    return table_of(frame, reading, str(path))
-
-
 def _text(cell: object, mark: str) -> str:
     text = level_name(cell).strip()
     return text.replace(".", mark) if isinstance(cell, float) else text
 
 
 def _rows(path: Path, reading: Reading) -> tuple[list[list[Any]], tuple[str, ...]]:
-    """And a note, if there were other sheets."""
+    """The sheet's cells, with merged ones filled in; and a note, if there were other sheets."""
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             require_small(sum(entry.file_size for entry in archive.infolist()), str(path))
