@@ -55,7 +55,9 @@ class _DataOptions(_Strict):
     time_format: str | None = None
 
 
-class Source(_DataOptions):
+class DataEntry(_DataOptions):
+    """One set of the list `data`."""
+
     source: str
     name: str | None = None
     settings: _Settings = {}
@@ -77,7 +79,7 @@ class Variant(_Strict):
 class Config(_DataOptions):
     """Its own data options hold for each set that has none of its own."""
 
-    data: list[str | Source] = []
+    data: list[str | DataEntry] = []
     methods: list[str] = []
     method: dict[str, Variant] = {}
     settings: _Settings = {}
@@ -86,13 +88,15 @@ class Config(_DataOptions):
     folder: Path | None = None
     """Where the user's modules lie: by default, beside the file."""
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[DataEntry]:
         if not self.data:
             raise InputError("name some data, as arguments or in a --config file")
         shared = self.model_dump(include=set(_DataOptions.model_fields))
-        given = (each if isinstance(each, Source) else Source(source=each) for each in self.data)
+        given = (
+            each if isinstance(each, DataEntry) else DataEntry(source=each) for each in self.data
+        )
         return [
-            Source.model_validate(shared | each.model_dump(exclude_none=True)) for each in given
+            DataEntry.model_validate(shared | each.model_dump(exclude_none=True)) for each in given
         ]
 
     def chosen_methods(
@@ -116,6 +120,7 @@ class Config(_DataOptions):
 
 
 def _takers(setting: str, methods: Mapping[str, Method]) -> list[str]:
+    """The methods that have a setting. Knowledge goes to additive rules alone, if they are here."""
     takers = [name for name, method in methods.items() if setting in method.setting_names]
     if not takers:
         raise InputError(f"none of {', '.join(methods)} has a setting {setting!r}")
@@ -124,20 +129,17 @@ def _takers(setting: str, methods: Mapping[str, Method]) -> list[str]:
 
 def read_config(path: Path | None, flags: Mapping[str, Any]) -> Config:
     """Flags that were given take the place of the file's entries. Settings add to the file's."""
-    config = Config()
+    config, entries = Config(), []
     if path is not None:
         config = _checked(read_toml(path), f"{path}: ")
-        beside = [_beside(path, each) for each in config.data]
-        folder = path.parent / (config.folder or "")
-        config = config.model_copy(update={"data": beside, "folder": folder})
+        config = config.model_copy(update={"folder": path.parent / (config.folder or "")})
+        entries = [_beside(path, each) for each in config.data]
     given = {key: value for key, value in flags.items() if value not in (None, [], {})}
     flagged = given.get("settings", {})
-    own = {key: value for key, value in given.items() if key in _DataOptions.model_fields}
+    # A set's own entries would otherwise win over the flags.
+    options = {key: value for key, value in given.items() if key in _DataOptions.model_fields}
     data = [
-        each.model_copy(update=own | {"settings": each.settings | flagged})
-        if isinstance(each, Source)
-        else each
-        for each in config.data
+        each.model_copy(update=options | {"settings": each.settings | flagged}) for each in entries
     ]
     settings = config.settings | flagged
     return _checked(dict(config) | {"data": data} | given | {"settings": settings}, "")
@@ -157,9 +159,9 @@ def _checked(entries: Mapping[str, Any], origin: str) -> Config:
         raise InputError(f"{origin}{first_problem(error.errors())}") from None
 
 
-def _beside(config_file: Path, given: str | Source) -> Source:
+def _beside(config_file: Path, given: str | DataEntry) -> DataEntry:
     """A path in a file is relative to that file."""
-    entry = given if isinstance(given, Source) else Source(source=given)
+    entry = given if isinstance(given, DataEntry) else DataEntry(source=given)
     if entry.source.startswith(("keel:", "example:")):
         return entry
     return entry.model_copy(update={"source": str(config_file.parent / entry.source)})

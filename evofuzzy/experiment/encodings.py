@@ -27,9 +27,6 @@ class Encoded(NamedTuple):
     """For rows to predict."""
 
 
-Encoding = Callable[[Dataset], Encoded]
-
-
 def as_numbers(train: Dataset) -> Encoded:
     """Filled and standardised numbers, and a 0/1 column for every level."""
     return _numbers(train.X, sparse_below=0.0, mark_missing=False)

@@ -32,7 +32,10 @@ class Method:
         return not self.classifier and bool(is_classifier(self.build()))
 
     def for_data(self, data: Dataset, name: str, *, mixed: bool = False) -> "Method":
-        """In a `mixed` experiment, a setting may be meant for the other kind of target."""
+        """The method for this data's kind of target, or an error that calls it `name`.
+
+        In a `mixed` experiment, a setting may be meant for the other kind, and is left out.
+        """
         if self.classifier:
             own = self.for_target(classes=data.is_classification)
             if mixed:
@@ -194,7 +197,7 @@ _PACKAGES = {"cubist": "cubist", "interpret": "interpret-core"}
 METHODS = LEARNERS | BASELINES
 DEFAULT_METHODS = ("additive", "memetic", "ha-paes", "linear", "tree", "boosting")
 DEFAULT_CLASSIFIERS = ("additive", "weighted-rules", "linear", "tree", "boosting")
-"""What an experiment compares."""
+"""What an experiment compares, if it names no methods."""
 KNOWLEDGE = "monotonic_cst", "vocabulary", "rules", "loss"
 """Settings of additive rules. Other methods have some of these names, for other values."""
 
@@ -206,7 +209,7 @@ def find(name: str, among: Mapping[str, Method] = METHODS) -> Method:
 
 
 def _resolved(key: str, value: Any) -> Any:
-    """Text can only name an estimator or a model: by its method, or by its file."""
+    """Flags and config files hold only text, so they name a model by its method or its file."""
     if key == "seed_models" and isinstance(value, str | list):
         names = value.split(",") if isinstance(value, str) else value
         return [_model(str(name).strip()) for name in names]

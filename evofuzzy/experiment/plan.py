@@ -14,7 +14,7 @@ from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.load import load_dataset
 from evofuzzy.errors import InputError
 from evofuzzy.experiment.code import library_digests, our_digest
-from evofuzzy.experiment.config import Config, Source
+from evofuzzy.experiment.config import Config, DataEntry
 from evofuzzy.experiment.methods import Method
 from evofuzzy.formats.model_file import to_json
 from evofuzzy.fuzzy.front import Front
@@ -85,7 +85,7 @@ def library_versions() -> dict[str, str]:
     return {name: version(name) for name in _LIBRARIES}
 
 
-def load_sets(config: Config) -> list[tuple[Dataset, Source]]:
+def load_sets(config: Config) -> list[tuple[Dataset, DataEntry]]:
     sets = [
         (load_dataset(each.source, target=each.target, **each.reading), each)
         for each in config.sources()
@@ -97,7 +97,7 @@ def load_sets(config: Config) -> list[tuple[Dataset, Source]]:
     return sets
 
 
-def plan_tasks(config: Config, sets: list[tuple[Dataset, Source]]) -> Iterator[Task]:
+def plan_tasks(config: Config, sets: list[tuple[Dataset, DataEntry]]) -> Iterator[Task]:
     mixed = len({data.is_classification for data, _ in sets}) > 1
     for data, source in sets:
         name, measure = source.name or data.name, data.measure

@@ -16,7 +16,7 @@ from evofuzzy.errors import InputError
 from evofuzzy.experiment.lock import locked
 from evofuzzy.experiment.plan import Cell
 from evofuzzy.experiment.scores import Trial
-from evofuzzy.files import replacing
+from evofuzzy.files import write_bytes
 from evofuzzy.formats.model_file import from_json, to_json
 from evofuzzy.formats.readable import compressed
 from evofuzzy.formats.versioned import Versioned
@@ -50,6 +50,7 @@ _PLAN, _RESULT = Versioned(_Plan, "plan", 1), TypeAdapter(Result)
 
 
 def pack(result: Result, front: Front | None = None) -> bytes:
+    """A cell's zip. A worker makes it, and hands it to the process that holds the folder."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("result.json", _RESULT.dump_json(result))
@@ -62,24 +63,24 @@ def pack(result: Result, front: Front | None = None) -> bytes:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._plan = folder / "plan.json"
 
     def cells(self) -> tuple[Cell, ...]:
-        path = self.folder / "plan.json"
-        if not path.is_file():
+        if not self._plan.is_file():
             raise InputError(f"{self.folder}: no experiment is stored here (it has no plan.json)")
-        return _PLAN.read(path).cells
+        return _PLAN.read(self._plan).cells
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other runs out of a folder that is empty or holds an experiment."""
-        if (products := self._products()) and not (self.folder / "plan.json").exists():
+        if (products := self._products()) and not self._plan.exists():
             raise InputError(f"{products[0]} is not from an experiment: choose another --out")
         with locked(self.folder):
             yield
 
     def begin(self, cells: Sequence[Cell]) -> Path | None:
         """Store the plan. Results that it would not contain move to a folder, which is returned."""
-        earlier = self.cells() if (self.folder / "plan.json").exists() else None
+        earlier = self.cells() if self._plan.exists() else None
         aside = None
         if earlier and not set(earlier) <= set(cells):
             aside = next(p for n in count(1) if not (p := self.folder / f"earlier-{n}").exists())
@@ -91,14 +92,11 @@ class Store:
             for path in reversed(self._products()):
                 path.rename(aside / path.name)
         if earlier != tuple(cells):
-            _PLAN.write(
-                self.folder / "plan.json", _Plan("evofuzzy-experiment", _PLAN.version, tuple(cells))
-            )
+            _PLAN.write(self._plan, _Plan("evofuzzy-experiment", _PLAN.version, tuple(cells)))
         return aside
 
     def write(self, cell: Cell, packed: bytes) -> None:
-        with replacing(self.path(cell)) as draft:
-            draft.write_bytes(packed)
+        write_bytes(self.path(cell), packed)
 
     def result(self, cell: Cell) -> Result:
         """A cell that is missing or damaged counts as not yet run."""

@@ -85,8 +85,11 @@ def _is_time_by_shape(cells: pd.Series) -> bool:
     return False
 
 
-def require_one_count(others: pd.DataFrame, values: pd.DataFrame) -> None:
-    """Without times, several series show as labels that each have a count, such as `day`, once."""
+def require_one_series_of_rows(others: pd.DataFrame, values: pd.DataFrame) -> None:
+    """`require_one_series`, where there are no times. A count such as `day` stands in for them.
+
+    Only a label that has each count once can name a series.
+    """
     texts = others.select_dtypes(exclude="number")
     for name in others.select_dtypes("number"):
         if _NAMED_AS_TIME.fullmatch(str(name)):

@@ -22,6 +22,9 @@ from evofuzzy.levels import Spelling, finder, folded_level, matching
 
 Result = TypeVar("Result")
 
+RUNAWAY = 1e100
+"""An unstable model's forecasts grow without limit. A run ends where they pass this."""
+
 
 @dataclass(frozen=True)
 class _File:
@@ -43,9 +46,15 @@ _FORMAT = Versioned(_File, "forecaster file", VERSION)
 
 @dataclass(frozen=True)
 class Forecaster:
-    """`model` is any fitted regressor, or a `RuleSystem`, over the inputs of `recipe.table`.
+    """A model of a series: a regressor on its earlier values, run forward on its own forecasts.
 
-    For several series it is a dict of them, and results are indexed by series and then by time.
+    Make one with `Forecaster.fit` or `Forecaster.load`.
+
+    Attributes
+    ----------
+    recipe : Which columns and lags predict the target, and over what period.
+    model : Any fitted regressor, or a `RuleSystem`, over inputs such as `load(t-1)`. For several
+        series it is a dict of them, and results are indexed by series and then by time.
     """
 
     recipe: Recipe
@@ -63,7 +72,18 @@ class Forecaster:
         series: str | None = None,
         **recipe: Any,
     ) -> Self:
-        """`series` is the column that tells several apart. Other keywords are those of `Recipe`."""
+        """Fit a copy of any scikit-learn regressor to forecast the column `target`.
+
+        Parameters
+        ----------
+        series : The column that tells several series apart. Each gets a model of its own.
+        time : The column of times. Without it, rows are taken as evenly spaced.
+        time_format : How its dates are written, where that is ambiguous.
+        period : Readings are averaged over this, such as "3h" or "month". By default their step.
+        lags : How many earlier periods to use. By default 1.
+        inputs : Further columns, of which only the past is known.
+        known : Further columns whose future is given, such as a weather forecast.
+        """
         from sklearn.base import clone  # slow to import, and forecasting does not need it
 
         readings = in_pandas(readings)
@@ -108,21 +128,12 @@ class Forecaster:
                 series.index[0], periods=len(index), freq=series.index.freq, name=recipe.time
             )
         series = series.reindex(index)
-        if start < recipe.lags:
-            raise InputError(
-                f"a forecast needs the last {recipe.lags} periods of {recipe.target!r}"
-            )
-        for name in recipe.columns:
-            needed = series[name].iloc[
-                start - recipe.lags : None if name in recipe.known else start
-            ]
-            if needed.isna().any():
-                raise InputError(f"the forecast needs {name!r} at {needed.isna().idxmax()}")
+        _require_readings(recipe, series, start)
         (path,) = free_run(recipe, self.model.predict, series, np.array([start]), horizon)
         return pd.Series(path, index[start:], name="prediction")
 
     def save(self, path: PathLike) -> None:
-        """Only rule models can be saved."""
+        """Write it as JSON, for `load`. Only rule models can be saved."""
         models = self.model if self.recipe.by else {}
         fronts = {name: front_of_model(model) for name, model in models.items()}
         front = None if fronts else front_of_model(self.model)
@@ -133,6 +144,7 @@ class Forecaster:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
+        """Read what `save` or `evofuzzy forecast` wrote."""
         stored = _FORMAT.read(Path(path))
         if stored.version < 2:
             spelling = spelling_beside(Path(path), "forecaster.json")
@@ -165,12 +177,22 @@ class Forecaster:
         )
 
 
+def _require_readings(recipe: Recipe, series: pd.DataFrame, start: int) -> None:
+    """Every lag before the period `start`, and from there on the inputs that are known ahead."""
+    if start < recipe.lags:
+        raise InputError(f"a forecast needs the last {recipe.lags} periods of {recipe.target!r}")
+    for name in recipe.columns:
+        needed = series[name].iloc[start - recipe.lags : None if name in recipe.known else start]
+        if needed.isna().any():
+            raise InputError(f"the forecast needs {name!r} at {needed.isna().idxmax()}")
+
+
 def for_each_series(
     recipe: Recipe, readings: pd.DataFrame, work: Callable[[str, pd.DataFrame], Result]
 ) -> dict[str, Result]:
     """`work` gets the name and the readings of a series. A complaint says which it is about."""
     results = {}
-    for name, part in recipe.parts(readings).items():
+    for name, part in recipe.by_series(readings).items():
         try:
             results[name] = work(name, part)
         except InputError as error:
@@ -200,7 +222,7 @@ def free_run(
     place, lag = np.array(list(terms.values())).T
     for now in range(lags, lags + horizon):
         rows = windows[:, now - lag, place]
-        if (usable := (np.abs(rows) < 1e100).all(axis=1)).any():  # an unstable model runs away
+        if (usable := (np.abs(rows) < RUNAWAY).all(axis=1)).any():
             windows[usable, now, 0] = np.ravel(
                 predict(pd.DataFrame(rows[usable], columns=list(terms)))
             )

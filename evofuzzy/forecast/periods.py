@@ -83,6 +83,8 @@ class WorkingDays(NamedTuple):
 
 
 Period: TypeAlias = Span | Months | WorkingDays
+"""Each has a `length`, and puts times in `slots`. A time that is `averaged` goes to the period that
+holds it. Otherwise the period is the readings' own step, and a time goes to the nearest."""
 
 
 def period_of(text: str) -> Period:

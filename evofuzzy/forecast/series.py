@@ -10,7 +10,12 @@ from evofuzzy.data.roles import find_target
 from evofuzzy.data.table import Reading, Table
 from evofuzzy.data.times import Times, read_times
 from evofuzzy.errors import InputError
-from evofuzzy.forecast.columns import joined, require_one_count, require_one_series, time_columns
+from evofuzzy.forecast.columns import (
+    joined,
+    require_one_series,
+    require_one_series_of_rows,
+    time_columns,
+)
 from evofuzzy.forecast.periods import DAY, period_of, usual_period
 from evofuzzy.fuzzy.columns import column_of, numbers
 from evofuzzy.levels import Spelling, level_name
@@ -88,14 +93,14 @@ class Recipe:
         if self.period is not None:
             return recipe
         periods = {
-            usual_period(recipe._times(part).clock) for part in self.parts(readings).values()
+            usual_period(recipe._times(part).clock) for part in self.by_series(readings).values()
         }
         if len(periods) > 1:
             steps = " and ".join(sorted(periods))
             raise InputError(f"the series have different steps, {steps}: give --period")
         return replace(recipe, period=periods.pop(), averaged=False)
 
-    def parts(self, readings: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    def by_series(self, readings: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """The readings of each series, by its name. A lone series has none."""
         if self.by is None:
             return {"": readings}
@@ -124,7 +129,7 @@ class Recipe:
         taken = [*self.columns, self.time, *self.time_parts]
         others = readings.drop(columns=taken, errors="ignore")
         if self.time is None:
-            require_one_count(others, values)
+            require_one_series_of_rows(others, values)
             return values
         if self.period is None:
             return self.settled(readings).series(readings, spelling)

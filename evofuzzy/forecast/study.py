@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.linear_model import LinearRegression
 
 from evofuzzy.errors import InputError
-from evofuzzy.forecast.forecaster import Forecaster, free_run
+from evofuzzy.forecast.forecaster import RUNAWAY, Forecaster, free_run
 from evofuzzy.forecast.periods import DAY, period_of
 from evofuzzy.forecast.series import Recipe
 from evofuzzy.fuzzy.measures import half_mse
@@ -39,19 +39,17 @@ class Study:
 def run_study(readings: pd.DataFrame, recipe: Recipe, horizon: int | None = None) -> Study:
     """Models are fitted on the first 60 % of the time and chosen on the next 20 %."""
     recipe = recipe.settled(readings)
-    periods = _Periods(recipe, recipe.series(readings), horizon)
-    training, checking = periods.table("training"), periods.table("checking")
+    timeline = _Timeline(recipe, recipe.series(readings), horizon)
+    training, checking = timeline.table("training"), timeline.table("checking")
     swept = [SubtractiveRegressor(radius=radius).fit(*training) for radius in RADII]
     sweep = pd.DataFrame({"radius": RADII, "rules": [model.system_.n_rules for model in swept]})
-    sweep["checking_half_mse"] = [periods.error(model.predict, "checking") for model in swept]
+    sweep["checking_half_mse"] = [timeline.error(model.predict, "checking") for model in swept]
     sweep["candidate"] = sweep.index.isin(local_minima(sweep["checking_half_mse"], sweep["rules"]))
     models: dict[str, Any] = {}
     for place in sweep.index[sweep["candidate"]]:
-        tuned = ANFISRegressor(init=swept[place].system_).fit(*training, checking=checking)
-        models |= {
-            f"radius {RADII[place]:.2f}": swept[place],
-            f"radius {RADII[place]:.2f}, ANFIS": tuned,
-        }
+        name, anfis = f"radius {RADII[place]:.2f}", ANFISRegressor(init=swept[place].system_)
+        models[name] = swept[place]
+        models[f"{name}, ANFIS"] = anfis.fit(*training, checking=checking)
     last = f"{recipe.target}(t-1)"
     baselines = {
         "persistence": lambda X: X[last],
@@ -59,17 +57,17 @@ def run_study(readings: pd.DataFrame, recipe: Recipe, horizon: int | None = None
     }
     predictors = {name: model.predict for name, model in models.items()} | baselines
     comparison = pd.DataFrame(
-        {"model": name, **periods.scores(each)} for name, each in predictors.items()
+        {"model": name, **timeline.scores(each)} for name, each in predictors.items()
     )
     comparison.insert(
         1, "rules", comparison["model"].map({n: m.system_.n_rules for n, m in models.items()})
     )
     chosen = comparison["model"][comparison["checking_half_mse"][: len(models)].idxmin()]
-    paths = {name: periods.path(predictors[name]) for name in (chosen, *baselines)}
-    actual = periods.series[recipe.target].iloc[periods.rows("test")]
+    paths = {name: timeline.path(predictors[name]) for name in (chosen, *baselines)}
+    actual = timeline.series[recipe.target].iloc[timeline.rows("test")]
     return Study(
         Forecaster(recipe, models[chosen]),
-        periods.horizon,
+        timeline.horizon,
         sweep,
         comparison.assign(chosen=comparison["model"] == chosen),
         pd.DataFrame({"actual": actual, **paths}),
@@ -92,7 +90,9 @@ def area_error(actual: pd.Series, predicted: pd.Series) -> float:
     return float((under_predicted - under_actual) / abs(under_actual)) if under_actual else np.nan
 
 
-class _Periods:
+class _Timeline:
+    """A series, cut into the parts of `SHARES`, and the errors of free runs on those."""
+
     def __init__(self, recipe: Recipe, series: pd.DataFrame, horizon: int | None) -> None:
         self.recipe, self.series = recipe, series
         a_day = round(DAY / period_of(recipe.period).length) if recipe.period else 1
@@ -120,10 +120,13 @@ class _Periods:
         starts, seen = rows[:: 1 + len(rows) // MOST_STARTS], self.series.iloc[: rows[-1] + 1]
         target = np.pad(seen[self.recipe.target].to_numpy(), (0, horizon), constant_values=np.nan)
         actual = target[starts[:, None] + np.arange(horizon)]
+        # A model of zeros shows which steps have their inputs, so all models count the same ones.
         possible = free_run(self.recipe, lambda X: np.zeros(len(X)), seen, starts, horizon)
         counted = np.isfinite(actual + possible)
         forecasts = free_run(self.recipe, predict, seen, starts, horizon)[counted]
-        return half_mse(actual[counted], forecasts) if (np.abs(forecasts) < 1e100).all() else np.inf
+        return (
+            half_mse(actual[counted], forecasts) if (np.abs(forecasts) < RUNAWAY).all() else np.inf
+        )
 
     def path(self, predict: Predict) -> pd.Series:
         rows = self.rows("test")

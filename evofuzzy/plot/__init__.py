@@ -1,4 +1,7 @@
-"""Figures of a model or a front. Each takes `ax=` and returns the Axes."""
+"""Figures of a model or a front.
+
+Each draws on `ax`, or in a new figure, and returns the Axes.
+"""
 
 from evofuzzy.plot.fronts import front
 from evofuzzy.plot.models import confusion, predictions, sets

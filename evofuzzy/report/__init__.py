@@ -1,1 +1,1 @@
-"""Tables, figures and the HTML page, from stored results."""
+"""Tables, figures and pages. Each kind of run has a folder here, beside what they share."""

@@ -53,7 +53,7 @@ def write_figures(folder: Path, stem: str, curves: SetCurves) -> None:
 
 
 def mean_fronts(results: Results, dataset: str) -> Figure:
-    """Each method's mean front on one set, on training and on test rows."""
+    """Each method's mean front on the set of this name, on training and on test rows."""
     return fronts_against(curves_of(results, dataset))
 
 

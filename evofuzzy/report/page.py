@@ -14,8 +14,7 @@ from pydantic_core import to_json
 from evofuzzy import __version__
 from evofuzzy.files import write_text
 from evofuzzy.fuzzy.arrays import Indices
-from evofuzzy.report.tables import rounded
-from evofuzzy.report.wording import counted, listed, percent
+from evofuzzy.report.wording import counted, listed, percent, rounded
 
 PAGE = "report.html"
 

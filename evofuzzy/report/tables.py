@@ -11,6 +11,7 @@ import pandas as pd
 from evofuzzy.files import write_text
 from evofuzzy.formats.spreadsheet import to_csv
 from evofuzzy.report import latex
+from evofuzzy.report.wording import rounded
 
 Best = Literal["lowest", "highest"]
 _BLANK = "–"  # noqa: RUF001
@@ -88,13 +89,6 @@ class ResultTable:
     @property
     def _shown(self) -> list[str]:
         return [c for c in self.numbers.columns if self.verbatim_header or not c.endswith("_sd")]
-
-
-def rounded(value: float, digits: int = 4) -> str:
-    """A number to about so many digits, with an exponent only where it would be long without."""
-    if value == 0 or not 1e-4 <= abs(value) < 1e7:
-        return f"{value:.{digits}g}"
-    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
 
 
 def _cell(value: Any, spread: float) -> str:

@@ -1,6 +1,13 @@
-"""Parts of the sentences on pages."""
+"""Numbers and lists, as tables and sentences show them."""
 
-from evofuzzy.report.tables import rounded
+import math
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    """A number to about so many digits, with an exponent only where it would be long without."""
+    if value == 0 or not 1e-4 <= abs(value) < 1e7:
+        return f"{value:.{digits}g}"
+    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
 
 
 def counted(count: int, noun: str) -> str:

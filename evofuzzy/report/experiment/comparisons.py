@@ -17,8 +17,8 @@ from evofuzzy.experiment.results import PICKS, Results, cost_column
 from evofuzzy.experiment.statistics import LEVEL, Comparison, compare
 from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.report.rule_tables import GAP
-from evofuzzy.report.tables import Best, ResultTable, rounded
-from evofuzzy.report.wording import listed
+from evofuzzy.report.tables import Best, ResultTable
+from evofuzzy.report.wording import listed, rounded
 
 _IN_PRINT = {
     "test_error": "Test error",
@@ -93,16 +93,15 @@ class Contest:
 
 def by_error(results: Results) -> Contest:
     errors = results.by_set(results.picked("chosen"), "test_error")
-    table = _by_set("test-error", "Test error", "The mean over the chosen models.", errors)
+    table = _table_by_set("test-error", "Test error", "The mean over the chosen models.", errors)
     return Contest(table, compare(np.log(errors + _floors(results))), "the logarithm of the error")
 
 
 def by_hypervolume(results: Results) -> Contest:
     volumes = results.by_set(hypervolumes(results.complete_models), "hypervolume")
-    table = _by_set("hypervolume", "Test hypervolume", SCALING, volumes, "highest")
-    simplest = results.complete_models.groupby(["method", "dataset"], sort=False)[
-        "complexity"
-    ].min()
+    table = _table_by_set("hypervolume", "Test hypervolume", SCALING, volumes, "highest")
+    pairs = results.complete_models.groupby(["method", "dataset"], sort=False)
+    simplest = pairs["complexity"].min()
     too_large = simplest[simplest >= REFERENCE_COMPLEXITY].reset_index()
     remarks = tuple(
         f"{method} scores 0 for its size, whatever its error, on {listed(list(sets))}: "
@@ -118,7 +117,7 @@ def by_trade_off(results: Results, objectives: tuple[str, ...]) -> Contest:
     means = results.by_set(volumes, "hypervolume").dropna(axis=1, how="all")
     title = f"Test hypervolume in {listed(['error', *objectives])}".replace("_", " ")
     name = "-".join(["hypervolume", *objectives])
-    table = _by_set(name, title, f"{title}. {POOLED_SCALING}", means, "highest")
+    table = _table_by_set(name, title, f"{title}. {POOLED_SCALING}", means, "highest")
     return Contest(table, compare(-means), "hypervolume")
 
 
@@ -128,14 +127,16 @@ def objective_tables(results: Results) -> list[ResultTable]:
         title = name.replace("_", " ").strip().capitalize()
         means = results.by_set(results.picked("chosen"), cost_column(name))
         caption = f"{title}: the mean over the chosen models. A constant may have no value."
-        tables.append(_by_set(f"objective-{name}", title, caption, means.dropna(axis=1, how="all")))
+        tables.append(
+            _table_by_set(f"objective-{name}", title, caption, means.dropna(axis=1, how="all"))
+        )
     return tables
 
 
 def gap_table(results: Results) -> ResultTable | None:
     gaps = results.by_set(results.picked("chosen"), "conclusion_gap").dropna(axis=1, how="all")
     caption = f"The mean over the chosen models, on their training rows. {GAP}"
-    return None if gaps.empty else _by_set("conclusion-gap", "Conclusion gap", caption, gaps)
+    return None if gaps.empty else _table_by_set("conclusion-gap", "Conclusion gap", caption, gaps)
 
 
 def figure_tables(results: Results) -> list[ResultTable]:
@@ -146,7 +147,7 @@ def figure_tables(results: Results) -> list[ResultTable]:
         means = results.by_set(results.picked("chosen"), column)
         means = means.dropna(how="all").dropna(axis=1, how="all")
         caption = f"{title}: the mean over the chosen models."
-        tables.append(_by_set(column.replace("_", "-"), title, caption, means, best))
+        tables.append(_table_by_set(column.replace("_", "-"), title, caption, means, best))
     return tables
 
 
@@ -187,7 +188,7 @@ def _floors(results: Results) -> Any:
     )
 
 
-def _by_set(
+def _table_by_set(
     name: str, title: str, caption: str, means: pd.DataFrame, best: Best | None = "lowest"
 ) -> ResultTable:
     return ResultTable(name, title, caption, _across(means), verbatim_header=True, best=best)

@@ -25,6 +25,7 @@ from evofuzzy.report.experiment.comparisons import Contest
 from evofuzzy.report.experiment.set_page import write_set_page
 from evofuzzy.report.experiment.standings import Standings
 from evofuzzy.report.page import PAGE, write_page
+from evofuzzy.report.tables import ResultTable
 from evofuzzy.report.wording import counted, listed
 
 SET_PAGES = "report-sets"
@@ -42,10 +43,7 @@ def write_report(results: Results, jobs: int = 1) -> dict[str, pd.DataFrame]:
     summaries += [*comparisons.figure_tables(results), *comparisons.objective_tables(results)]
     tables = [*filter(None, [failures, gaps]), *summaries, *(t for c in contests for t in c.tables)]
     write_text(folder / "fronts.csv", to_csv(fronts := results.fronts()))
-    for stale in (folder / "tables").glob("failures.*"):
-        stale.unlink()
-    for table in tables:
-        table.write(folder / "tables")
+    _write_tables(folder / "tables", tables)
 
     chosen = results.picked("chosen")
     sets = [Standings.of(name, MEASURES[results.measures[name]], chosen) for name in stems]
@@ -114,6 +112,13 @@ def _answer(sets: list[Standings], contest: Contest) -> list[str]:
                 else f"Holm's test tells {best.method} apart from every other method."
             )
     return [*sentences, *contest.comparison.notes]
+
+
+def _write_tables(folder: Path, tables: list[ResultTable]) -> None:
+    for stale in folder.glob("failures.*"):  # a rerun may have mended them all
+        stale.unlink()
+    for table in tables:
+        table.write(folder)
 
 
 def _write_ranks(folder: Path, contests: list[Contest]) -> None:

@@ -26,18 +26,26 @@ def run_experiment(
 ) -> dict[str, pd.DataFrame]:
     """Cross-validate methods on sets, write the report in `out`, and return its tables.
 
-    `config` is a TOML file. `entries` are those of such a file (`data`, `methods`, `method`,
-    `seeds`, `settings`, `target`, ...), and override it. A rerun computes only what is missing.
+    A rerun computes only what is missing. The tables are named as their files are: "fronts",
+    "chosen", "test-error-ranks" and so on. If a cell fails, there is a warning and a table
+    "failures".
 
-    The tables are named as their files are: "fronts", "chosen", "test-error-ranks" and so on.
-    If a cell fails, there is a warning and a table "failures".
+    Parameters
+    ----------
+    config : A TOML file. See docs/experiments.md.
+    out : The folder for the results and the report.
+    jobs : Local processes; -1 for all cores. The results do not depend on it.
+    scheduler : The address of a Dask scheduler, to run the cells there instead.
+    verbose : Show notes and progress on standard error.
+    entries : Those of a config file, which they override: `data`, `methods`, `method`, `seeds`,
+        `settings`, `target`, `split`, and the options of `load_dataset`.
     """
     for key in entries.keys() & {"data", "methods"}:
         given = entries[key] if isinstance(entries[key], list | tuple) else [entries[key]]
         entries[key] = [os.fspath(x) if isinstance(x, os.PathLike) else x for x in given]
-    plan = read_config(None if config is None else Path(config), entries)
+    merged = read_config(None if config is None else Path(config), entries)
     say = partial(print, file=sys.stderr) if verbose else None
-    with completed(plan, Path(out), jobs, scheduler, say) as results:
+    with completed(merged, Path(out), jobs, scheduler, say) as results:
         tables = write_report(results, jobs)
     for line in results.failure_lines():
         warnings.warn(line, stacklevel=2)

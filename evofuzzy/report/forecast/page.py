@@ -32,7 +32,9 @@ def _series(series: StoredSeries, recipe: Recipe, most: int) -> dict[str, Any]:
     errors = _rmse(comparison["test_free_run_half_mse"])
     own = errors[comparison["chosen"]].iloc[0]
     baselines = {name: errors[comparison["model"] == name].iloc[0] for name in BASELINES}
-    time, actual, forecast = (cells for _, cells in series.paths.iloc[-most:, -5:-2].items())
+    *_, time, actual, forecast = (
+        cells for _, cells in series.paths.iloc[-most:, : -len(BASELINES)].items()
+    )
     return {
         "name": series.name,
         "answer": _answer(recipe, series.horizon, own, baselines),
