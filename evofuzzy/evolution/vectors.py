@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.evolution.breeder import Breeder, Genomes
 from evofuzzy.evolution.generations import Generations
-from evofuzzy.evolution.genetic import CROSSOVER, LOG_STEPS, MUTATIONS
+from evofuzzy.evolution.single_objective import CROSSOVER, LOG_STEPS, MUTATIONS
 from evofuzzy.evolution.survival import Scores
 from evofuzzy.evolution.threads import Score
 

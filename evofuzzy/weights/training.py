@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import Bounds, minimize
 
 from evofuzzy.estimator.batch import Batch
-from evofuzzy.evolution.genetic import minimise
+from evofuzzy.evolution.single_objective import minimise
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.outputs import ClassOutput
 from evofuzzy.fuzzy.premises import Premises

@@ -12,7 +12,7 @@ from evofuzzy.estimator.batch import Batch
 from evofuzzy.estimator.encoding import rows_for
 from evofuzzy.estimator.selection import searched_front
 from evofuzzy.estimator.training import TrainingSet
-from evofuzzy.evolution.genetic import ALGORITHMS, minimise
+from evofuzzy.evolution.single_objective import ALGORITHMS, minimise
 from evofuzzy.evolution.vectors import Vectors
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import Rows

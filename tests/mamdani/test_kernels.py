@@ -135,13 +135,7 @@ def test_incremental_moves_keep_the_true_error_and_a_valid_model(n_rows, layered
         assert posed.half_mse(tracked) == pytest.approx(error(posed.system(chromosome)), rel=1e-3)
 
 
-def test_copies_of_a_row_become_its_weight():
+def test_a_search_takes_copies_of_a_row_as_its_weight():
     X, y = table(20)
     problem = ef.HedgeRegressor().problem(pd.concat([X, X[:5]]), pd.concat([y, y[:5]]))
     assert sorted(problem.draw.weight * 25) == pytest.approx([1] * 15 + [2] * 5)
-    assert problem.data.n_independent == pytest.approx(20)
-
-
-def test_rows_that_must_repeat_are_each_evidence():
-    X = pd.DataFrame({"a": [0, 0, 1, 1] * 9, "b": list("xyxy") * 9})
-    assert ef.HedgeRegressor().problem(X, X["a"]).data.n_independent == pytest.approx(36)

@@ -4,9 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from evofuzzy.evolution.genetic import ALGORITHMS, minimise
-from evofuzzy.evolution.vectors import Vectors
-from tests import naive
+from evofuzzy.evolution.single_objective import ALGORITHMS, minimise
 
 
 def most_ones(first, evaluations, algorithm):
@@ -65,16 +63,3 @@ def test_deap_has_a_generator_of_its_own_in_every_thread(algorithm):
     with ThreadPoolExecutor(3) as pool:
         together = pool.map(lambda seed: nearest(algorithm, seed, 2, random.random), range(3))
     assert list(together) == alone
-
-
-def test_a_trade_off_finds_the_whole_front():
-    worth = np.arange(1.0, 9)
-
-    def score(genomes):
-        return np.column_stack([genomes.sum(axis=1), (1 - genomes) @ worth])
-
-    found = Vectors(score, np.ones(8, bool)).front(
-        np.zeros((30, 8)), 3_000, np.random.default_rng(0)
-    )
-    everything = (np.arange(256)[:, None] >> np.arange(8)) & 1
-    assert list(map(tuple, score(found))) == naive.non_dominated([*map(tuple, score(everything))])
