@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from evofuzzy.additive.guards import NEITHER, allowed_sign
 from evofuzzy.errors import InputError
@@ -52,8 +53,10 @@ def monotone_inputs(monotonic_cst: Any, inputs: Sequence[Variable]) -> tuple[tup
     """Names with 1 or -1. As in scikit-learn, they are given by name or all in order."""
     if monotonic_cst is None:
         return ()
+    if isinstance(monotonic_cst, pd.Series) and monotonic_cst.index.inferred_type == "string":
+        monotonic_cst = monotonic_cst.to_dict()
     if not isinstance(monotonic_cst, Mapping):
-        if np.shape(monotonic_cst) != (len(inputs),):
+        if np.asarray(monotonic_cst, object).shape != (len(inputs),):
             raise InputError(
                 f"monotonic_cst must map names to 1 or -1, or have a value for each of the "
                 f"{len(inputs)} inputs, not {monotonic_cst!r}"

@@ -52,7 +52,7 @@ def class_factors(
     wish: ClassWeight, classes: NDArray[Any], places: Indices, weight: Array
 ) -> Array:
     """For each class. `places` is each row's class, and `weight` is its own."""
-    if wish == "balanced":
+    if isinstance(wish, str) and wish == "balanced":
         totals = np.bincount(places, weight, len(classes))
         return np.asarray(totals[totals > 0].mean() / np.where(totals > 0, totals, np.inf))
     if not isinstance(wish, Mapping):

@@ -142,9 +142,10 @@ class AlgebraEstimator(EvolvedEstimator):
         self, problem: Problem, X: Rows, y: Any, sample_weight: Any, seed: np.random.Generator
     ) -> list[Chromosome]:
         classes = problem.data.classes is not None
-        given = seed_systems(self.seed_models or [], X, y, sample_weight, seed, classes)
+        models = [] if self.seed_models is None else self.seed_models
+        given = seed_systems(models, X, y, sample_weight, seed, classes)
         starts = [chromosome for system in given for chromosome in translated(system, problem)]
-        if self.warm_start and hasattr(self, "front_"):
+        if settings.flag("warm_start", self.warm_start) and hasattr(self, "front_"):
             starts += carried_over(self._chromosomes, self.system_.inputs, problem)
         return starts
 

@@ -28,7 +28,7 @@ def carried_over(
     """An earlier fit's chromosomes, cut to this problem's limits and placed on its axes."""
     other_classes = any(len(each.partitions) != len(problem.axes) for each in earlier)
     if other_classes or list(map(layout_of, inputs)) != list(map(layout_of, problem.data.inputs)):
-        raise InputError("warm_start needs the same columns and levels as the last fit")
+        raise InputError("warm_start needs the same columns, levels and classes as the last fit")
     fitted = (fit_into(chromosome, problem.space) for chromosome in earlier)
     return [chromosome for chromosome in fitted if chromosome is not None]
 

@@ -43,7 +43,12 @@ def test_class_weights_are_those_of_scikit_learn(wish):
 
 @pytest.mark.parametrize(
     ("wish", "message"),
-    [("even", "None, "), ({3: 2}, "classes are: 1, 2, 7"), ({7: -1}, "class_weight of 7")],
+    [
+        ("even", "None, "),
+        ({3: 2}, "classes are: 1, 2, 7"),
+        ({7: -1}, "class_weight of 7"),
+        (np.ones(3), "or a dict"),
+    ],
 )
 def test_a_bad_class_weight_is_named(wish, message):
     with pytest.raises(ef.InputError, match=message):

@@ -70,6 +70,8 @@ def test_each_setting_has_an_effect(setting):
         ({"max_time": -1}, "max_time"),
         ({"else_weight": 0}, "else_weight"),
         ({"n_jobs": 0}, "n_jobs"),
+        ({"warm_start": "no"}, "warm_start must be True or False"),
+        ({"seed_models": np.ones(3)}, "seed_models takes"),
     ],
 )
 def test_a_bad_setting_is_named(settings, message):
