@@ -60,7 +60,7 @@ def written_numbers(cells: Sequence[str], mark: Mark) -> tuple[NDArray[np.float6
     """The numbers, with NaN for other text, and the unit that is written beside them.
 
     Numbers in different units count as text. A symbol may be left off some cells, but a word may
-    not, since 3 million is not 3.
+    not, since 3 million is not 3. As in a spreadsheet, 48% is 0.48.
     """
     texts = pc.replace_substring_regex(pa.array(cells, pa.string()), _NIL, r"\10\2")
     found = pc.extract_regex(texts, WRITTEN_WITH[mark])
@@ -79,6 +79,11 @@ def written_numbers(cells: Sequence[str], mark: Mark) -> tuple[NDArray[np.float6
     units = set(beside.drop_null().unique().to_pylist()) - (set() if has["word"].any() else {""})
     if len(units) > 1:
         return np.where(has["prefix"] | has["suffix"] | has["word"], np.nan, values), ""
+    if units == {"%"}:
+        is_marked = has["prefix"] | has["suffix"]
+        if np.count_nonzero(~is_marked & (abs(values) > 0)) > is_marked.sum():
+            return np.where(is_marked, np.nan, values), ""  # the others may be hundredths already
+        values /= 100
     return values, "".join(units)
 
 

@@ -62,13 +62,16 @@ class Spelling:
         markers = np.array(self.markers, values.dtype if values.dtype.kind == "f" else float)
         return np.where(np.isin(values, markers), np.nan, values)
 
+    def unit_of(self, column: str) -> str:
+        """It is empty if none was written."""
+        return next((unit for name, unit in self.units if folded(name) == folded(column)), "")
+
     def require_unit(self, column: str, unit: str) -> None:
-        for name, trained in self.units:
-            if unit not in ("", trained) and column in matching([column], [name]):
-                raise InputError(
-                    f"column {column!r} is in {unit}, and was in {trained} in training: "
-                    f"convert it, or give --numeric {column} if these are the same"
-                )
+        if (trained := self.unit_of(column)) and unit not in ("", trained):
+            raise InputError(
+                f"column {column!r} is in {unit}, and was in {trained} in training: "
+                f"convert it, or give --numeric {column} if these are the same"
+            )
 
 
 PLAIN = Spelling()

@@ -59,7 +59,10 @@ def typed(
         if name in units and name not in reading.numeric:
             reading.fallback.require_unit(name, unit)
     kept = {name: columns[name].to_pandas().array for name in matching(columns, reading.keep)}
-    notes = [f"read column {name!r} as numbers in {unit}" for name, unit in units.items()]
+    notes = [
+        f"read column {name!r} as numbers in {unit}{', so 48% is 0.48' * (unit == '%')}"
+        for name, unit in units.items()
+    ]
     is_guess = expects_comma and mark == "." and not reading.fallback.decimal
     if (
         is_guess

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from evofuzzy.amounts import NUMERAL
 from evofuzzy.data.table import ROW_WEIGHT, Reading, Table, mistake
 from evofuzzy.data.times import DAY_OF_A_YEAR, holds_times
 from evofuzzy.errors import InputError
@@ -87,7 +88,13 @@ def require_one_type(table: Table, name: str) -> None:
             cells.iloc[np.flatnonzero(np.isinf(cells))] if cells.dtype.kind == "f" else cells[:0]
         )
     if len(wrong):
-        cause = f"{str(wrong.iloc[0])[:40]!r} in column {name!r} is not a finite number"
+        text = str(wrong.iloc[0])
+        fault = (
+            "is written unlike its other numbers"
+            if NUMERAL.match(text)
+            else "is not a finite number"
+        )
+        cause = f"{text[:40]!r} in column {name!r} {fault}"
         line = wrong.index[0]
         flags = (
             f"--header {line}, " * (line - 1 in table.skipped) + "--missing, --nominal or --drop"

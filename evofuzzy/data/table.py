@@ -81,6 +81,10 @@ class Table:
     written: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The columns of `Reading.keep`, where the file has them as text."""
 
+    def __post_init__(self) -> None:
+        if self.spelling.units:
+            self.spelling.note_on(self.frame)
+
     @property
     def lines(self) -> pd.Index:
         """Every row and skipped line. Results reindexed by it can be pasted beside the file."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
-from evofuzzy.fuzzy.variables import Nominal, Variable
+from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 from evofuzzy.levels import (
     MISSING,
     MISSING_LEVEL,
@@ -92,12 +92,38 @@ def encode(
     for position in needed:
         variable = inputs[position]
         cells = column_of(frame, variable.name)
-        matrix[:, position] = (
-            level_codes(cells, variable.levels, spelling)
-            if isinstance(variable, Nominal)
-            else numbers(cells, spelling)
-        )
+        if isinstance(variable, Nominal):
+            matrix[:, position] = level_codes(cells, variable.levels, spelling)
+        else:
+            matrix[:, position] = numbers(cells, spelling)
+            _require_one_scale(variable, cells, matrix[:, position], spelling or PLAIN)
     return matrix
+
+
+def _require_one_scale(
+    variable: Numeric, cells: pd.Series, values: NDArray[np.float64], trained: Spelling
+) -> None:
+    """Where one table has 48% and the other no sign, that one may hold 0.48 or 48."""
+    is_noted = bool(cells.attrs) and Spelling.of(cells).unit_of(variable.name) == "%"
+    has_sign = is_noted or (cells.dtype.kind == "O" and _has_percent(cells))
+    if has_sign == (trained.unit_of(variable.name) == "%"):
+        return
+    size, greatest = pd.Series(values).abs().mean(), max(map(abs, variable.ordinary))
+    span = f"from {variable.low:g} to {variable.high:g}"
+    if has_sign and 0 < 100 * size <= greatest:
+        raise InputError(
+            f"column {variable.name!r} is in %, and training had plain numbers {span}, in which "
+            "1% may be 1 or 0.01: write it without the sign, as in training"
+        )
+    if not has_sign and size > 10 * greatest:
+        raise InputError(
+            f"column {variable.name!r} was in % in training, which read as numbers {span}, and "
+            "these are far greater: write 48% or 0.48, and not 48"
+        )
+
+
+def _has_percent(cells: Iterable[Any]) -> bool:
+    return any("%" in str(cell) for cell in cells)
 
 
 def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -134,7 +160,8 @@ def _read(cells: pd.Series, spelling: Spelling | None) -> pd.Series:
     values = plain.to_numpy(float, na_value=np.nan, copy=True)
     is_filled = cells.notna().to_numpy()
     values[is_unread := is_filled & np.isnan(values)] = np.inf
-    again = np.flatnonzero(is_filled if spelling and spelling.decimal == "," else is_unread)
+    is_all_in_doubt = (spelling and spelling.decimal == ",") or _has_percent(objects[is_unread])
+    again = np.flatnonzero(is_filled if is_all_in_doubt else is_unread)
     if spelling and (places := [place for place in again if isinstance(objects[place], str)]):
         from evofuzzy.amounts import written_numbers
 

@@ -55,6 +55,24 @@ def predict(run):
     return predict
 
 
+def test_a_percentage_is_the_same_in_a_workbook_and_in_its_csv(run, fit, predict, write):
+    shares = [0.2 + step / 50 for step in range(30)]
+    pd.DataFrame({"wet": shares, "mass": [300 * each for each in shares]}).to_excel(
+        "all.xlsx", index=False
+    )
+    signed = write("wet,mass\n" + "".join(f"{each:.0%},{300 * each:.1f}\n" for each in shares))
+    bare = write(Path(signed).read_text().replace("%", ""), "bare.csv")
+    for trained, new in ("all.xlsx", signed), (signed, "all.xlsx"):
+        fit(trained)
+        assert predict(new).values[:2] == about(60, 66)
+    assert "write 48% or 0.48, and not 48" in run("predict", "copy.json", bare).err
+    system = fit(bare)
+    assert "1% may be 1 or 0.01" in run("predict", "copy.json", signed).err
+    for rows in pd.read_csv(signed), ef.load_dataset(signed).X:
+        with pytest.raises(ef.InputError, match="'wet' is in %, and training had plain numbers"):
+            system.predict(rows)
+
+
 def about(*values):
     return [value and pytest.approx(value, abs=1.5) for value in values]
 

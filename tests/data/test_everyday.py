@@ -125,9 +125,12 @@ def test_a_lone_accent_far_down_a_large_file(tmp_path, encoding):
     assert data.X["site"][data.y == 2].tolist() == ["é"]
 
 
-def test_percentages():
-    assert ef.load_dataset(FILES / "percent_in.csv").X["humidity"][:4].tolist() == [48, 48, 51, 40]
-    assert load_table(FILES / "percent_new.csv").frame["humidity"].tolist() == [55, 56, 54.5, 55]
+def test_percentages(write):
+    assert load_table(FILES / "percent_new.csv").frame["humidity"][1:3].tolist() == [0.56, 0.545]
+    data = ef.load_dataset(write("x;y\n1234,5 %;1\n\N{MINUS SIGN}2 %;2\n30;3\n"))
+    assert data.X["x"].tolist() == [12.345, -0.02, 0.3]
+    with pytest.raises(ef.InputError, match="line 3: '30%' in column 'x' is written unlike"):
+        ef.load_dataset(write("x,y\n0.48,1\n30%,2\n0.51,3\n"))
 
 
 @pytest.mark.parametrize(
@@ -140,7 +143,7 @@ def test_percentages():
         ["1\xa0234,5 kg", "-2 kg", "30 kg"],
         ["1234.5kg", "-2 kg", "30kg"],
         ["1234.5", "2-", "+3e1"],
-        ["1234,5 %", "\N{MINUS SIGN}2 %", "30"],
+        ["1234,5 °C", "\N{MINUS SIGN}2 °C", "30"],
     ],
 )
 def test_amounts_are_numbers_and_stay_the_target(write, cells):
