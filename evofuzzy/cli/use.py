@@ -102,6 +102,7 @@ def show(
     data: Annotated[
         str | None, Argument(metavar="[DATA]", help="Rows to measure the rules on.")
     ] = None,
+    weight: Weight = None,
     index: Index = None,
     max_complexity: MaxComplexity = None,
     **reading: Any,
@@ -122,10 +123,9 @@ def show(
     from evofuzzy.report.rule_tables import importance_table, reading_tables
 
     system = front.selected
-    table = _table_for(system, data, reading)
+    table, X, y, weights = labelled_rows(system, data, weight, reading)
     with announcing_compilation(), table.blamed():
-        X, y = table.labelled(system.output.names)
-        tables = *reading_tables(system, X, y), importance_table(system, X)
+        tables = *reading_tables(system, X, y, weights), importance_table(system, X, weights)
     for each in tables:
         print_table(each)
 

@@ -139,8 +139,8 @@ def _score(
 
 
 def _gap(system: RuleSystem, train: Dataset) -> float | None:
-    stride = stride_for(system, len(train))
-    gap = conclusion_gap(system, train.X.iloc[::stride], train.y.iloc[::stride])
+    some = train.take(np.arange(0, len(train), stride_for(system, len(train))))
+    gap = conclusion_gap(system, some.X, some.y, some.weight)
     return gap if np.isfinite(gap) else None
 
 

@@ -12,13 +12,14 @@ from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.assessment import Assessment
 from evofuzzy.fuzzy.columns import Rows, as_frame, encode
+from evofuzzy.fuzzy.measured import Measured
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import layout_of
 from evofuzzy.levels import Spelling
 
 
 @dataclass(frozen=True)
-class Training:
+class Training(Measured):
     """Each system's error on all training rows, and that of the best constant prediction."""
 
     errors: tuple[float, ...]
@@ -32,7 +33,7 @@ class Training:
 
 
 @dataclass(frozen=True)
-class Objective:
+class Objective(Measured):
     """What a search traded against error, for each system. Lower is better."""
 
     name: str
@@ -42,7 +43,10 @@ class Objective:
 
 @dataclass(frozen=True, repr=False)
 class Front(Sequence[RuleSystem]):
-    """A sequence of rule systems, simplest first, of which one is selected."""
+    """A sequence of rule systems, simplest first, of which one is selected.
+
+    A copy with other systems loses the errors and objectives that were measured on these.
+    """
 
     systems: tuple[RuleSystem, ...]
     selected_index: int = 0
@@ -59,6 +63,9 @@ class Front(Sequence[RuleSystem]):
             )
         if len({tuple(map(layout_of, system.inputs)) for system in self}) > 1:
             raise InputError("the models of a front must have the same inputs")
+        if self.training and not self.training.is_of(tuple(self.systems)):
+            vars(self)["training"] = None
+        vars(self)["objectives"] = tuple(o for o in self.objectives if o.is_of(tuple(self.systems)))
         for rows, errors in self.known_errors.items():
             if len(errors) != len(self):
                 raise InputError(f"a front needs one {rows} error for each model")

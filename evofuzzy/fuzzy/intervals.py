@@ -10,12 +10,13 @@ import numpy as np
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.formulas import Formula, Step, call
+from evofuzzy.fuzzy.measured import Measured
 
 COVERAGES = 0.25, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999
 
 
-@dataclass(frozen=True, slots=True)
-class Intervals:
+@dataclass(frozen=True)
+class Intervals(Measured):
     """A row's interval runs from `below` under its prediction to `above` over it, both times the
     row's spread and times the reach of the coverage.
 

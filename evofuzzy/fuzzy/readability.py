@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.arrays import Matrix
-from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.arrays import Array, Matrix
+from evofuzzy.fuzzy.columns import Rows, checked_weights
 from evofuzzy.fuzzy.outputs.kind import Appraisal
 from evofuzzy.fuzzy.system import RuleSystem
 
@@ -21,36 +21,42 @@ MOST_FIRINGS = 5 * 10**7
 """Rules × rows that reports and experiments measure on."""
 
 
-def rule_table(system: RuleSystem, X: Rows, y: ArrayLike) -> pd.DataFrame:
+def rule_table(
+    system: RuleSystem, X: Rows, y: ArrayLike, sample_weight: Any = None
+) -> pd.DataFrame:
     """Each rule with the rows that it fires on, its support, what it concludes and what they show.
 
     Support is the rule's mean firing, whatever its weight. The target's mean, a line's mean, and
     for classes the share of rows in the rule's class, are weighted by firing. An additive rule also
-    has the effect that its rows call for, given the other rules.
+    has the effect that its rows call for, given the other rules. Row weights count in every mean.
     """
-    return pd.DataFrame({"rule": system.rule_texts(), **rule_figures(system, system.encode(X), y)})
+    figures = rule_figures(system, system.encode(X), y, sample_weight)
+    return pd.DataFrame({"rule": system.rule_texts(), **figures})
 
 
-def rule_figures(system: RuleSystem, rows: Matrix, y: ArrayLike) -> dict[str, Any]:
+def rule_figures(
+    system: RuleSystem, rows: Matrix, y: ArrayLike, sample_weight: Any
+) -> dict[str, Any]:
     """The columns of `rule_table` but for its text, from encoded rows."""
-    base = system.base
+    base, weight = system.base, checked_weights(sample_weight, len(rows))
     fired, mass = np.zeros(system.n_rules, int), np.zeros(system.n_rules)
-    shown = _appraise(system, rows, y).columns
+    shown = _appraise(system, rows, y, weight).columns
     premises = replace(base.premises, weights=np.ones(system.n_rules))
     for tile in premises.tiles(len(rows)):
         logs = premises.log_firing(base.columns(rows[tile]))
-        fired += _fired(logs).sum(axis=1)
-        mass += np.exp(logs, out=logs).sum(axis=1)
-    return {"rows": fired, "support": mass / len(rows), **shown}
+        fired += (_fired(logs) & (weight[tile] > 0)).sum(axis=1)
+        mass += np.exp(logs, out=logs) @ weight[tile]
+    return {"rows": fired, "support": mass / weight.sum(), **shown}
 
 
-def conclusion_gap(system: RuleSystem, X: Rows, y: ArrayLike) -> float:
+def conclusion_gap(system: RuleSystem, X: Rows, y: ArrayLike, sample_weight: Any = None) -> float:
     """The mean, over the rules that fire, of the gap between a conclusion and the rule's rows.
 
     It is in standard deviations of the target; for classes, it is the share of a rule's rows that
     are of another class. NaN if no rule fires.
     """
-    return float(pd.Series(_appraise(system, system.encode(X), y).gaps).mean())
+    weight = checked_weights(sample_weight, len(rows := system.encode(X)))
+    return float(pd.Series(_appraise(system, rows, y, weight).gaps).mean())
 
 
 def stride_for(system: RuleSystem, n_rows: int) -> int:
@@ -58,33 +64,36 @@ def stride_for(system: RuleSystem, n_rows: int) -> int:
     return 1 + system.n_rules * n_rows // MOST_FIRINGS
 
 
-def readability(system: RuleSystem, X: Rows, y: ArrayLike | None = None) -> dict[str, Any]:
+def readability(
+    system: RuleSystem, X: Rows, y: ArrayLike | None = None, sample_weight: Any = None
+) -> dict[str, Any]:
     """A rule is subsumed if another has only some of its conditions, and the same conclusion.
 
     Overlap is the greatest intersection over union of two words of one input, within its range.
     With `y`, there is also the `conclusion_gap`.
     """
     fired = system.base.by_tiles(lambda _, logs: _fired(logs).sum(axis=0))(system.encode(X))
+    weight = checked_weights(sample_weight, len(fired))
     rules = [(frozenset(rule.conditions), rule.conclusion) for rule in system.rules]
     compared = rules[:_MOST_COMPARED_RULES]
     return {
         "inputs_used": len(system.used_inputs),
         "mean_rule_length": sum(len(rule.conditions) for rule in system.rules)
         / max(system.n_rules, 1),
-        "coverage": float((fired > 0).mean()),
-        "rules_fired_a_row": float(fired.mean()),
+        "coverage": float(np.average(fired > 0, weights=weight)),
+        "rules_fired_a_row": float(np.average(fired, weights=weight)),
         "subsumed_rules": sum(
             any(other < own and said == same for other, same in compared) for own, said in compared
         ),
         "set_overlap": _greatest_overlap(system),
-        **({} if y is None else {"conclusion_gap": conclusion_gap(system, X, y)}),
+        **({} if y is None else {"conclusion_gap": conclusion_gap(system, X, y, weight)}),
     }
 
 
-def _appraise(system: RuleSystem, rows: Matrix, y: ArrayLike) -> Appraisal:
+def _appraise(system: RuleSystem, rows: Matrix, y: ArrayLike, weight: Array) -> Appraisal:
     if len(rows) != len(actual := np.asarray(y)):
         raise InputError(f"X has {len(rows)} rows, and the target has {len(actual)}")
-    return system.output.appraise(system.base, rows, actual)
+    return system.output.appraise(system.base, rows, actual, weight)
 
 
 def _fired(log_firing: Any) -> Any:

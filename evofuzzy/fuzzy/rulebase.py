@@ -127,9 +127,12 @@ class RuleBase:
         return Predictors(lambda rows: run(rows)[0], watchful=run)
 
     def rule_means(
-        self, rows: Matrix, quantities: Callable[[slice, Array, Array], Sequence[NDArray[Any]]]
+        self,
+        rows: Matrix,
+        weight: Array,
+        quantities: Callable[[slice, Array, Array], Sequence[NDArray[Any]]],
     ) -> Array:
-        """`[quantity, rule]`: means over each rule's rows, weighted by firing. NaN if it has none.
+        """`[quantity, rule]`: means over each rule's rows, by firing × weight. NaN if it has none.
 
         From a tile, its columns and firing, `quantities` gives each as `[row]` or `[rule, row]`.
         """
@@ -137,9 +140,10 @@ class RuleBase:
         for tile in self.premises.tiles(len(rows), len(self.used)):
             columns = self.columns(rows[tile])
             firing = np.exp(self.premises.log_firing(columns))
-            mass += firing.sum(axis=1)
+            counts = firing * weight[tile]
+            mass += counts.sum(axis=1)
             parts = quantities(tile, columns, firing)
-            moments = moments + np.array([(firing * each).sum(axis=1) for each in parts])
+            moments = moments + np.array([(counts * each).sum(axis=1) for each in parts])
         return np.asarray(moments / np.where(mass > 0, mass, np.nan))
 
     def refuse_infinity(self, rows: Matrix) -> NoReturn:

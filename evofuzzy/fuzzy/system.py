@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.assessment import COVERAGE, Assessment
-from evofuzzy.fuzzy.columns import Rows, as_frame, column_of, encode, in_order
+from evofuzzy.fuzzy.columns import Rows, as_frame, checked_weights, column_of, encode, in_order
 from evofuzzy.fuzzy.doubts import Doubt, by_row, doubts_in, is_measuring, require_usable, warn
 from evofuzzy.fuzzy.explanation import Explanation, remarks
-from evofuzzy.fuzzy.importance import swap_shares
+from evofuzzy.fuzzy.importance import in_proportion, swap_shares
 from evofuzzy.fuzzy.inspectable import Inspectable
 from evofuzzy.fuzzy.intervals import Intervals
 from evofuzzy.fuzzy.outputs import Output
@@ -45,12 +45,11 @@ class RuleSystem(Inspectable):
     spelling: Spelling = field(default=PLAIN, compare=False)
     """How the training table was read. New rows are read the same way."""
     intervals: Intervals | None = field(default=None, compare=False)
-    """Measured for just these rules. Whatever changes a system must leave them out."""
+    """Measured for just these rules. A changed copy of the system loses them."""
 
     def __post_init__(self) -> None:
         self._predictors  # noqa: B018 - making them checks every word
-        if self.intervals and len(self.intervals.by_rule) != self.n_rules:
-            object.__setattr__(self, "intervals", None)
+        self._keep_only_own_intervals()
 
     @property
     def n_rules(self) -> int:
@@ -80,7 +79,13 @@ class RuleSystem(Inspectable):
         """Its rules are not checked and compiled again, which for a whole front takes a while."""
         twin, kept = object.__new__(type(self)), ("base", "_predictors", *self.__match_args__)
         vars(twin).update({name: getattr(self, name) for name in kept}, **changes)
+        twin._keep_only_own_intervals()
         return twin
+
+    def _keep_only_own_intervals(self) -> None:
+        given, parts = self.intervals, (self.inputs, self.rules, self.output, self.conjunction)
+        if given and not (len(given.by_rule) == self.n_rules and given.is_of(parts)):
+            vars(self)["intervals"] = None
 
     def worded(self) -> list[Worded]:
         """Each variable that has sets in use, outputs last, with those sets."""
@@ -174,14 +179,12 @@ class RuleSystem(Inspectable):
         figures = self.assess_answers(self.checked(X), y, sample_weight).figures
         return figures["accuracy" if self.output.labels else "r2"]
 
-    def importances(self, X: Rows) -> pd.Series:
+    def importances(self, X: Rows, sample_weight: Any = None) -> pd.Series:
         """Each input's share of how far answers move when one input is taken from another row."""
-        return self.importances_encoded(self.encode(X))
-
-    def importances_encoded(self, rows: Matrix) -> pd.Series:
-        if not len(rows):
+        if not len(rows := self.encode(X)):
             raise InputError("importances are measured on rows, and X has none")
-        shares = swap_shares(self.answer_encoded, rows, self.base.used)
+        drawn = rows[in_proportion(checked_weights(sample_weight, len(rows)))]
+        shares = swap_shares(self.answer_encoded, drawn, self.base.used)
         return pd.Series(shares, list(self.base.position), name="importance")
 
     def firing(self, X: Rows) -> Matrix:

@@ -8,7 +8,8 @@ import numpy as np
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.experiment.holdout import Holdout
 from evofuzzy.formats.readable import readable
-from evofuzzy.fuzzy.arrays import Matrix
+from evofuzzy.fuzzy.arrays import Array, Matrix
+from evofuzzy.fuzzy.columns import checked_weights
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.measures import MEASURES
 from evofuzzy.fuzzy.readability import MOST_FIRINGS, rule_figures
@@ -25,7 +26,8 @@ _CURVES = {"training": "training rows", "held-out": "held-out folds"}
 def write_fit_page(folder: Path, front: Front, data: Dataset, holdout: Holdout | None) -> None:
     stride = 1 + sum(system.n_rules for system in front) * len(data) // MOST_FIRINGS
     rows, y = front.encode(data.X[::stride]), data.y[::stride].to_numpy()
-    verdicts, influence = Verdicts(front, data, holdout), Influence(front, rows)
+    weight = checked_weights(data.weight, len(data))[::stride]
+    verdicts, influence = Verdicts(front, data, holdout), Influence(front, rows, weight)
     content = {
         "schema": schema(front.selected),
         "front": _front(front),
@@ -36,7 +38,7 @@ def write_fit_page(folder: Path, front: Front, data: Dataset, holdout: Holdout |
         "models": [
             {
                 **readable(system),
-                "ruleColumns": _rule_columns(system, rows, y),
+                "ruleColumns": _rule_columns(system, rows, y, weight),
                 "verdict": verdicts.of(index),
                 "influence": influence.of(system),
                 "calculator": calculator(system),
@@ -69,6 +71,6 @@ def _front(front: Front) -> dict[str, Any]:
     }
 
 
-def _rule_columns(system: RuleSystem, rows: Matrix, y: Any) -> dict[str, Any]:
-    columns = rule_figures(system, rows, y).items()
+def _rule_columns(system: RuleSystem, rows: Matrix, y: Any, weight: Array) -> dict[str, Any]:
+    columns = rule_figures(system, rows, y, weight).items()
     return {name: cells for name, cells in columns if name not in _ONLY_IN_CSV}

@@ -56,12 +56,15 @@ class Verdicts:
             own = self._tested_name(index, place).capitalize(), self._rows, fairest.figures
             linear = "A linear model", self._rows, holdout.linear.selected.test_figures
             lines = [own, linear, *reversed(lines)]
+        positive = self._front[index].output.positive
         return {
             "answer": self._answer(index, place, fairest),
             "remarks": _remarks(fairest, holdout.trial.scores[place] if holdout else None),
             "method": self._method(index, place),
             "lines": lines,
-            "pictured": _of_classes(fairest) if seen.classes else fairest.answers[self._dots, 0],
+            "pictured": _of_classes(fairest, positive)
+            if seen.classes
+            else fairest.answers[self._dots, 0],
         }
 
     def _stand_in(self, index: int) -> int:
@@ -169,14 +172,17 @@ def _remarks(assessment: Assessment, tested: Score | None) -> list[str]:
     return remarks
 
 
-def _of_classes(assessment: Assessment) -> dict[str, Any]:
-    return {"confusion": assessment.confusion.to_numpy(), "calibration": _calibration(assessment)}
+def _of_classes(assessment: Assessment, positive: int) -> dict[str, Any]:
+    return {
+        "confusion": assessment.confusion.to_numpy(),
+        "calibration": _calibration(assessment, positive),
+    }
 
 
-def _calibration(assessment: Assessment) -> dict[str, Any]:
-    """Probabilities in bins, with how often they came true. Of two classes, the second's."""
+def _calibration(assessment: Assessment, positive: int) -> dict[str, Any]:
+    """Probabilities in bins, with how often they came true. Of two classes, the positive one's."""
     count = len(assessment.classes)
-    classes = np.arange(count == 2, count)
+    classes = np.array([positive]) if count == 2 else np.arange(count)
     said, was = assessment.answers[:, classes], assessment.actual[:, None] == classes
     bins = np.minimum(said * N_BINS, N_BINS - 1).astype(int).ravel()
     weight = assessment.weight[:, None]

@@ -34,6 +34,18 @@ def scored(run, *arguments):
     return pd.read_csv(io.StringIO(run("score", "out", *arguments).out), index_col="measure")
 
 
+def test_rule_tables_count_the_weights(run):
+    (rows := two_lines()).to_csv("rows.csv", index=False)
+    assert (
+        run("fit", "rows.csv", "--target", "y", "--weight", "w", "--no-plots", *NUMBERS).status == 0
+    )
+    firing = ef.load("out/model.json").selected.firing(rows)
+    means = [np.average(rows["y"], weights=rows["w"] * own) for own in firing.T]
+    lines = run("show", "out", "rows.csv", "--weight", "w").out.splitlines()
+    shown = [float(line.split()[-1]) for line in lines if " IF " in line]
+    assert shown == pytest.approx(means, abs=1e-3)
+
+
 def test_every_split_has_its_share_of_the_faults():
     rows = faults()
     data = ef.Dataset(

@@ -1,4 +1,5 @@
 import json
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from hypothesis import strategies as st
 
 import evofuzzy as ef
 from evofuzzy.formats.model_file import from_json, to_json
-from evofuzzy.fuzzy.front import Training
+from evofuzzy.fuzzy.front import Objective, Training
 from evofuzzy.fuzzy.intervals import Intervals
+from evofuzzy.levels import Spelling
 from tests.samples import KINDS, boiler, concrete, random_system, table
 
 VERSION_1 = Path(__file__).with_name("version-1.json")
@@ -44,7 +46,7 @@ def edited(path, change, **layout):
 @pytest.fixture
 def measured(tmp_path):
     intervals = Intervals(1.0, 1.0, (1.0,), (0.0,) * 4, (0.0,), (0.0,))
-    systems = tuple(replace(concrete(floor), intervals=intervals) for floor in (0.0, 1.0))
+    systems = tuple(replace(concrete(floor), intervals=replace(intervals)) for floor in (0.0, 1.0))
     ef.save(ef.Front(systems, 0, Training((2.0, 1.0), 10.0, (8.0, 7.0))), tmp_path / "model.json")
     return tmp_path / "model.json"
 
@@ -66,6 +68,21 @@ def test_an_edited_model_loses_what_was_measured(measured, change):
     assert [system.intervals is None for system in front] == [True, False]
     ef.save(front, measured)
     assert ef.load(measured).training is None
+
+
+@pytest.mark.parametrize("passage", [lambda front: front, lambda f: pickle.loads(pickle.dumps(f))])
+def test_a_model_edited_in_python_loses_what_was_measured(measured, passage):
+    front = passage(replace(ef.load(measured), objectives=(Objective("gap", (1.0, 2.0)),)))
+    first, second = front
+    changed = replace(first, rules=(replace(first.rules[0], weight=0.5), *first.rules[1:]))
+    assert changed.intervals is None
+    for systems in (changed, second), (second, first), (second,):
+        other = replace(front, systems=systems)
+        assert (other.training, other.objectives) == (None, ())
+    alike = replace(front, systems=(replace(first), second)).with_spelling(Spelling(("-",)))
+    assert (alike.training, alike.objectives) == (front.training, front.objectives)
+    assert alike.training.errors == (2, 1)
+    assert alike[0].intervals
 
 
 def test_a_model_can_be_cut_out_of_a_file(measured):

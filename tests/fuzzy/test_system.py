@@ -237,6 +237,21 @@ def test_what_rules_conclude_beside_their_rows(kind):
     assert measures["conclusion_gap"] == pytest.approx(np.nanmean(gaps))
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_row_of_weight_three_reads_as_three_rows(kind):
+    system, (X, y) = random_system(5, kind), table(60)
+    states = np.array(system.output.labels or [0])
+    y = pd.DataFrame({name: abs(y) for name in system.output.names})
+    y = pd.DataFrame(np.resize(states, 60)) if system.output.labels else y
+    weight = np.where(X["speed"] > X["speed"].quantile(0.7), 9, np.arange(60) % 2)
+    copies = X.iloc[(places := np.repeat(range(60), weight))], y.iloc[places]
+    found, expected = ef.rule_table(system, X, y, weight), ef.rule_table(system, *copies)
+    pd.testing.assert_frame_equal(found.drop(columns="rows"), expected.drop(columns="rows"))
+    assert ef.readability(system, X, y, weight) == pytest.approx(ef.readability(system, *copies))
+    shares = system.importances(X, weight).tolist()
+    assert shares == pytest.approx(system.importances(copies[0]).tolist(), abs=0.025)
+
+
 def test_a_class_rules_gap_is_the_share_of_its_rows_in_another_class():
     system, (X, y) = random_system(5, "classes"), table(60)
     states = np.where(y > 3, "worn", "good")

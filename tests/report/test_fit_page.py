@@ -22,6 +22,8 @@ from evofuzzy.experiment.holdout import Holdout, hold_out
 from evofuzzy.experiment.methods import LEARNERS
 from evofuzzy.experiment.scores import Score, Trial
 from evofuzzy.fuzzy.front import Front, Objective, Training
+from evofuzzy.fuzzy.outputs import EvidenceOutput
+from evofuzzy.fuzzy.rules import Line, Rule, Slope
 from evofuzzy.fuzzy.variables import Numeric
 from evofuzzy.report.fit_page import write_fit_page
 from evofuzzy.report.influence import Influence
@@ -180,12 +182,29 @@ def test_a_class_without_rows_is_said_to_be_untested(tmp_path):
     assert "No training row is of class broken." in page.read_text("utf-8")
 
 
-def test_it_says_what_is_of_training_rows_and_what_is_not_weighted(browser, tmp_path):
+def test_it_says_what_is_of_training_rows_and_weighs_them(browser, tmp_path):
     front, X = Front((random_system(0, "classes"),), 0, Training((1.0,), 1.0)), table(30)[0]
     y, weight = pd.Series(["good", "worn"] * 15, name="state"), pd.Series(range(30), name="hours")
     write_fit_page(tmp_path, front, ef.Dataset("made up", X, y, weight=weight), None)
     assert "of whose training rows it finds" in browser.open(tmp_path / "report.html").text("main")
-    assert "nor those of the inputs below are weighted by hours" in browser.text("#rules")
+    shares = ef.rule_table(front[0], X, y, weight)["confidence"].dropna()
+    shown = [row[-1] for row in browser.rows("Rules") if "%" in row[-1]]
+    assert figures(shown) == pytest.approx(list(100 * shares), abs=0.06)
+
+
+def test_calibration_is_of_the_class_that_the_rules_speak_of(browser, tmp_path):
+    X = table(200)[0][["speed"]]
+    y = pd.Series(np.where(X["speed"].rank() + np.arange(200) % 60 > 190, "fault", "ok"), name="y")
+    rare = Rule((), Line(0.0, (Slope("speed", 4 / X["speed"].std()),), "fault"))
+    output = EvidenceOutput(
+        "y", ("fault", "ok"), (-4 * X["speed"].max() / X["speed"].std(), 0.0), positive=0
+    )
+    system = ef.RuleSystem((Numeric("speed", 0, X["speed"].max(), 0),), (rare,), output)
+    browser.open(page_of(tmp_path, [system], X, y))
+    was, said = calibration_curve(y == "fault", system.predict_proba(X)[:, 0], n_bins=5)
+    shown = np.array([figures(row[:2]) for row in browser.rows("Calibration")])
+    assert shown == pytest.approx(100 * np.c_[said, was], abs=0.06)
+    assert "The probabilities of fault" in browser.text("#misses")
 
 
 def test_noise_is_called_no_better_than_the_mean_whatever_its_columns_names(browser, tmp_path):
@@ -219,21 +238,27 @@ def test_slopes_are_not_called_conditions(browser, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["additive", "evidence"])
-def test_curves_are_partial_dependences_over_the_datas_spread(kind):
+@pytest.mark.parametrize("most", [1, 3])
+def test_curves_are_partial_dependences_over_the_datas_spread(kind, most):
     system, X = random_system(1, kind), table(100)[0]
-    influence = Influence(front := Front((system,)), front.encode(X))
+    weight = 1 + np.arange(100) % most
+    influence = Influence(front := Front((system,)), front.encode(X), weight)
+    X = X.iloc[np.repeat(range(100), weight)]
     spread = influence.shared["spreads"][0]
     (speed,) = (each for each in influence.of(system) if each["input"] == 0)
     expected = partial_dependence(system, X, ["speed"], custom_values={"speed": spread["points"]})
     assert speed["curves"] == pytest.approx(expected["average"])
-    assert spread["points"][[0, -1]] == pytest.approx(X["speed"].quantile([0.01, 0.99]))
+    ends = np.quantile(X["speed"], [0.01, 0.99], method="inverted_cdf")
+    assert spread["points"][[0, -1]] == pytest.approx(ends)
 
 
 def test_a_wide_tables_idle_inputs_change_no_curve():
     system, X = random_system(1, "additive"), table(100)[0]
     idle = tuple(Numeric(f"idle {place}", 0, 1, 0.5) for place in range(50))
     fronts = Front((system,)), Front((replace(system, inputs=idle + system.inputs),))
-    narrow, wide = (Influence(front, front.encode(X)).of(front[0]) for front in fronts)
+    narrow, wide = (
+        Influence(front, front.encode(X), np.ones(100)).of(front[0]) for front in fronts
+    )
     for alone, among in zip(narrow, wide, strict=True):
         assert (among["input"], among["share"]) == (
             alone["input"] + 50,

@@ -60,7 +60,7 @@ class AdditiveOutput(Summing):
             if total < limit if operation == "max" else total > limit:
                 yield Vote(self.variable.name, text, 1.0, None, limit - total)
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
         """An effect is set beside the one that fits its rows best, given the other rules."""
         sugeno, target = self.sugeno(base), y.astype(float).reshape(len(rows))
         values, residuals = sugeno.values(base), target - self.predictors(base).rows(rows)
@@ -68,11 +68,11 @@ class AdditiveOutput(Summing):
         def quantities(tile: slice, columns: Array, firing: Array) -> list[Array]:
             return [values(columns)[:-1], target[tile], residuals[tile], firing]
 
-        said, means, missed, strength = base.rule_means(rows, quantities)
+        said, means, missed, strength = base.rule_means(rows, weight, quantities)
         concluded = sugeno.concluded(said)
         wanted = concluded + missed / np.where(strength > 0, strength, np.nan)
         table = {"concludes": concluded, "rows_call_for": wanted, "mean_target": means}
-        return Appraisal(table, gaps_between(concluded, wanted, target))
+        return Appraisal(table, gaps_between(concluded, wanted, target, weight))
 
     def formulas(self, base: RuleBase) -> list[Formula]:
         (total,) = self._totals(base)

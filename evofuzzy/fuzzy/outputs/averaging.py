@@ -17,15 +17,15 @@ from evofuzzy.fuzzy.sugeno import Sugeno
 class Averaging(Competing):
     __slots__ = ()
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
         sugeno, target = self.sugeno(base), y.astype(float).reshape(len(rows))
         values = sugeno.values(base)
         said, means = base.rule_means(
-            rows, lambda tile, columns, _: [values(columns)[:-1], target[tile]]
+            rows, weight, lambda tile, columns, _: [values(columns)[:-1], target[tile]]
         )
         concluded = sugeno.concluded(said)
         table = {"concludes": concluded, "mean_target": means}
-        return Appraisal(table, gaps_between(concluded, means, target))
+        return Appraisal(table, gaps_between(concluded, means, target, weight))
 
     def formulas(self, base: RuleBase) -> list[Formula]:
         sugeno = self.sugeno(base)

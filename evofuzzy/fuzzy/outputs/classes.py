@@ -98,13 +98,13 @@ class ClassOutput(Competing):
             lines.append(f"  a class's probability is {1 - self.smoothing:g} × {share} + {even}")
         return lines
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
         """A rule's gap is the share of its rows that are of another class."""
         said, actual = (
             self.concluded(base.rules)[:-1],
             level_codes(pd.Series(y.ravel()), self.words),
         )
-        (right,) = base.rule_means(rows, lambda tile, *_: [actual[tile] == said[:, None]])
+        (right,) = base.rule_means(rows, weight, lambda tile, *_: [actual[tile] == said[:, None]])
         return Appraisal(
             {"concludes": np.array(self.classes)[said], "confidence": right}, 1 - right
         )

@@ -89,7 +89,7 @@ class EvidenceOutput(Summing):
         yield f"the probabilities are {', '.join(pairs)}"
         yield from Summing.notes(self, base, columns, log_firing)
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
         """A rule's gap is between its class's share of its rows, and their mean probability."""
         lines, places = self._all_lines(base), self._classes_of(base)
         values, probabilities = lines.values(base), self.probabilities(base)
@@ -99,7 +99,7 @@ class EvidenceOutput(Summing):
             expected = probabilities(rows[tile]).T[places]
             return [values(columns)[:-1], actual[tile] == places[:, None], expected]
 
-        said, share, expected = base.rule_means(rows, quantities)
+        said, share, expected = base.rule_means(rows, weight, quantities)
         effects = lines.concluded(said)
         table = {
             "class": np.array(self.classes)[places],

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
@@ -142,7 +143,9 @@ class Kind(ABC):
         """What is unusual in how one row's prediction came about."""
 
     @abstractmethod
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal: ...
+    def appraise(
+        self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array
+    ) -> Appraisal: ...
 
     @abstractmethod
     def formulas(self, base: RuleBase) -> list[Formula]:
@@ -166,6 +169,7 @@ class Kind(ABC):
         )
 
 
-def gaps_between(concluded: Array, shown: Array, target: Array) -> Array:
+def gaps_between(concluded: Array, shown: Array, target: Array, weight: Array) -> Array:
     """In standard deviations of the target."""
-    return abs(concluded - shown) / (float(target.std()) or 1.0)
+    variance = np.average((target - np.average(target, weights=weight)) ** 2, weights=weight)
+    return abs(concluded - shown) / (math.sqrt(variance) or 1.0)

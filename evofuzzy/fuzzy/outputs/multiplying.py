@@ -58,7 +58,7 @@ class MultiplyingOutput(Summing):
     def vocabulary(self, base: RuleBase) -> list[str]:
         return [self.variable.name, *factor_key(base)]
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
         """A factor is set beside the one that brings its rows' predictions to their targets.
 
         The gap is between the means of those two.
@@ -69,12 +69,12 @@ class MultiplyingOutput(Summing):
         def quantities(tile: slice, columns: Array, firing: Array) -> list[Array]:
             return [values(columns)[:-1], target[tile], predicted[tile], firing * predicted[tile]]
 
-        said, actual, expected, reached = base.rule_means(rows, quantities)
+        said, actual, expected, reached = base.rule_means(rows, weight, quantities)
         with np.errstate(all="ignore"):
             concluded = np.exp(lines.concluded(said))
             wanted = concluded * (actual / expected) ** (expected / reached)
         table = {"concludes": concluded, "rows_call_for": wanted, "mean_target": actual}
-        return Appraisal(table, gaps_between(expected, actual, target))
+        return Appraisal(table, gaps_between(expected, actual, target, weight))
 
     def formulas(self, base: RuleBase) -> list[Formula]:
         (total,) = self._totals(base)

@@ -90,16 +90,17 @@ class TermOutput(Competing):
         worded = self.worded(base.rules)
         return [line for each in worded for line in (each.variable.name, *each.vocabulary())]
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any]) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
         targets = y.astype(float).reshape(len(rows), -1).T
-        means = base.rule_means(rows, lambda tile, *_: list(targets[:, tile]))
+        means = base.rule_means(rows, weight, lambda tile, *_: list(targets[:, tile]))
         cores = [terms.core[terms.link[:-1]] for terms in self.terms(base.rules)]
         table: dict[str, Array] = {}
         for name, said, mean in zip(self.names, cores, means, strict=True):
             keys = f"concludes_{name}", f"mean_{name}"
             keys = keys if len(cores) > 1 else ("concludes", "mean_target")
             table |= dict(zip(keys, (said, mean), strict=True))
-        return Appraisal(table, np.mean([*map(gaps_between, cores, means, targets)], axis=0))
+        gaps = [gaps_between(*own, weight) for own in zip(cores, means, targets, strict=True)]
+        return Appraisal(table, np.mean(gaps, axis=0))
 
     def formulas(self, base: RuleBase) -> list[Formula]:
         firing, greatest = self._relative_firing(base)

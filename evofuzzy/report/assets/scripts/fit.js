@@ -32,7 +32,7 @@ function show({ model: index }, pick) {
     rules: [rules(model, ruleColumns(model)), model.rules.length > 0 && ruleKey(model)],
     influence: influence(model.influence, data.influence, schema),
     form: form(model, schema),
-    misses: misses(model.verdict.pictured, data.verdicts, schema.targets[0]),
+    misses: misses(model.verdict.pictured, data.verdicts, schema),
     words: words(model),
     commands: commands(commandsFor(index, model)),
   };
@@ -59,10 +59,9 @@ const ruleColumns = (model) =>
 const ruleKey = ({ slopes }) =>
   note(
     `A rule's rows are those that it holds for, of ${data.ruleRows} training rows. `,
-    "In a mean, a row counts as far as the rule holds for it. ",
     slopes > 0 && "What a slope concludes is its mean over those rows. ",
-    data.verdicts.weight &&
-      `Neither these figures nor those of the inputs below are weighted by ${data.verdicts.weight}.`,
+    "In a mean, a row counts as far as the rule holds for it. ",
+    data.verdicts.weight && `It also counts by ${data.verdicts.weight}, here and below.`,
   );
 
 function commandsFor(index, { calculator }) {

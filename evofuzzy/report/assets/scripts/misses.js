@@ -16,7 +16,7 @@ const diagonal = (ends, name) => ({
 });
 
 /** The first two arguments are of report/verdict.py. */
-export function misses(pictured, shared, target) {
+export function misses(pictured, shared, { targets: [target], labels, positive }) {
   const { rows, count, classes, actual, weight } = shared;
   const whose = rows === "unseen" ? "the second fit's model" : "this model";
   const some = actual?.length < count && `, of which ${number(actual.length)} are drawn`;
@@ -25,9 +25,11 @@ export function misses(pictured, shared, target) {
       `Of ${whose}, on ${number(count)} ${rows} rows`,
       some,
       ".",
-      weight && ` Rows count by ${weight}.`,
+      weight && classes.length > 0 && ` Rows count by ${weight}.`,
     ),
-    classes.length > 0 ? byClass(pictured, classes) : scatter(actual, pictured, target),
+    classes.length > 0
+      ? byClass(pictured, classes, labels[positive])
+      : scatter(actual, pictured, target),
   ];
 }
 
@@ -46,7 +48,7 @@ function scatter(actual, predicted, target) {
   );
 }
 
-function byClass({ confusion, calibration }, classes) {
+function byClass({ confusion, calibration }, classes, spokenOf) {
   const column = (place) => confusion.map((row) => row[place]);
   const right = classes.map((_, place) => confusion[place][place]);
   const matrix = [
@@ -86,21 +88,20 @@ function byClass({ confusion, calibration }, classes) {
     ),
     table(figures, { label: "Each class" }),
     make("h3", {}, "Can the probabilities be trusted?"),
-    calibrated(calibration, classes),
+    calibrated(calibration, classes.length === 2 ? spokenOf : "every class"),
   ];
 }
 
-function calibrated({ said, was, count }, classes) {
+function calibrated({ said, was, count }, whose) {
   const axis = (title) => ({ title, include: [0, 1], isShare: true });
   const points = { x: said, y: was, colour: COLOURS.main, width: 1.5, dots: 8 };
-  const which = classes.length === 2 ? `of ${classes[1]}` : "of every class";
   const columns = [
     { heading: "Probability given", cells: said, format: "percent" },
     { heading: "Came true", cells: was, format: "percent" },
     { heading: "Cases", cells: count, format: "number" },
   ];
   return [
-    note(`The probabilities ${which}, in groups. A group of few cases can be far off by chance.`),
+    note(`The probabilities of ${whose}, in groups. A group of few cases can be far off by chance.`),
     make(
       "div",
       { class: "cards broad" },
