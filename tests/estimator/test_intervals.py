@@ -104,7 +104,8 @@ def test_bounds_keep_to_a_floor_and_to_positive_numbers():
     X, y = fanning(400, 0)
     system = ef.AdditiveRegressor(**BRIEF).fit(X, np.maximum(y - 4, 0)).system_
     assert system.predict_interval(X).min() == system.output.floor == 0
-    small = replace(system, output=MultiplyingOutput(system.output.variable, -30.0))
+    output = MultiplyingOutput(system.output.variable, -30.0)
+    small = replace(system, output=output, intervals=replace(system.intervals))
     assert small.predict_interval(X).min() == 0
 
 
