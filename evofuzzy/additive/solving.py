@@ -21,7 +21,7 @@ from evofuzzy.lanes import load, store
 
 EFFECT_SPREAD = 0.5
 """The ridge is that of a prior under which effects have this share of the spread of the sums."""
-_MOST_HALVINGS = 24
+_MOST_STEPS, _MOST_HALVINGS = 100, 24
 
 
 @compiled
@@ -36,7 +36,7 @@ def start(scene: Scene, fit: Regression) -> None:
         measure_plainly(fit.curve, place, place, fit)
     _assess(scene, fit)
     figures = fit.figures[0]
-    for _ in range(100):
+    for _ in range(_MOST_STEPS):
         before = figures.error
         renew(scene, fit)
         if figures.error > 0.999 * before:
@@ -45,16 +45,22 @@ def start(scene: Scene, fit: Regression) -> None:
 
 @compiled
 def renew(scene: Scene, fit: Regression) -> None:
-    """Fit again with the ridge, the curvature and the target that suit the model as it is now."""
-    fit.figures[0].ridge = due_ridge(fit)
-    _reweigh(fit.curve, scene, fit)
-    invert_afresh(scene, fit)
-    renew_target(scene, fit)
+    """Fit again with the ridge, the curvature and the target that suit the model as it is now.
+
+    It ends only on a whole step. After a halved one the equations still point to where the step
+    would have gone, and the next `settle` would jump there.
+    """
+    for _ in range(_MOST_STEPS):
+        fit.figures[0].ridge = due_ridge(fit)
+        _reweigh(fit.curve, scene, fit)
+        invert_afresh(scene, fit)
+        if renew_target(scene, fit):
+            return
 
 
 @compiled
-def renew_target(scene: Scene, fit: Regression) -> None:
-    """A step of Newton's method, with the curvature that there is."""
+def renew_target(scene: Scene, fit: Regression) -> bool:
+    """A step of Newton's method, with the curvature that there is. True if it was whole."""
     size, figures = n_columns(scene, fit), fit.figures[0]
     for output in range(n_bases(fit)):
         for block in range(len(fit.bent)):
@@ -68,7 +74,7 @@ def renew_target(scene: Scene, fit: Regression) -> None:
         fit.trial_effects[place] = fit.effects[place]
     before = figures.error + penalty(fit.effects, size, fit)
     settle(scene, fit)
-    _hold_back(fit.curve, before, scene, fit)
+    return _hold_back(fit.curve, before, scene, fit) == 0
 
 
 @compiled
@@ -146,13 +152,14 @@ def _reweigh(curve: Curve | None, scene: Scene, fit: Regression) -> None:
 
 
 @inlined
-def _hold_back(curve: Curve | None, before: float, scene: Scene, fit: Regression) -> None:
-    """Halve a step that went too far. `trial_effects` is where it began."""
+def _hold_back(curve: Curve | None, before: float, scene: Scene, fit: Regression) -> int:
+    """Halve a step that went too far, and count how often. `trial_effects` is where it began."""
     if curve is None:
-        return
-    for _ in range(_MOST_HALVINGS):
+        return 0
+    for halvings in range(_MOST_HALVINGS):
         if fit.figures[0].penalised <= 1.0001 * before:
-            return
+            return halvings
         for place in range(n_columns(scene, fit)):
             fit.effects[place] = (fit.effects[place] + fit.trial_effects[place]) / 2
         _assess(scene, fit)
+    return _MOST_HALVINGS

@@ -93,7 +93,8 @@ def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
     ):
         renew(scene, fit)
     elif moved_off or (figures.clamped and figures.moves % MOVES_A_TARGET == 0):
-        renew_target(scene, fit)
+        if not renew_target(scene, fit):
+            renew(scene, fit)
     elif not accepted:
         return REJECTED
     return _verdict(fit)

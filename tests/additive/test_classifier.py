@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from sklearn.datasets import load_iris, load_wine
+from sklearn.datasets import load_iris, load_wine, make_blobs
 from sklearn.metrics import log_loss, recall_score
 from sklearn.model_selection import train_test_split
 
@@ -65,6 +65,13 @@ def test_several_classes_of_a_public_set():
     assert model.score(new_X, new_y) > 0.92
     assert log_loss(new_y, model.predict_proba(new_X)) < 0.2
     assert len({rule.conclusion.label for rule in model.system_.rules}) > 1
+
+
+def test_with_many_clear_classes_the_estimate_is_near_the_error_on_new_rows():
+    """Newton's steps overshoot on such rows, which must not throw a fold run off its course."""
+    X, y = make_blobs(4_000, 5, centers=8, cluster_std=2.2, random_state=1)
+    front = fit(X[:500], y[:500], max_evaluations=150_000).front_
+    assert front.training.held_out_errors[-1] < 1.5 * front.errors(X[500:], y[500:])[-1] < 0.05
 
 
 def test_no_slope_is_said_twice_to_get_round_the_ridge():
