@@ -1,6 +1,5 @@
 """numba's compiler, without the work that our kernels have no need of."""
 
-import gc
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -12,6 +11,7 @@ from numba.core.ir_utils import get_definition, guard
 from evofuzzy.compiling.libraries import Part, Search, Whole
 from evofuzzy.compiling.lowering import STAND_INS, LeanLower
 from evofuzzy.compiling.references import Reference
+from evofuzzy.garbage import uncollected
 
 _IDLE = (
     untyped_passes.WithLifting,
@@ -44,13 +44,8 @@ class _Lean(Compiler):  # type: ignore[misc]
 class KernelCompiler(_Lean):
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         is_search = any(isinstance(kind, Reference) for kind in self.state.args)
-        was_collecting = gc.isenabled()
-        gc.disable()  # it would walk the compiler's millions of objects again and again
-        try:
+        with uncollected():
             return self.compile_into(Search if is_search else Whole, function)
-        finally:
-            if was_collecting:
-                gc.enable()
 
 
 class InnerCompiler(_Lean):

@@ -11,6 +11,7 @@ from pydantic import (
     WrapSerializer,
     WrapValidator,
 )
+from pydantic_core import to_json
 
 from evofuzzy.fuzzy.front import Front
 
@@ -38,7 +39,7 @@ def _unsealed(plain: Any, to_front: ValidatorFunctionWrapHandler) -> Any:
 
 def _seal(system: Any) -> str:
     """Neither the layout counts, nor the order of keys, nor whether 1.0 is written as 1."""
-    numbers_alike = json.loads(json.dumps(system), parse_int=float)
+    numbers_alike = json.loads(to_json(system), parse_int=float)
     return hashlib.sha256(json.dumps(numbers_alike, sort_keys=True).encode()).hexdigest()[:16]
 
 

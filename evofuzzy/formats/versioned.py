@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from evofuzzy.errors import InputError, first_problem
 from evofuzzy.files import write_text
+from evofuzzy.garbage import uncollected
 
 Content = TypeVar("Content")
 
@@ -33,9 +34,11 @@ class Versioned(Generic[Content]):
     def write(self, path: Path, content: Content) -> None:
         write_text(path, self.dump(content))
 
+    @uncollected()
     def dump(self, content: Content) -> str:
         return self._adapter.dump_json(content).decode() + "\n"
 
+    @uncollected()
     def parse(self, text: str | bytes) -> Content:
         try:
             if (version := TypeAdapter(_Header).validate_json(text).version) > self.version:

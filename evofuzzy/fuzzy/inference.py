@@ -1,4 +1,8 @@
-"""Running rules on triangles over a user's rows, a block at a time, in constant working memory."""
+"""Running rules on triangles over a user's rows, a block at a time, in constant working memory.
+
+When a test fails on all rows of a block, every term that begins with the same tests is skipped. So
+a grid of many rules costs about what its firing rules cost.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,14 +12,25 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from evofuzzy.fuzzy.arrays import Array, Matrix
-from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, fire, membership
+from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
+from evofuzzy.fuzzy.firing import STEEPER_64, empty_table, membership
 from evofuzzy.fuzzy.rulebase import Predictors, RowPredictor, RuleBase
 from evofuzzy.fuzzy.rules import Condition, Line
 from evofuzzy.fuzzy.sets import Triangle
 from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.jit import Record, inlined, kernel
-from evofuzzy.lanes import LANES, Blocks, Lanes, empty_blocks, load, maximum, minimum, spread, store
+from evofuzzy.lanes import (
+    LANES,
+    Blocks,
+    Lanes,
+    empty_blocks,
+    load,
+    maximum,
+    minimum,
+    positive,
+    spread,
+    store,
+)
 
 _SOURCE = np.dtype([("column", "u8"), ("fill", "f8"), ("low", "f8"), ("high", "f8")])
 _CONDITION = empty_table(0, 0, np.float64).conditions.dtype
@@ -25,16 +40,24 @@ _TERM = np.dtype(
     + [(name, "f8") for name in ("weight", "value", "origin")]
 )
 _CONSTANT = -1
+# A term's use of a condition, and the next term that can fire where this test fails.
+_TEST = np.dtype([("condition", "u4"), ("next_term", "i4")])
+_FEW_TERMS = 100
+"""So many are neither sorted nor skipped in a block, since most fire on one of its rows."""
 
 _Finish = tuple[float, float, float, float]
 """The default value, its weight in a mean or 0 for a sum, the floor and the ceiling."""
 
 
 class _Program(NamedTuple):
-    """A system's rules in arrays. A condition's variable is a position in `sources`."""
+    """A system's rules in arrays. A term owns `tests[first:stop]`, and `conditions` are distinct.
+
+    A condition's variable is a position in `sources`.
+    """
 
     sources: NDArray[Any]
     terms: NDArray[Any]
+    tests: NDArray[Any]
     conditions: NDArray[Any]
     finish: _Finish
 
@@ -45,10 +68,12 @@ def compiled_predictors(base: RuleBase, sugeno: Sugeno) -> Predictors | None:
         return None
 
     def predict(rows: Matrix) -> tuple[Array, bool]:
-        # A block for each source, and a last one for results.
-        workspace = empty_blocks(len(program.sources) + 1, 1, dtype=np.float64)
-        results = np.empty(len(rows))
-        finite, ordinary = _predict_rows(rows, *program, workspace, results)
+        # A block for each source, one for results, and one for each condition.
+        width = len(program.sources) + 1
+        blocks = empty_blocks(width + len(program.conditions), dtype=np.float64)
+        workspace, degrees = blocks[:width], blocks[width:]
+        reach, results = np.empty(len(degrees), np.int64), np.empty(len(rows))
+        finite, ordinary = _predict_rows(rows, *program, workspace, degrees, reach, results)
         if not finite:
             base.refuse_infinity(rows)
         return results, ordinary
@@ -63,27 +88,53 @@ def compiled_predictors(base: RuleBase, sugeno: Sugeno) -> Predictors | None:
 
 
 def _assemble(base: RuleBase, sugeno: Sugeno) -> _Program | None:
-    terms = []
-    conditions: list[Condition] = []
+    listed = []
+    said: list[Condition] = []
     # A mean of offsets from the default returns that exactly where no rule fires.
     offset, weight = (sugeno.default, sugeno.default_weight) if sugeno.divides else (0.0, 0.0)
     for rule, line in zip(base.rules, sugeno.lines, strict=True):
-        for tests, source, value, origin in _terms_of(line, base):
-            first = len(conditions)
-            conditions += rule.conditions + tests
-            terms.append((first, len(conditions), source, rule.weight, value - offset, origin))
-    encoded: dict[Condition, tuple[int, float, float, float]] = {}
-    for each in dict.fromkeys(conditions):
+        for further, source, value, origin in _terms_of(line, base):
+            first = len(said)
+            said += rule.conditions + further
+            listed.append((first, len(said), source, rule.weight, value - offset, origin))
+    number: dict[Condition, int] = {}
+    numbers = np.array([number.setdefault(each, len(number)) for each in said], np.intp)
+    encoded = []
+    for each in number:
         if not isinstance(triangle := base.meaning(each), Triangle):
             return None
-        encoded[each] = base.slot[each.variable], *_sides(triangle)
+        encoded.append((base.slot[each.variable], *_sides(triangle)))
+    conditions = np.array(encoded, _CONDITION)
     used = ((column, base.inputs[column]) for column in base.used)
     return _Program(
         np.array([(column, v.encoded_fill, *v.ordinary) for column, v in used], _SOURCE),
-        np.array(terms, _TERM),
-        np.array([encoded[each] for each in conditions], _CONDITION),
+        *_linked(np.array(listed, _TERM), numbers, conditions),
+        conditions,
         (float(sugeno.default), float(weight), float(sugeno.floor), float(sugeno.ceiling)),
     )
+
+
+def _linked(
+    terms: NDArray[Any], numbers: Indices, conditions: NDArray[Any]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The terms, with those that begin alike side by side, and their tests."""
+    tests = np.zeros(len(numbers), _TEST)
+    lengths = terms["stop"] - terms["first"]
+    depths = np.arange(lengths.max(initial=1))
+    is_test = depths < lengths[:, None]
+    paths = np.full(is_test.shape, -1)
+    paths[is_test] = numbers
+    if len(terms) > _FEW_TERMS:
+        ranks = np.append(conditions.argsort().argsort(), -1)  # by input, and then along it
+        order = np.lexsort(ranks[paths].T[::-1])
+        terms, lengths, is_test, paths = terms[order], lengths[order], is_test[order], paths[order]
+        terms["stop"] = lengths.cumsum()
+        terms["first"] = terms["stop"] - lengths
+    next_parts = np.logical_or.accumulate(paths != np.roll(paths, -1, axis=0), axis=1)
+    ends = np.where(next_parts, np.arange(len(terms))[:, None] + 1, len(terms))
+    tests["condition"] = paths[is_test]
+    tests["next_term"] = np.minimum.accumulate(ends[::-1])[::-1][is_test]
+    return terms, tests
 
 
 def _terms_of(
@@ -111,27 +162,46 @@ def _predict_rows(
     rows: Matrix,
     sources: NDArray[Any],
     terms: NDArray[Any],
+    tests: NDArray[Any],
     conditions: NDArray[Any],
     finish: _Finish,
     workspace: Blocks,
+    degrees: Blocks,
+    reach: NDArray[np.int64],
     results: Array,
 ) -> tuple[bool, bool]:
-    """Fill in the results. Whether no cell is infinite, and whether all are ordinary."""
+    """Fill in the results. Whether no cell is infinite, and whether all are ordinary.
+
+    For each condition, `degrees` gets a block's memberships, and `reach` a bit for each above 0.
+    """
     finite = ordinary = True
+    skips = len(terms) > _FEW_TERMS
     for start in range(0, len(rows), LANES):
         if not _gather(rows, start, sources, workspace):
             ordinary = False
             finite &= _is_finite(workspace)
-        weighted, weights = spread(0.0), spread(finish[1])
-        for index in range(len(terms)):
+        for index in range(len(conditions)):
+            degree = membership(load(workspace[conditions[index].variable]), conditions[index])
+            store(degrees[index], degree)
+            if skips:
+                reach[index] = positive(degree)
+        weighted, weights, index = spread(0.0), spread(finish[1]), 0
+        while index < len(terms):
             term = terms[index]
-            firing = fire(workspace, 0, conditions, term)
+            next_term = _way_past(term, tests, reach) if skips else 0
+            if next_term:
+                index = next_term
+                continue
+            index += 1
+            firing = spread(term.weight)
+            for place in range(term.first, term.stop):
+                firing *= load(degrees[tests[place].condition])
             weights += firing
             if term.source != _CONSTANT:
-                firing *= load(workspace[term.source, 0]) - term.origin
+                firing *= load(workspace[term.source]) - term.origin
             weighted += firing * term.value
-        store(workspace[-1, 0], _finished(weighted, weights, finish))
-        _scatter(workspace[-1, 0], start, results)
+        store(workspace[-1], _finished(weighted, weights, finish))
+        _scatter(workspace[-1], start, results)
     return finite, ordinary
 
 
@@ -139,6 +209,7 @@ def _predict_rows(
 def _predict_row(
     sources: NDArray[Any],
     terms: NDArray[Any],
+    tests: NDArray[Any],
     conditions: NDArray[Any],
     finish: _Finish,
     watchful: bool,
@@ -150,18 +221,32 @@ def _predict_row(
         cell = row[source.column]
         if abs(cell) == np.inf or (watchful and not source.low <= cell <= source.high):
             return np.nan
-    weighted, weights = 0.0, finish[1]
-    for index in range(len(terms)):
+    weighted, weights, index = 0.0, finish[1], 0
+    while index < len(terms):
         term = terms[index]
-        firing = term.weight
+        firing, index = term.weight, index + 1
         for place in range(term.first, term.stop):
-            condition = conditions[place]
+            condition = conditions[tests[place].condition]
             firing *= membership(_cell(row, sources[condition.variable]), condition)
+            if tests[place].next_term > index and firing == 0:  # the first is easy to predict
+                index = tests[place].next_term
+                break
         weights += firing
         if term.source != _CONSTANT:
             firing *= _cell(row, sources[term.source]) - term.origin
         weighted += firing * term.value
     return float(_finished(weighted, weights, finish))
+
+
+@inlined
+def _way_past(term: Record, tests: NDArray[Any], reach: NDArray[np.int64]) -> Any:
+    """The next term to try if this one fires on no row of the block, or else 0."""
+    rows = -1
+    for place in range(term.first, term.stop):
+        rows &= reach[tests[place].condition]
+        if not rows:
+            return tests[place].next_term
+    return 0
 
 
 @inlined
@@ -188,7 +273,7 @@ def _gather(rows: Matrix, start: int, sources: NDArray[Any], workspace: Blocks) 
         for lane in range(len(block)):
             cell = block[lane, column]
             ordinary &= (low <= cell) & (cell <= high)
-            workspace[slot, 0, lane] = fill if np.isnan(cell) else cell
+            workspace[slot, lane] = fill if np.isnan(cell) else cell
     return ordinary
 
 
@@ -197,7 +282,7 @@ def _is_finite(workspace: Blocks) -> bool:
     finite = True
     for slot in range(len(workspace) - 1):
         for lane in range(LANES):
-            finite &= abs(workspace[slot, 0, lane]) != np.inf
+            finite &= abs(workspace[slot, lane]) != np.inf
     return finite
 
 
