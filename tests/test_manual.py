@@ -29,7 +29,8 @@ def test_a_notebook_runs_and_draws(path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
 def test_a_page_has_working_links(page):
     for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", prose(page)):
-        assert (target := page.parent / path if path else page).exists(), path
+        target = page.parent / path if path else page
+        assert target.exists(), path
         if anchor:
             headings = re.findall(r"^#+ (.*)", prose(target).lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
