@@ -114,7 +114,7 @@ class TrainingSet:
     def losses(self, predictions: NDArray[Any]) -> NDArray[np.float64]:
         """Half the squared errors; or for classes, the log losses of probabilities."""
         if self.codes is None:
-            return measures.losses("half_mse", self.y, predictions)
+            return measures.half_squares(self.y, predictions)
         return measures.log_losses(self.codes, predictions)
 
     def error(self, predictions: NDArray[Any]) -> float:

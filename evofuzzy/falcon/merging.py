@@ -8,7 +8,7 @@ import numpy as np
 
 from evofuzzy.estimator.batch import Batch
 from evofuzzy.falcon.network import FalconNetwork
-from evofuzzy.fuzzy.measures import losses
+from evofuzzy.fuzzy.measures import half_squares
 from evofuzzy.fuzzy.outputs.terms import defuzzified
 
 AFFORDABLE_RISE = 1.02
@@ -22,7 +22,7 @@ def merged(network: FalconNetwork, batch: Batch) -> FalconNetwork:
 
     def error(trial: FalconNetwork) -> float:
         predicted = defuzzified(trial.outputs, trial.premises.combine(memberships))
-        return float(batch.weight @ losses("half_mse", batch.y, predicted))
+        return float(batch.weight @ half_squares(batch.y, predicted))
 
     allowed = AFFORDABLE_RISE * error(network)
     while better := next((trial for trial in _merges(network) if error(trial) <= allowed), None):

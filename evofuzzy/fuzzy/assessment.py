@@ -1,5 +1,6 @@
 """The figures by which people judge predictions, beside those of the best constant."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +22,10 @@ COVERAGE = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """Answers on labelled rows. Every figure is weighted."""
+    """How well a model predicts some labelled rows. Print it, or read its `figures`.
+
+    For classes there are also `confusion` and `recalls`. Row weights count in every figure.
+    """
 
     actual: Array
     """`[row, target]`; or each row's place among `classes`."""
@@ -44,23 +48,13 @@ class Assessment:
         spelling: Spelling | None = None,
     ) -> Self:
         """For classes, `answers` has a column for each of `labels`."""
-        targets, given = pd.DataFrame(y), np.asarray(answers, float)
-        if len(targets) != len(given) or not len(given):
-            raise InputError(f"X has {len(given)} rows, and the target has {len(targets)}")
-        given, weight = given.reshape(len(given), -1), checked_weights(sample_weight, len(given))
-        if targets.shape[1] != (wanted := 1 if labels else given.shape[1]):
-            raise InputError(f"the model has {wanted} outputs, and y has {targets.shape[1]}")
-        if not labels:
-            actual = np.column_stack([numbers(cells, spelling) for _, cells in targets.items()])
-            _require_all(np.isnan(actual).any(axis=1), targets.index)
-            return cls(actual, given, weight)
-        _require_all((cells := targets.iloc[:, 0]).isna().to_numpy(), targets.index)
-        places = class_places(cells, labels)
-        is_new = places < 0
-        codes, new = pd.factorize(spelled(cells[is_new]))
-        places[is_new] = len(labels) + codes
-        classes = (*map(level_name, labels), *new)
-        return cls(places.astype(float), np.pad(given, [(0, 0), (0, len(new))]), weight, classes)
+        given = np.asarray(answers, float)
+        n_targets = 1 if labels else math.prod(given.shape[1:])
+        actual, classes = encoded_targets(y, (len(given), n_targets), labels, spelling)
+        given = given.reshape(len(given), -1)
+        if n_new := len(classes) - len(labels):
+            given = np.pad(given, [(0, 0), (0, n_new)])
+        return cls(actual, given, checked_weights(sample_weight, len(given)), classes)
 
     @cached_property
     def figures(self) -> dict[str, float]:
@@ -150,6 +144,27 @@ class Assessment:
             figures["interval_coverage"] = self._mean((lower <= actual) & (actual <= upper))
             figures["interval_width"] = self._mean(upper - lower)
         return {name: float(value) for name, value in figures.items()}
+
+
+def encoded_targets(
+    y: Any, shape: tuple[int, int], labels: Sequence[Any], spelling: Spelling | None
+) -> tuple[Array, tuple[str, ...]]:
+    """`Assessment.actual` and `classes`, from a user's `y` of so many rows and targets."""
+    targets, (n_rows, n_targets) = pd.DataFrame(y), shape
+    if len(targets) != n_rows or not n_rows:
+        raise InputError(f"X has {n_rows} rows, and the target has {len(targets)}")
+    if targets.shape[1] != n_targets:
+        raise InputError(f"the model has {n_targets} outputs, and y has {targets.shape[1]}")
+    if not labels:
+        actual = np.column_stack([numbers(cells, spelling) for _, cells in targets.items()])
+        _require_all(np.isnan(actual).any(axis=1), targets.index)
+        return actual, ()
+    _require_all((cells := targets.iloc[:, 0]).isna().to_numpy(), targets.index)
+    places = class_places(cells, labels)
+    is_new = places < 0
+    codes, new = pd.factorize(spelled(cells[is_new]))
+    places[is_new] = len(labels) + codes
+    return places.astype(float), (*map(level_name, labels), *new)
 
 
 def _auc(is_positive: Any, scores: Array, weight: Array) -> float:

@@ -35,12 +35,15 @@ class Factor(Vote):
 
 @dataclass(frozen=True)
 class Explanation:
+    """What `RuleSystem.explain` returns. Print it, or take its `votes` as a table."""
+
     targets: tuple[str, ...]
     prediction: Any
     votes: tuple[Vote, ...]
     notes: tuple[str, ...]
 
     def to_frame(self) -> pd.DataFrame:
+        """A row for each rule that fired, with the fields of `Vote`."""
         return pd.DataFrame(map(asdict, self.votes))
 
     def __str__(self) -> str:

@@ -13,6 +13,7 @@ from evofuzzy.fuzzy.arrays import Matrix
 from evofuzzy.fuzzy.assessment import Assessment
 from evofuzzy.fuzzy.columns import Rows, as_frame, encode
 from evofuzzy.fuzzy.measured import Measured
+from evofuzzy.fuzzy.measures import as_rmse
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import layout_of
 from evofuzzy.levels import Spelling
@@ -43,7 +44,10 @@ class Objective(Measured):
 
 @dataclass(frozen=True, repr=False)
 class Front(Sequence[RuleSystem]):
-    """A sequence of rule systems, simplest first, of which one is selected.
+    """A sequence of rule systems, simplest first, of which one is `selected`.
+
+    An estimator has one as `front_`, and `load` returns one. `print` shows each system's size and
+    errors, and `select` chooses another.
 
     A copy with other systems loses the errors and objectives that were measured on these.
     """
@@ -92,10 +96,12 @@ class Front(Sequence[RuleSystem]):
 
     @property
     def selected(self) -> RuleSystem:
+        """The system to predict with."""
         return self.systems[self.selected_index]
 
     @property
     def measure(self) -> str:
+        """The name of its errors: "half_mse", or for classes "log_loss"."""
         return (self.training and self.training.measure) or self.systems[0].output.measure
 
     def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
@@ -132,7 +138,7 @@ class Front(Sequence[RuleSystem]):
         return (system.assess_answers(rows, y, sample_weight) for system in self)
 
     def encode(self, X: Rows) -> Matrix:
-        """Once for all systems."""
+        """As `RuleSystem.encode`, once for all systems."""
         first = self.systems[0]
         inputs = first.inputs
         used = {variable.name for system in self for variable in system.used_inputs}
@@ -140,6 +146,7 @@ class Front(Sequence[RuleSystem]):
         return encode(as_frame(X, inputs, first.output.names), inputs, needed, first.spelling)
 
     def to_frame(self) -> pd.DataFrame:
+        """A row for each system: its size, any other objectives, and its stored errors."""
         held_out = self.known_errors.get("held-out")
         return pd.DataFrame(
             {
@@ -160,7 +167,7 @@ class Front(Sequence[RuleSystem]):
         for rows in "train", "held_out":
             if (name := f"{rows}_half_mse") in frame:
                 errors, place = frame[name], list(frame).index(name)
-                frame.insert(place + 1, f"{rows}_rmse", np.sqrt(2 * errors))
+                frame.insert(place + 1, f"{rows}_rmse", as_rmse(errors))
                 frame.insert(place + 2, f"{rows}_r2", 1 - errors / self.training.constant_error)
         # Both half MSEs would make a line too wide for a terminal.
         halves = ["train_half_mse", "held_out_half_mse"]

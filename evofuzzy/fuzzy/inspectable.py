@@ -1,4 +1,4 @@
-"""What scikit-learn's inspection tools ask of a model. It is imported only when they ask."""
+"""What scikit-learn's inspection tools ask of a model. scikit-learn is imported only then."""
 
 from typing import Any, NoReturn
 

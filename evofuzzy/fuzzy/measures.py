@@ -17,17 +17,20 @@ LEAST_PROBABILITY = 1e-6
 """So that one sure and wrong answer does not make the log loss infinite."""
 
 
-def losses(measure: str, actual: ArrayLike, predicted: ArrayLike) -> Array:
-    """Each row's part. The field's error is the squared error halved, averaged over outputs."""
-    if measure == "error_rate":
-        return np.asarray(spelled(actual) != spelled(predicted), float)
+def half_squares(actual: ArrayLike, predicted: ArrayLike) -> Array:
+    """Each row's part of the field's error: the squared error halved, averaged over outputs."""
     truth, guess = np.asarray(actual, float), np.asarray(predicted, float)
     squares = np.square(truth - (guess.reshape(truth.shape) if guess.size == truth.size else guess))
     return np.asarray(squares / 2 if squares.ndim == 1 else squares.mean(axis=1) / 2)
 
 
 def half_mse(actual: ArrayLike, predicted: ArrayLike) -> float:
-    return float(losses("half_mse", actual, predicted).mean())
+    return float(half_squares(actual, predicted).mean())
+
+
+def as_rmse(half_mses: Any) -> Any:
+    """People are shown the RMSE, which is in the target's unit."""
+    return np.sqrt(np.multiply(2, half_mses))
 
 
 def log_losses(places: Indices, probabilities: Array) -> Array:

@@ -35,8 +35,8 @@ class Said(NamedTuple):
     """The set that the text gives in brackets, with the relation applied."""
 
 
-def parse_premise(text: str, inputs: Sequence[Variable]) -> tuple[Condition, ...]:
-    """Conditions in words that the inputs have, whatever numbers stand in brackets."""
+def known_conditions(text: str, inputs: Sequence[Variable]) -> tuple[Condition, ...]:
+    """As `read_premise`, but each word must be known, and numbers in brackets are ignored."""
     variables = {variable.name: variable for variable in inputs}
     conditions = tuple(said.condition for said in read_premise(text, inputs))
     for each in conditions:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
-from evofuzzy.fuzzy.columns import Rows, checked_weights
+from evofuzzy.fuzzy.assessment import encoded_targets
+from evofuzzy.fuzzy.columns import Rows, checked_weights, in_order
 from evofuzzy.fuzzy.outputs.kind import Appraisal
 from evofuzzy.fuzzy.system import RuleSystem
 
@@ -67,19 +67,23 @@ def stride_for(system: RuleSystem, n_rows: int) -> int:
 def readability(
     system: RuleSystem, X: Rows, y: ArrayLike | None = None, sample_weight: Any = None
 ) -> dict[str, Any]:
-    """A rule is subsumed if another has only some of its conditions, and the same conclusion.
+    """Measures of how easy a system is to read, on the rows `X`.
 
-    Overlap is the greatest intersection over union of two words of one input, within its range.
-    With `y`, there is also the `conclusion_gap`.
+    - `inputs_used`, and the `mean_rule_length` in conditions
+    - `coverage`, the share of rows that fire a rule, and the mean number of `rules_fired_a_row`
+    - `subsumed_rules`: those of which another has the conclusion, and only some of the conditions
+    - `set_overlap`: the greatest intersection over union of two words of an input, in its range
+    - with `y`, the `conclusion_gap`: the mean distance from what a rule concludes to what its rows
+      show, in standard deviations of the target or as a share of a class
     """
     fired = system.base.by_tiles(lambda _, logs: _fired(logs).sum(axis=0))(system.encode(X))
     weight = checked_weights(sample_weight, len(fired))
     rules = [(frozenset(rule.conditions), rule.conclusion) for rule in system.rules]
     compared = rules[:_MOST_COMPARED_RULES]
+    n_conditions = sum(len(rule.conditions) for rule in system.rules)
     return {
         "inputs_used": len(system.used_inputs),
-        "mean_rule_length": sum(len(rule.conditions) for rule in system.rules)
-        / max(system.n_rules, 1),
+        "mean_rule_length": n_conditions / max(system.n_rules, 1),
         "coverage": float(np.average(fired > 0, weights=weight)),
         "rules_fired_a_row": float(np.average(fired, weights=weight)),
         "subsumed_rules": sum(
@@ -91,9 +95,9 @@ def readability(
 
 
 def _appraise(system: RuleSystem, rows: Matrix, y: ArrayLike, weight: Array) -> Appraisal:
-    if len(rows) != len(actual := np.asarray(y)):
-        raise InputError(f"X has {len(rows)} rows, and the target has {len(actual)}")
-    return system.output.appraise(system.base, rows, actual, weight)
+    output, shape = system.output, (len(rows), len(system.output.names))
+    actual, _ = encoded_targets(in_order(y, output.names), shape, output.labels, system.spelling)
+    return output.appraise(system.base, rows, actual, weight)
 
 
 def _fired(log_firing: Any) -> Any:

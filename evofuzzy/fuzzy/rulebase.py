@@ -21,18 +21,23 @@ RowPredictor = Callable[[Array], float]
 
 
 class Predictors(NamedTuple):
+    """A system's ways to predict from encoded rows. All but the first are optional short cuts.
+
+    A row is ordinary if no cell that rules use is missing, an unseen level, or far out of range.
+    To be watchful is to notice a row that is not, so that the user can be warned.
+    """
+
     rows: Predictor
     for_one_row: Callable[[bool], RowPredictor] | None = None
-    """It makes a short cut for one row of plain numbers, which gives NaN if it cannot answer.
-
-    If it is asked to be watchful, it answers only for an ordinary row.
-    """
+    """Given whether to be watchful, a function of one row. It gives NaN if it cannot answer."""
     watchful: Callable[[Matrix], tuple[NDArray[Any], bool]] | None = None
-    """As `rows`, and whether all are ordinary, where one pass over them can tell both."""
+    """As `rows`, and whether all are ordinary, in one pass over them."""
 
 
 @dataclass(frozen=True)
 class RuleBase:
+    """An input has a `position` among all inputs, and if rules use it, a `slot` among those."""
+
     inputs: tuple[Variable, ...]
     rules: tuple[Rule, ...]
     conjunction: Conjunction

@@ -29,6 +29,7 @@ class _Set:
         raise NotImplementedError
 
     def describe(self) -> str:
+        """Its shape in numbers, for the vocabulary."""
         raise NotImplementedError
 
     def landmarks(self) -> str:

@@ -1,6 +1,5 @@
 """The model that every learner produces."""
 
-import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -21,21 +20,31 @@ from evofuzzy.fuzzy.importance import in_proportion, swap_shares
 from evofuzzy.fuzzy.inspectable import Inspectable
 from evofuzzy.fuzzy.intervals import Intervals
 from evofuzzy.fuzzy.outputs import Output
+from evofuzzy.fuzzy.plain_rows import plain_row_reader
 from evofuzzy.fuzzy.premises import Conjunction
 from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RowPredictor, RuleBase
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable, Worded
 from evofuzzy.levels import PLAIN, Spelling
 
-_FLOAT = np.dtype(np.float64)
-
 
 @dataclass(frozen=True, repr=False)
 class RuleSystem(Inspectable):
-    """Rules over named inputs, in the user's own units. It is immutable.
+    """A fitted model: IF-THEN rules over named inputs, in the user's own units. It is immutable.
 
-    A table needs only the columns that the rules use, and is matched by name. An array needs a
-    column for each of `inputs`, in order.
+    An estimator has one as `system_`, and a loaded front as `selected`. `print` shows all that a
+    prediction is worked out from.
+
+    Methods take rows as `X`. A table needs only the columns that the rules use, and is matched by
+    name. An array needs a column for each of `inputs`, in order. One row may be a list or a dict.
+    Those named `..._encoded` take the result of `encode`, and give no warning of doubtful rows.
+
+    Attributes
+    ----------
+    inputs : Each column of training, with its range and its words.
+    rules : Their conditions and conclusions.
+    output : The target, and how rules combine to a prediction of it.
+    conjunction : What AND is: the "product" or the "min" of memberships.
     """
 
     inputs: tuple[Variable, ...]
@@ -53,7 +62,7 @@ class RuleSystem(Inspectable):
 
     @property
     def n_rules(self) -> int:
-        """Neither an ELSE rule nor a base value is counted."""
+        """The number of rules, without any ELSE rule or base value."""
         return len(self.rules)
 
     @cached_property
@@ -63,16 +72,20 @@ class RuleSystem(Inspectable):
 
     @cached_property
     def base(self) -> RuleBase:
+        """The inputs and the rules, as the `output` takes them."""
         return RuleBase(self.inputs, self.rules, self.conjunction)
 
     @property
     def used_inputs(self) -> tuple[Variable, ...]:
+        """The inputs that the rules speak of. New rows need no others."""
         return tuple(self.inputs[position] for position in self.base.used)
 
     def with_spelling(self, spelling: Spelling) -> Self:
+        """A copy that reads new rows as a table of this spelling was read."""
         return self._twin(spelling=spelling)
 
     def with_intervals(self, intervals: Intervals | None) -> Self:
+        """A copy with these intervals, or with none."""
         return self._twin(intervals=intervals)
 
     def _twin(self, **changes: Any) -> Self:
@@ -92,27 +105,31 @@ class RuleSystem(Inspectable):
         return [*self._worded_inputs().values(), *self.output.worded(self.rules)]
 
     def predict(self, X: Rows) -> NDArray[Any]:
-        """One row of plain numbers takes a short cut: a control loop makes many such calls."""
-        if (row := self._plain_row(X)) is not None:
+        """A number or a class for each row; for several targets, `[row, target]`.
+
+        The first doubtful row that it meets gives a `DoubtWarning`: see `doubts`.
+        """
+        # One row of plain numbers takes a short cut, which gives NaN where it cannot answer.
+        if self._is_numeric and (row := self._plain_row(X)) is not None:
             if self._predict_row is not None and (value := self._predict_row(row)) == value:
                 result = np.empty(1)
                 result[0] = value
                 return result
             X = row
         if (watchful := self._predictors.watchful) is None:
-            return self.predict_encoded(self.checked(X))
+            return self.predict_encoded(self.encode_checked(X))
         results, are_ordinary = watchful(rows := self.encode(X))
         if not are_ordinary:
-            self._heed(X, rows)
+            self._warn_or_refuse(X, rows)
         return results
 
     def predict_proba(self, X: Rows) -> Matrix:
-        """A column for each class, in the order of `output.labels`."""
-        return self.predict_proba_encoded(self.checked(X))
+        """The probability of each class for each row, in the order of `classes_`."""
+        return self.predict_proba_encoded(self.encode_checked(X))
 
     def predict_interval(self, X: Rows, coverage: float = COVERAGE) -> Matrix:
         """A lower and an upper bound for each row, which hold that share of new rows' targets."""
-        return self.predict_interval_encoded(self.checked(X), coverage)
+        return self.predict_interval_encoded(self.encode_checked(X), coverage)
 
     def predict_interval_encoded(self, rows: Matrix, coverage: float = COVERAGE) -> Matrix:
         if self.output.labels:
@@ -129,11 +146,11 @@ class RuleSystem(Inspectable):
             bounds[tile] = self.intervals.around(predictions, firing, coverage)
         return np.clip(bounds, *self.output.limits, out=bounds)
 
-    def checked(self, X: Rows) -> Matrix:
+    def encode_checked(self, X: Rows) -> Matrix:
         """`encode` for a user's prediction: it warns of doubtful rows, once for each system, and
         refuses a needed column in which nothing is usable."""
         if not self.base.are_ordinary(rows := self.encode(X)):
-            self._heed(X, rows)
+            self._warn_or_refuse(X, rows)
         return rows
 
     def doubts(self, X: Rows) -> NDArray[Any]:
@@ -176,7 +193,7 @@ class RuleSystem(Inspectable):
 
     def score(self, X: Rows, y: Any, sample_weight: Any = None) -> float:
         """As in scikit-learn: R², or for classes the accuracy."""
-        figures = self.assess_answers(self.checked(X), y, sample_weight).figures
+        figures = self.assess_answers(self.encode_checked(X), y, sample_weight).figures
         return figures["accuracy" if self.output.labels else "r2"]
 
     def importances(self, X: Rows, sample_weight: Any = None) -> pd.Series:
@@ -214,6 +231,7 @@ class RuleSystem(Inspectable):
         return Explanation(self.output.names, prediction, votes, notes)
 
     def encode(self, X: Rows) -> Matrix:
+        """The rows as numbers, with a column for each input: NaN if missing, a level by place."""
         if type(X) is np.ndarray and X.dtype == np.float64 and self._is_numeric:
             rows = X[None] if X.ndim == 1 else X
             if rows.shape[1:] == (len(self.inputs),):
@@ -221,6 +239,7 @@ class RuleSystem(Inspectable):
         return encode(self._frame(X), self.inputs, self.base.used, self.spelling)
 
     def rule_texts(self, most: int | None = None) -> list[str]:
+        """A line for each rule, or for the first `most`."""
         return [self.output.rule_text(self.base, rule) for rule in self.rules[:most]]
 
     def lines(self, most: int | None = None) -> list[str]:
@@ -254,7 +273,7 @@ class RuleSystem(Inspectable):
     def _frame(self, X: Rows) -> Any:
         return as_frame(X, self.inputs, self.output.names)
 
-    def _heed(self, X: Rows, rows: Matrix) -> None:
+    def _warn_or_refuse(self, X: Rows, rows: Matrix) -> None:
         has_warned = "_has_warned" in vars(self)
         # One ordinary row shows that every column has a usable cell.
         is_usable = len(rows) == 1 or any(map(self.base.are_ordinary, rows[:8, None]))
@@ -264,33 +283,16 @@ class RuleSystem(Inspectable):
         if not has_warned:
             warn(doubts)
             vars(self)["_has_warned"] = True
-            vars(self).pop("_predict_row", None)
+            vars(self).pop("_predict_row", None)  # from now on, it may answer for doubtful rows
 
     def _worded_inputs(self) -> dict[str, Worded]:
         said = self.base.words_used
         numeric = (each for each in self.used_inputs if isinstance(each, Numeric))
         return {each.name: each.worded(said[each.name]) for each in numeric if said[each.name]}
 
-    def _plain_row(self, X: Rows) -> NDArray[np.float64] | None:
-        kind, width = type(X), len(self.inputs)
-        if kind is np.ndarray:
-            is_row = X.size == width == X.shape[-1] if X.ndim else False
-            row = (X if X.ndim == 1 else X.ravel()) if is_row and X.dtype is _FLOAT else None
-        elif kind is dict or kind is list:
-            try:
-                row = np.frombuffer(
-                    self._pack(*(map(X.get, self.base.position) if kind is dict else X))
-                )
-            except struct.error:
-                row = None
-        else:
-            row = None
-        return row if row is not None and self._is_numeric else None
-
     @cached_property
-    def _pack(self) -> Callable[..., bytes]:
-        """It takes exactly one number for each input."""
-        return struct.Struct(f"{len(self.inputs)}d").pack
+    def _plain_row(self) -> Callable[[Rows], NDArray[np.float64] | None]:
+        return plain_row_reader(list(self.base.position))
 
     @cached_property
     def _predictors(self) -> Predictors:

@@ -10,8 +10,8 @@ from matplotlib.colors import ListedColormap
 from numpy.typing import ArrayLike
 
 from evofuzzy.errors import InputError
-from evofuzzy.fuzzy.columns import Rows, as_frame, column_of, level_codes, numbers
-from evofuzzy.fuzzy.measures import losses
+from evofuzzy.fuzzy.columns import Rows, as_frame, encode
+from evofuzzy.fuzzy.measures import class_places
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Nominal, Variable
 from evofuzzy.levels import level_name
@@ -66,15 +66,15 @@ def regions(
         alpha=0.25,
         rasterized=True,
     )
+    points, classes = np.zeros((0, 2)), np.zeros(0, np.intp)
+    if X is not None and y is not None:
+        shown = [system.base.position[each.name] for each in (first, second)]
+        points = encode(as_frame(X, system.inputs), system.inputs, shown, system.spelling)[:, shown]
+        classes = class_places(y, output.labels)
     dots = {}
-    for word, colour in zip(map(level_name, output.labels), colours, strict=True):
-        points: Any = [], []
-        if X is not None and y is not None:
-            own = as_frame(X, system.inputs)[
-                losses("error_rate", y, [word] * len(np.asarray(y))) == 0
-            ]
-            points = [_positions(each, column_of(own, each.name)) for each in (first, second)]
-        dots[word] = ax.scatter(points[0], points[1], s=12, color=colour, linewidths=0)
+    for place, (label, colour) in enumerate(zip(output.labels, colours, strict=True)):
+        across, up = points[classes == place].T
+        dots[level_name(label)] = ax.scatter(across, up, s=12, color=colour, linewidths=0)
     legend(ax, dots, frameon=True)
     if {each.name for each in system.used_inputs} - {first.name, second.name}:
         ax.set_title(
@@ -128,7 +128,3 @@ def _label(axis: Any, variable: Variable) -> None:
     axis.set_label_text(plain(variable.name))
     if isinstance(variable, Nominal):
         axis.set_ticks(range(len(variable.levels)), [plain(level, 15) for level in variable.levels])
-
-
-def _positions(variable: Variable, cells: pd.Series) -> Any:
-    return level_codes(cells, variable.levels) if isinstance(variable, Nominal) else numbers(cells)

@@ -3,15 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.experiment.holdout import Holdout
 from evofuzzy.formats.readable import readable
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.columns import checked_weights
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.measures import MEASURES
+from evofuzzy.fuzzy.measures import MEASURES, as_rmse
 from evofuzzy.fuzzy.readability import MOST_FIRINGS, rule_figures
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.report.calculator import calculator, schema
@@ -51,7 +49,6 @@ def write_fit_page(folder: Path, front: Front, data: Dataset, holdout: Holdout |
 
 
 def _front(front: Front) -> dict[str, Any]:
-    """People are shown the RMSE, which is in the target's unit."""
     is_squared = front.measure == "half_mse"
     return {
         "measure": "RMSE" if is_squared else MEASURES[front.measure],
@@ -65,7 +62,7 @@ def _front(front: Front) -> dict[str, Any]:
             for index, system in enumerate(front)
         ],
         "curves": {
-            _CURVES[rows]: np.sqrt(2 * np.array(errors)) if is_squared else errors
+            _CURVES[rows]: as_rmse(errors) if is_squared else errors
             for rows, errors in front.known_errors.items()
         },
     }

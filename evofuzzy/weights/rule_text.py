@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.outputs import ClassOutput
-from evofuzzy.fuzzy.premise_text import parse_premise, take
+from evofuzzy.fuzzy.premise_text import known_conditions, take
 from evofuzzy.fuzzy.rules import Rule
 from evofuzzy.fuzzy.variables import Variable
 
@@ -31,7 +31,7 @@ def parse_rules(
             weight, line = _weight(line), _WEIGHT.sub("", line)
             if found := _RULE.fullmatch(line):
                 conclusion = _class(found["conclusion"], output)
-                premise = parse_premise(found["premise"], inputs)
+                premise = known_conditions(found["premise"], inputs)
                 rules.append(Rule(premise, conclusion, 1.0 if weight is None else weight))
             elif found := _ELSE.fullmatch(line):
                 output = replace(

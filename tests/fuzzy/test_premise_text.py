@@ -1,7 +1,7 @@
 import pytest
 
 import evofuzzy as ef
-from evofuzzy.fuzzy.premise_text import parse_premise, read_premise
+from evofuzzy.fuzzy.premise_text import known_conditions, read_premise
 from evofuzzy.fuzzy.rules import Condition
 from evofuzzy.fuzzy.sets import Trapezoid, Triangle
 from evofuzzy.fuzzy.variables import Nominal
@@ -14,13 +14,13 @@ INPUTS = concrete().inputs
 @pytest.mark.parametrize("seed", [0, 3])
 def test_what_is_printed_is_read_back(kind, seed):
     system = random_system(seed, kind)
-    read = [parse_premise(text, system.inputs) for text in system.rule_texts()]
+    read = [known_conditions(text, system.inputs) for text in system.rule_texts()]
     assert read == [rule.conditions for rule in system.rules]
 
 
 def test_names_and_levels_match_as_in_a_table():
     inputs = Nominal("Région", ("Süd", "a", "A"), "a"), Nominal("flag", ("False", "True"), "True")
-    read = parse_premise("RE\u0301GION is süd AND flag is TRUE AND région is A", inputs)
+    read = known_conditions("RE\u0301GION is süd AND flag is TRUE AND région is A", inputs)
     assert [(each.variable, each.word) for each in read] == [
         ("Région", "Süd"),
         ("flag", "True"),
@@ -42,7 +42,7 @@ def test_landmarks_give_a_set_and_may_bring_a_new_word(bracket, meant):
     said = [(Condition("Age", "old"), meant), (Condition("kind", "b"), None)]
     assert read_premise(text, INPUTS) == said
     with pytest.raises(ef.InputError, match="no word 'old'"):
-        parse_premise(text, INPUTS)
+        known_conditions(text, INPUTS)
 
 
 @pytest.mark.parametrize(

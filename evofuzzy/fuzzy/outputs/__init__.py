@@ -1,4 +1,8 @@
-"""Kinds of conclusion, each a class behind the protocol in `kind.py`."""
+"""Kinds of conclusion, each a class behind the protocol in `kind.py`.
+
+Rules either compete for a row (`competing.py`): `words` and `linear`, which average, `terms` and
+`classes`. Or their effects add up (`summing.py`): `additive`, `multiplying` and `evidence`.
+"""
 
 from typing import Annotated, TypeAlias
 

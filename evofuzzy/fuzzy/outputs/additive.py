@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
@@ -60,9 +59,9 @@ class AdditiveOutput(Summing):
             if total < limit if operation == "max" else total > limit:
                 yield Vote(self.variable.name, text, 1.0, None, limit - total)
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: Array, weight: Array) -> Appraisal:
         """An effect is set beside the one that fits its rows best, given the other rules."""
-        sugeno, target = self.sugeno(base), y.astype(float).reshape(len(rows))
+        sugeno, target = self.sugeno(base), y[:, 0]
         values, residuals = sugeno.values(base), target - self.predictors(base).rows(rows)
 
         def quantities(tile: slice, columns: Array, firing: Array) -> list[Array]:

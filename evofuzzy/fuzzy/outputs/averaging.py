@@ -1,10 +1,8 @@
 """What the kinds share whose prediction is a firing-weighted mean of the rules' values."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evofuzzy.fuzzy.arrays import Array, Matrix
 from evofuzzy.fuzzy.formulas import Formula, weighted_mean
@@ -17,8 +15,8 @@ from evofuzzy.fuzzy.sugeno import Sugeno
 class Averaging(Competing):
     __slots__ = ()
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
-        sugeno, target = self.sugeno(base), y.astype(float).reshape(len(rows))
+    def appraise(self, base: RuleBase, rows: Matrix, y: Array, weight: Array) -> Appraisal:
+        sugeno, target = self.sugeno(base), y[:, 0]
         values = sugeno.values(base)
         said, means = base.rule_means(
             rows, weight, lambda tile, columns, _: [values(columns)[:-1], target[tile]]

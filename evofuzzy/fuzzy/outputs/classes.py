@@ -2,31 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NoReturn, Self
+from typing import Literal, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
-from evofuzzy.fuzzy.columns import level_codes
 from evofuzzy.fuzzy.formulas import Formula, call, probability_formulas
+from evofuzzy.fuzzy.outputs.classifying import Classifying
 from evofuzzy.fuzzy.outputs.competing import Competing, Part
 from evofuzzy.fuzzy.outputs.kind import Appraisal, Kind, Label, Scorer, Scorers
-from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase, relative_firing
+from evofuzzy.fuzzy.rulebase import Predictor, RuleBase, relative_firing
 from evofuzzy.fuzzy.rules import Rule
-from evofuzzy.levels import level_name
 
 
 @dataclass(frozen=True, slots=True)
-class ClassOutput(Competing):
+class ClassOutput(Classifying, Competing):
     """A class's degree is the max or sum of its rules' firing, and the largest degree wins.
 
-    The ELSE rule always fires, for `else_class`. A tie goes to the class that is listed first.
+    The ELSE rule always fires, for `else_class`.
     """
 
-    measure: ClassVar[str] = "log_loss"
     name: str
     classes: tuple[Label, ...]
     else_class: str
@@ -49,25 +46,10 @@ class ClassOutput(Competing):
             raise InputError("the given rules must conclude classes")
         return output
 
-    @property
-    def labels(self) -> tuple[Label, ...]:
-        return self.classes
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (self.name,)
-
-    @property
-    def words(self) -> list[str]:
-        """The classes as rules spell them."""
-        return [level_name(label) for label in self.classes]
-
     def concluded(self, rules: Sequence[Rule]) -> NDArray[np.intp]:
         """The class of each rule, and last that of the ELSE rule."""
-        words, said = self.words, [*(rule.concluding(str) for rule in rules), self.else_class]
-        for word in set(said).difference(words):
-            raise InputError(f"{self.name!r} has no class {word!r}; it has: {', '.join(words)}")
-        return np.array([words.index(word) for word in said])
+        said = [*(rule.concluding(str) for rule in rules), self.else_class]
+        return np.array(self._places_of(said))
 
     def degrees(self, concluded: NDArray[np.intp], strengths: Array) -> Array:
         """From `[rule, row]` to `[class, row]`."""
@@ -86,10 +68,6 @@ class ClassOutput(Competing):
 
         return base.by_tiles(scaled)
 
-    def predictors(self, base: RuleBase) -> Predictors:
-        labels, probabilities = np.array(self.classes), self.probabilities(base)
-        return Predictors(lambda rows: labels[probabilities(rows).argmax(axis=1)])
-
     def vocabulary(self, base: RuleBase) -> list[str]:
         lines = [f"{self.name}: the class with the largest {self.aggregation} of its rules wins"]
         if self.smoothing:
@@ -98,13 +76,10 @@ class ClassOutput(Competing):
             lines.append(f"  a class's probability is {1 - self.smoothing:g} × {share} + {even}")
         return lines
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: Array, weight: Array) -> Appraisal:
         """A rule's gap is the share of its rows that are of another class."""
-        said, actual = (
-            self.concluded(base.rules)[:-1],
-            level_codes(pd.Series(y.ravel()), self.words),
-        )
-        (right,) = base.rule_means(rows, weight, lambda tile, *_: [actual[tile] == said[:, None]])
+        said = self.concluded(base.rules)[:-1]
+        (right,) = base.rule_means(rows, weight, lambda tile, *_: [y[tile] == said[:, None]])
         return Appraisal(
             {"concludes": np.array(self.classes)[said], "confidence": right}, 1 - right
         )
@@ -116,9 +91,6 @@ class ClassOutput(Competing):
             votes[place].append(strength)
         join = "max" if self.aggregation == "max" else "add"
         return probability_formulas([call(join, *own) for own in votes], self.smoothing)
-
-    def sugeno(self, base: RuleBase) -> NoReturn:
-        raise InputError("a Sugeno system has no classes")
 
     def scorer(self, base: RuleBase, columns: Array, scorers: Scorers) -> Scorer:
         link, by_max = self.concluded(base.rules), self.aggregation == "max"

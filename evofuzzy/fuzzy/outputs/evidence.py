@@ -2,38 +2,35 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Literal, NoReturn, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
-from evofuzzy.fuzzy.columns import level_codes
 from evofuzzy.fuzzy.formulas import Formula, Step, call, probability_formulas
+from evofuzzy.fuzzy.outputs.classifying import Classifying
 from evofuzzy.fuzzy.outputs.kind import Appraisal, Fitters, Fitting, Label, Scorer, Scorers
 from evofuzzy.fuzzy.outputs.summing import Summing, factor_key, slope_key, sum_of
 from evofuzzy.fuzzy.outputs.wording import Amounts, Factors, Wording, factor_of
-from evofuzzy.fuzzy.rulebase import Predictor, Predictors, RuleBase
+from evofuzzy.fuzzy.rulebase import Predictor, RuleBase
 from evofuzzy.fuzzy.rules import Line, Rule
 from evofuzzy.fuzzy.sugeno import Sugeno
 from evofuzzy.fuzzy.variables import Numeric
-from evofuzzy.levels import level_name
 
 _MOST_EVIDENCE = 1e300
 """Two infinite sums would have no difference."""
 
 
 @dataclass(frozen=True, slots=True)
-class EvidenceOutput(Summing):
+class EvidenceOutput(Classifying, Summing):
     """The probabilities are the softmax of each class's base + Σ firing × effect.
 
     A rule concludes a line with a `label`. Two classes have one sum, which people are shown as
-    the odds of the one at `positive`. A tie goes to the class that is listed first.
+    the odds of the one at `positive`.
     """
 
-    measure: ClassVar[str] = "log_loss"
     name: str
     classes: tuple[Label, ...]
     bases: tuple[float, ...]
@@ -47,26 +44,9 @@ class EvidenceOutput(Summing):
         if len(self.fitting.class_weights) not in (0, len(self.classes)):
             raise InputError(f"{self.name!r} needs one weight for each class, or none")
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (self.name,)
-
-    @property
-    def labels(self) -> tuple[Label, ...]:
-        return self.classes
-
-    @property
-    def words(self) -> list[str]:
-        """The classes as rules spell them."""
-        return [level_name(label) for label in self.classes]
-
     def probabilities(self, base: RuleBase) -> Predictor:
         sums = [each.predictors(base).rows for each in self.sums(base)]
         return lambda rows: self._softmax(np.array([total(rows) for total in sums])).T
-
-    def predictors(self, base: RuleBase) -> Predictors:
-        labels, probabilities = np.array(self.classes), self.probabilities(base)
-        return Predictors(lambda rows: labels[probabilities(rows).argmax(axis=1)])
 
     def vocabulary(self, base: RuleBase) -> list[str]:
         if self._has_odds:
@@ -89,15 +69,14 @@ class EvidenceOutput(Summing):
         yield f"the probabilities are {', '.join(pairs)}"
         yield from Summing.notes(self, base, columns, log_firing)
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: Array, weight: Array) -> Appraisal:
         """A rule's gap is between its class's share of its rows, and their mean probability."""
         lines, places = self._all_lines(base), self._classes_of(base)
         values, probabilities = lines.values(base), self.probabilities(base)
-        actual = level_codes(pd.Series(y.ravel()), self.words)
 
         def quantities(tile: slice, columns: Array, firing: Array) -> list[NDArray[Any]]:
             expected = probabilities(rows[tile]).T[places]
-            return [values(columns)[:-1], actual[tile] == places[:, None], expected]
+            return [values(columns)[:-1], y[tile] == places[:, None], expected]
 
         said, share, expected = base.rule_means(rows, weight, quantities)
         effects = lines.concluded(said)
@@ -115,9 +94,6 @@ class EvidenceOutput(Summing):
             totals.insert(1 - self.positive, 0.0)
         greatest = Step("greatest", call("max", *totals))
         return probability_formulas([call("exp", call("subtract", t, greatest)) for t in totals])
-
-    def sugeno(self, base: RuleBase) -> NoReturn:
-        raise InputError("a Sugeno system has no classes")
 
     def refitted(self, base: RuleBase, fitters: Fitters) -> tuple[Self, list[Line]]:
         starts, lines = fitters.evidence(self._all_lines(base).lines, self._classes_of(base))
@@ -157,14 +133,11 @@ class EvidenceOutput(Summing):
         return f"{sugeno.variable.name} {verb} from {self._wording.number(sugeno.default)}"
 
     def _effect(self, rule: Rule) -> tuple[int, Line]:
-        line, words = rule.concluding(Line), self.words
-        if line.label not in words:
-            raise InputError(
-                f"{self.name!r} has no class {line.label!r}; it has: {', '.join(words)}"
-            )
+        line = rule.concluding(Line)
+        (place,) = self._places_of([line.label])
         if not self._has_odds:
-            return words.index(line.label), line
-        if line.label == self._spoken_of:
+            return place, line
+        if place == self.positive:
             return 0, line
         slopes = tuple(replace(each, coefficient=-each.coefficient) for each in line.slopes)
         return 0, Line(-line.intercept, slopes, self._spoken_of)

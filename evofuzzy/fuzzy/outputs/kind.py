@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
@@ -23,7 +22,10 @@ Scorer: TypeAlias = Callable[[Array], Array]
 
 
 class Scorers(Protocol):
-    """The weight tuner's scorers. `values` is `[rule, row]`, with a last for default."""
+    """The weight tuner's ways to combine rules. Each gives the errors of many weightings at once.
+
+    `values` is `[rule, row]`, with a last rule for ELSE or the base. `link` is each rule's class.
+    """
 
     def means(self, values: Array, else_weight: float) -> Scorer: ...
     def sums(self, values: Array, floor: float, ceiling: float) -> Scorer: ...
@@ -113,7 +115,7 @@ class Kind(ABC):
 
     @abstractmethod
     def predictors(self, base: RuleBase) -> Predictors:
-        """Making them checks every word."""
+        """Making them raises `InputError` for a word or a conclusion that the model cannot have."""
 
     def probabilities(self, base: RuleBase) -> Predictor:
         """`[row, label]`."""
@@ -143,16 +145,16 @@ class Kind(ABC):
         """What is unusual in how one row's prediction came about."""
 
     @abstractmethod
-    def appraise(
-        self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array
-    ) -> Appraisal: ...
+    def appraise(self, base: RuleBase, rows: Matrix, y: Array, weight: Array) -> Appraisal:
+        """For a rule table. `y` is `[row, target]`, or the place of each row's class."""
 
     @abstractmethod
     def formulas(self, base: RuleBase) -> list[Formula]:
         """One for each target, or a probability for each label: the first greatest wins."""
 
     @abstractmethod
-    def rule_parts(self, base: RuleBase) -> RuleParts: ...
+    def rule_parts(self, base: RuleBase) -> RuleParts:
+        """For the column that a workbook or a page's form shows beside each rule."""
 
     @abstractmethod
     def sugeno(self, base: RuleBase) -> Sugeno:
@@ -163,6 +165,7 @@ class Kind(ABC):
         """The one of `scorers` that combines rules as this kind does."""
 
     def refittable(self) -> Refittable:
+        """Itself, if its effects can be fitted again. Otherwise an `InputError` says why not."""
         raise InputError(
             "only rules whose effects add up or multiply can be refitted, and these compete for "
             "each row: fit an additive model, or leave rules out with select_rules"

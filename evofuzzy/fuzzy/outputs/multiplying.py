@@ -2,10 +2,9 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NoReturn, Self
+from typing import Literal, NoReturn, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evofuzzy.errors import InputError
 from evofuzzy.fuzzy.arrays import Array, Matrix
@@ -58,12 +57,12 @@ class MultiplyingOutput(Summing):
     def vocabulary(self, base: RuleBase) -> list[str]:
         return [self.variable.name, *factor_key(base)]
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
+    def appraise(self, base: RuleBase, rows: Matrix, y: Array, weight: Array) -> Appraisal:
         """A factor is set beside the one that brings its rows' predictions to their targets.
 
         The gap is between the means of those two.
         """
-        lines, target = self._all_lines(base), y.astype(float).reshape(len(rows))
+        lines, target = self._all_lines(base), y[:, 0]
         values, predicted = lines.values(base), self.predictors(base).rows(rows)
 
         def quantities(tile: slice, columns: Array, firing: Array) -> list[Array]:

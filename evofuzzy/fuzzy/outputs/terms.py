@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, NoReturn
+from typing import Literal, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,8 +90,8 @@ class TermOutput(Competing):
         worded = self.worded(base.rules)
         return [line for each in worded for line in (each.variable.name, *each.vocabulary())]
 
-    def appraise(self, base: RuleBase, rows: Matrix, y: NDArray[Any], weight: Array) -> Appraisal:
-        targets = y.astype(float).reshape(len(rows), -1).T
+    def appraise(self, base: RuleBase, rows: Matrix, y: Array, weight: Array) -> Appraisal:
+        targets = y.T
         means = base.rule_means(rows, weight, lambda tile, *_: list(targets[:, tile]))
         cores = [terms.core[terms.link[:-1]] for terms in self.terms(base.rules)]
         table: dict[str, Array] = {}

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from evofuzzy.forecast.series import Recipe
 from evofuzzy.formats.readable import readable
+from evofuzzy.fuzzy.measures import as_rmse
 from evofuzzy.report.calculator import calculator, schema
 from evofuzzy.report.forecast.stored import BASELINES, StoredForecast, StoredSeries
 from evofuzzy.report.page import PAGE, write_page
@@ -29,7 +29,7 @@ def write_forecast_page(stored: StoredForecast) -> None:
 
 def _series(series: StoredSeries, recipe: Recipe, most: int) -> dict[str, Any]:
     comparison, sweep = series.comparison, series.sweep
-    errors = _rmse(comparison["test_free_run_half_mse"])
+    errors = as_rmse(comparison["test_free_run_half_mse"])
     own = errors[comparison["chosen"]].iloc[0]
     baselines = {name: errors[comparison["model"] == name].iloc[0] for name in BASELINES}
     *_, time, actual, forecast = (
@@ -51,13 +51,13 @@ def _series(series: StoredSeries, recipe: Recipe, most: int) -> dict[str, Any]:
             "models": comparison["model"].tolist(),
             "rules": comparison["rules"].tolist(),
             "chosen": int(comparison["chosen"].argmax()),
-            "checking": _rmse(comparison["checking_half_mse"]).tolist(),
-            "oneStep": _rmse(comparison["test_one_step_half_mse"]).tolist(),
+            "checking": as_rmse(comparison["checking_half_mse"]).tolist(),
+            "oneStep": as_rmse(comparison["test_one_step_half_mse"]).tolist(),
             "freeRun": errors.tolist(),
         },
         "sweep": {
             "radii": sweep["radius"].tolist(),
-            "errors": _rmse(sweep["checking_half_mse"]).tolist(),
+            "errors": as_rmse(sweep["checking_half_mse"]).tolist(),
             "tuned": sweep["candidate"].tolist(),
         },
         "schema": schema(series.system),
@@ -74,7 +74,3 @@ def _answer(
         return [f"{lead} run away without limit.", "Do not use this model."]
     beside = ", and ".join(against(error, baselines[key], name) for key, name in BASELINES.items())
     return [f"{lead} have a typical error of {amount(error)}.", f"That is {beside}."]
-
-
-def _rmse(half_mse: pd.Series) -> pd.Series:
-    return (2 * half_mse) ** 0.5
