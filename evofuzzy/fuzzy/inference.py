@@ -66,13 +66,13 @@ def compiled_predictors(base: RuleBase, sugeno: Sugeno) -> Predictors | None:
     """None, unless every set is a triangle and AND is the product. A mean takes only constants."""
     if base.conjunction != "product" or (program := _assemble(base, sugeno)) is None:
         return None
+    width = len(program.sources) + 1  # a block for each source, and a last one for results
+    n_kept = len(program.conditions) if len(program.terms) > _FEW_TERMS else 0
 
     def predict(rows: Matrix) -> tuple[Array, bool]:
-        # A block for each source, one for results, and one for each condition.
-        width = len(program.sources) + 1
-        blocks = empty_blocks(width + len(program.conditions), dtype=np.float64)
+        blocks = empty_blocks(width + n_kept, dtype=np.float64)
         workspace, degrees = blocks[:width], blocks[width:]
-        reach, results = np.empty(len(degrees), np.int64), np.empty(len(rows))
+        reach, results = np.empty(n_kept, np.int64), np.empty(len(rows))
         finite, ordinary = _predict_rows(rows, *program, workspace, degrees, reach, results)
         if not finite:
             base.refuse_infinity(rows)
@@ -173,29 +173,31 @@ def _predict_rows(
     """Fill in the results. Whether no cell is infinite, and whether all are ordinary.
 
     For each condition, `degrees` gets a block's memberships, and `reach` a bit for each above 0.
+    If the two are empty, every term is worked out on its own.
     """
     finite = ordinary = True
-    skips = len(terms) > _FEW_TERMS
     for start in range(0, len(rows), LANES):
         if not _gather(rows, start, sources, workspace):
             ordinary = False
             finite &= _is_finite(workspace)
-        for index in range(len(conditions)):
-            degree = membership(load(workspace[conditions[index].variable]), conditions[index])
+        for index in range(len(degrees)):
+            degree = _degree(workspace, conditions[index])
             store(degrees[index], degree)
-            if skips:
-                reach[index] = positive(degree)
+            reach[index] = positive(degree)
         weighted, weights, index = spread(0.0), spread(finish[1]), 0
         while index < len(terms):
             term = terms[index]
-            next_term = _way_past(term, tests, reach) if skips else 0
+            next_term = _way_past(term, tests, reach) if len(degrees) else 0
             if next_term:
                 index = next_term
                 continue
             index += 1
             firing = spread(term.weight)
             for place in range(term.first, term.stop):
-                firing *= load(degrees[tests[place].condition])
+                own = tests[place].condition
+                firing *= (
+                    load(degrees[own]) if len(degrees) else _degree(workspace, conditions[own])
+                )
             weights += firing
             if term.source != _CONSTANT:
                 firing *= load(workspace[term.source]) - term.origin
@@ -236,6 +238,11 @@ def _predict_row(
             firing *= _cell(row, sources[term.source]) - term.origin
         weighted += firing * term.value
     return float(_finished(weighted, weights, finish))
+
+
+@inlined
+def _degree(workspace: Blocks, condition: Record) -> Lanes:
+    return membership(load(workspace[condition.variable]), condition)
 
 
 @inlined
