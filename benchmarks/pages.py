@@ -34,7 +34,7 @@ def fits(folder):
     for method, name in ("additive", "concrete"), ("wang-mendel", "compactiv"):
         data, learner = ef.load_dataset(f"keel:{name}"), LEARNERS[method]
         front, holdout = learner.build(0).fit(data.X, data.y).front_, hold_out(learner, 0, data)
-        seconds, _ = timed(lambda: write_report(folder, front, data, holdout, plots=False))  # noqa: B023
+        seconds, _ = timed(lambda: write_report(folder, front, data, holdout))  # noqa: B023
         size = f"{len(front)} models of up to {front[-1].n_rules:,} rules"
         print(f"{method} on {name}, {size}: {seconds:.2f} s, {megabytes(folder / 'report.html')}")
 

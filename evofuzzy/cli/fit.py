@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
 from evofuzzy.cli.options import (
@@ -22,6 +22,7 @@ MOST_PRINTED_RULES = 50
 
 @reads_tables
 def fit(
+    context: Context,
     data: Data,
     target: Target = None,
     weight: Weight = None,
@@ -36,6 +37,10 @@ def fit(
     **reading: Any,
 ) -> None:
     """Learn a front of rule models. Ctrl-C saves those found so far."""
+    from evofuzzy.report.painter import started_painter
+
+    painter = context.with_resource(started_painter()) if plots else None
+
     from evofuzzy.data.load import load_dataset
     from evofuzzy.experiment.holdout import hold_out
     from evofuzzy.experiment.lock import locked
@@ -66,8 +71,14 @@ def fit(
         report.write_model(folder, model.front_, run)
         if overwrite:
             remove_interrupted(folder)
+        if painter:
+            painter.order("write_plots", folder, model.front_, report.sample_of(dataset))
         held = hold_out(learner, seed, dataset) if holdout else None
-        report.write_report(folder, model.front_, dataset, held, plots=plots)
+        if painter and held:
+            painter.order("write_held_out_plot", folder, held.front, held.test)
+        report.write_report(folder, model.front_, dataset, held)
+        if painter:
+            painter.finish()
     print(*model.system_.lines(MOST_PRINTED_RULES), "", sep="\n")
     for table in accuracy_tables(model.front_, dataset, held):
         print_table(table)

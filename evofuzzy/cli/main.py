@@ -14,6 +14,7 @@ from evofuzzy.cli.fit import fit
 from evofuzzy.cli.forecast import forecast
 from evofuzzy.cli.refit import refit
 from evofuzzy.errors import InputError
+from evofuzzy.garbage import collect_rarely
 
 app = typer.Typer(
     help="Learn readable fuzzy rules from a table: a front from the simplest to the most accurate.",
@@ -29,7 +30,7 @@ for command in fit, *_WITH_A_MODEL, forecast, experiment, report:
 
 def main() -> None:
     """Exit with 0; 1 if part of the work failed; 2 for a user's mistake; 130 after Ctrl-C."""
-    gc.set_threshold(200_000)  # collecting while the libraries load takes a sixth of a short run
+    collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # rules hold ≈, whatever the locale
     try:

@@ -73,7 +73,7 @@ def refit(
             if not overwrite:
                 require_free(folder, FIT, run)
             report.write_model(folder, front, run)
-            report.write_report(folder, front, dataset, None, plots=False)
+            report.write_report(folder, front, dataset, None)
         for verb, numbers in ("Dropped", drop or ()), ("Changed", changes):
             for number in numbers:
                 say(f"{verb} rule {number}: {system.rule_texts()[number]}")

@@ -12,7 +12,8 @@ def add_fallbacks(figure: Figure) -> None:
     for text in figure.findobj(Text):
         if not text.get_text().isascii():
             own = get_font(findfont(text.get_fontproperties()))
-            lacking = [each for each in text.get_text() if not own.get_char_index(ord(each))]
+            drawn = text.get_text().replace("\n", "")
+            lacking = [each for each in drawn if not own.get_char_index(ord(each))]
             others = dict.fromkeys(filter(None, map(_family_with, lacking)))
             text.set_fontfamily([*text.get_fontfamily(), *others])
 

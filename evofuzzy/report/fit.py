@@ -49,15 +49,14 @@ def keep_interrupted(folder: Path, front: Front | None, run: str) -> str:
     return f"Interrupted. The {len(front)} models found so far are in {folder}."
 
 
-def write_report(
-    folder: Path, front: Front, data: Dataset, holdout: Holdout | None, *, plots: bool
-) -> None:
-    some = data.take(np.arange(0, len(data), 1 + len(data) // MOST_ROWS))
+def sample_of(data: Dataset) -> Dataset:
+    """Enough rows for the table of rules and the pictures."""
+    return data.take(np.arange(0, len(data), 1 + len(data) // MOST_ROWS))
+
+
+def write_report(folder: Path, front: Front, data: Dataset, holdout: Holdout | None) -> None:
+    some = sample_of(data)
     stride = stride_for(front.selected, len(some))
     rules = rule_table(front.selected, some.X[::stride], some.y[::stride])
     write_text(folder / "rules.csv", to_csv(rules))
     write_fit_page(folder, front, data, holdout)
-    if plots:
-        from evofuzzy.report.fit_plots import write_plots  # matplotlib is slow to import
-
-        write_plots(folder, front, some, holdout)

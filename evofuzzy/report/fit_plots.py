@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 
 from evofuzzy import plot
 from evofuzzy.data.dataset import Dataset
-from evofuzzy.experiment.holdout import Holdout
 from evofuzzy.fuzzy.doubts import measuring
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.system import RuleSystem
@@ -14,7 +13,7 @@ from evofuzzy.plot.models import all_sets
 from evofuzzy.plot.style import panels, save_figure
 
 
-def write_plots(folder: Path, front: Front, data: Dataset, holdout: Holdout | None) -> None:
+def write_plots(folder: Path, front: Front, data: Dataset) -> None:
     figure, axes = panels(1, len(objectives := list(front.costs)))
     for ax, objective in zip(axes, objectives, strict=True):
         plot.front(front, objective=objective, ax=ax)
@@ -23,12 +22,13 @@ def write_plots(folder: Path, front: Front, data: Dataset, holdout: Holdout | No
     figure, (ax,) = panels(size=(4.8, 4.2))
     _draw_fit(front.selected, data, ax)
     save_figure(figure, folder / "predictions.png")
-    if holdout:
-        test = holdout.test
-        figure, (left, right) = panels(1, 2, (4.8, 4.0))
-        plot.front(holdout.front, test.X, test.y, test.weight, ax=left)
-        _draw_fit(holdout.front.selected, test, right)
-        save_figure(figure, folder / "held-out.png")
+
+
+def write_held_out_plot(folder: Path, second_fit: Front, test: Dataset) -> None:
+    figure, (left, right) = panels(1, 2, (4.8, 4.0))
+    plot.front(second_fit, test.X, test.y, test.weight, ax=left)
+    _draw_fit(second_fit.selected, test, right)
+    save_figure(figure, folder / "held-out.png")
 
 
 @measuring()

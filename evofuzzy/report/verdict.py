@@ -1,5 +1,6 @@
 """How good each model of a fit is, in plain words and beside the baselines."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.experiment.holdout import Holdout
 from evofuzzy.experiment.scores import Score
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.assessment import COVERAGE, Assessment
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.report.page import thinned
@@ -78,10 +80,16 @@ class Verdicts:
         second = self._holdout.front
         if index == self._front.selected_index:
             return second.selected_index
-        costs, own = _costs(second), _costs(self._front).iloc[index]
-        excess = ((costs - own).clip(lower=0) / costs.abs().max()).sum(axis=1)
-        scores = self._holdout.trial.scores
+        excess, scores = self._excess[index], self._holdout.trial.scores
         return min(range(len(second)), key=lambda at: (excess[at], scores[at].train_error))
+
+    @cached_property
+    def _excess(self) -> Array:
+        """`[model, model of the second fit]`: by how much the latter costs more."""
+        own, others = _costs(self._front).align(_costs(self._tested), axis=1)
+        more = (others.to_numpy(float) - own.to_numpy(float)[:, None]).clip(0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.asarray(np.nansum(more / others.abs().max().to_numpy(float), axis=2))
 
     def _tested_name(self, index: int, place: int) -> str:
         size = self._tested[place].complexity

@@ -39,7 +39,7 @@ def fitted(folder, method, X, y):
     learner = LEARNERS[method].for_data(data, method).with_settings({"max_evaluations": 3000})
     front, holdout = learner.build(0).fit(X, y).front_, hold_out(learner, 0, data)
     fit.write_model(folder, front, "{}")
-    fit.write_report(folder, front, data, holdout, plots=False)
+    fit.write_report(folder, front, data, holdout)
     page = folder / "report.html"
     return SimpleNamespace(folder=folder, page=page, front=front, holdout=holdout, X=X, y=y)
 
