@@ -61,8 +61,19 @@ def forecast(
     from evofuzzy.report.records import FORECAST, record, remove_interrupted, require_free
 
     table, options = _table(data, series, reading), Reading(**reading)
-    roles = {"time": time, "by": series, "inputs": tuple(inputs or ()), "known": tuple(known or ())}
-    recipe = recipe_for(table, target, options, period=period, lags=lags, **roles)
+    time, series = (name and table.require(name) for name in (time, series))
+    past, ahead = (tuple(map(table.require, names or ())) for names in (inputs, known))
+    recipe = recipe_for(
+        table,
+        target,
+        options,
+        time=time,
+        by=series,
+        period=period,
+        lags=lags,
+        inputs=past,
+        known=ahead,
+    )
     if recipe.target not in options.numeric:
         require_no_code(table, recipe.target)
     readings = recipe.readings_in(table)

@@ -47,6 +47,10 @@ def time_columns(readings: pd.DataFrame, named: str | None, time_format: str | N
     return [time, *clocks] if has_clock else [time]
 
 
+def is_named_as_time(name: object) -> bool:
+    return bool(_NAMED_AS_TIME.fullmatch(str(name)))
+
+
 def joined(columns: list[pd.Series]) -> pd.Series:
     """The columns of a time as one, such as `2024 q1` or `31/01/2024 18:00`."""
 
@@ -61,8 +65,8 @@ def joined(columns: list[pd.Series]) -> pd.Series:
 
 
 def _is_time_by_name(cells: pd.Series) -> bool:
-    """Numbers that are no dates, such as seconds from the start, just count the rows, upwards."""
-    if not _NAMED_AS_TIME.fullmatch(str(cells.name)) or cells.isna().all():
+    """Numbers that are no dates, such as seconds from the start, are left to `counts.py`."""
+    if not is_named_as_time(cells.name) or cells.isna().all():
         return False
     if str(cells.name).lower() in ("date", "datum", "fecha"):
         return True
@@ -70,7 +74,7 @@ def _is_time_by_name(cells: pd.Series) -> bool:
         return bool(re.search(r"\d{4}|\d\D+\d", str(cells.dropna().iloc[0])))
     with suppress(InputError):
         return bool(read_times(cells.dropna()).clock.year.isin(range(1600, 2200)).all())
-    return bool(cells.is_monotonic_decreasing and cells.is_unique)
+    return False
 
 
 def _is_time_by_shape(cells: pd.Series) -> bool:
@@ -92,7 +96,7 @@ def require_one_series_of_rows(others: pd.DataFrame, values: pd.DataFrame) -> No
     """
     texts = others.select_dtypes(exclude="number")
     for name in others.select_dtypes("number"):
-        if _NAMED_AS_TIME.fullmatch(str(name)):
+        if is_named_as_time(name):
             labels = texts[[each for each in texts if not others.duplicated([name, each]).any()]]
             steps = pd.factorize(others[name])[0]
             require_one_series(labels, values, pd.DatetimeIndex(steps), steps, averaged=True)

@@ -77,7 +77,8 @@ class Forecaster:
         Parameters
         ----------
         series : The column that tells several series apart. Each gets a model of its own.
-        time : The column of times. Without it, rows are taken as evenly spaced.
+        time : The column of times. Without it or `count`, rows are taken as evenly spaced.
+        count : In its place, a column of plain numbers, such as seconds from the start.
         time_format : How its dates are written, where that is ambiguous.
         period : Readings are averaged over this, such as "3h" or "month". By default their step.
         lags : How many earlier periods to use. By default 1.
@@ -159,7 +160,9 @@ class Forecaster:
     def named(self, readings: pd.DataFrame) -> pd.DataFrame:
         """With the columns spelled as in training."""
         recipe = self.recipe
-        names = filter(None, [*recipe.columns, recipe.time, *recipe.time_parts, recipe.by])
+        names = filter(
+            None, [*recipe.columns, recipe.time, *recipe.time_parts, recipe.count, recipe.by]
+        )
         frame = in_pandas(readings)
         return frame.rename(columns=matching(map(str, frame), names))
 

@@ -1,7 +1,7 @@
 """Readings with timestamps as an evenly spaced series, and its lagged table."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,9 @@ from evofuzzy.forecast.columns import (
     require_one_series_of_rows,
     time_columns,
 )
+from evofuzzy.forecast.counts import count_column, is_count, slots_of, usual_step
 from evofuzzy.forecast.periods import DAY, period_of, usual_period
+from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import column_of, numbers
 from evofuzzy.levels import Spelling, level_name
 
@@ -29,8 +31,8 @@ class Recipe:
     """What predicts the target in a period.
 
     `lags` earlier periods of the target, of `inputs` and of `known`; and this period of `known`,
-    which are inputs whose future is given, such as a weather forecast. Without a `time` column the
-    rows are taken as evenly spaced.
+    which are inputs whose future is given, such as a weather forecast. Without `time` or `count`,
+    the rows are taken as evenly spaced.
     """
 
     target: str
@@ -49,6 +51,10 @@ class Recipe:
     """The column that tells several series apart."""
     utc: bool = False
     """Whether to count periods in UTC, and not on the readings' own clock."""
+    count: str | None = None
+    """In place of `time`, a column of plain numbers such as seconds from the start."""
+    step: float | None = None
+    """How far `count` moves in a period."""
 
     def __post_init__(self) -> None:
         if len(set(self.columns)) < len(self.columns):
@@ -73,6 +79,10 @@ class Recipe:
 
     def describe(self) -> str:
         spacing = "in the readings' own steps" if self.time else "rows taken as evenly spaced"
+        if self.count:
+            spacing = (
+                f"in steps of {self.step:g} in {self.count}" if self.step else f"by {self.count}"
+            )
         if self.period:
             spacing = f"{'means over' if self.averaged else 'in steps of'} {self.lasting(1)}"
         each = f", for each {self.by}," if self.by else ""
@@ -86,6 +96,9 @@ class Recipe:
 
     def settled(self, readings: pd.DataFrame) -> Self:
         """Fix the format and the period, so that later readings are read and averaged as these."""
+        if self.count and self.step is None:
+            parts = self.by_series(readings).values()
+            return replace(self, step=min(usual_step(self._counts(part)) for part in parts))
         if self.time is None:
             return self
         time_format = read_times(self._stamps(readings), self.time_format).format
@@ -115,7 +128,7 @@ class Recipe:
     def readings_in(self, table: Table) -> pd.DataFrame:
         """Without times, an empty row is all that marks a missing period."""
         frame = table.frame
-        if self.time:
+        if self.time or self.count:
             return frame
         frame = frame.reindex(frame.index.union(table.gaps))
         if self.by in frame:
@@ -126,13 +139,15 @@ class Recipe:
         """Means over each period. One without readings stays, empty, so no gap shifts a lag."""
         columns = {name: numbers(column_of(readings, name), spelling) for name in self.columns}
         values = pd.DataFrame(columns)
-        taken = [*self.columns, self.time, *self.time_parts]
+        taken = [*self.columns, self.time, self.count, *self.time_parts]
         others = readings.drop(columns=taken, errors="ignore")
-        if self.time is None:
+        if self.time is None and self.count is None:
             require_one_series_of_rows(others, values)
             return values
-        if self.period is None:
+        if self.period is None and self.step is None:
             return self.settled(readings).series(readings, spelling)
+        if self.period is None:
+            return self._by_count(readings, others, values)
         period, (times, utc, _) = period_of(self.period), self._times(readings)
         if period.length < DAY:  # hours run on through a change of clocks, and days do not
             times = utc + (times - utc)[utc.argmax()]
@@ -153,6 +168,24 @@ class Recipe:
         whole = X.notna().all(axis=1) & series[self.target].notna()
         return X[whole], series[self.target][whole]
 
+    def _by_count(
+        self, readings: pd.DataFrame, others: pd.DataFrame, values: pd.DataFrame
+    ) -> pd.DataFrame:
+        counts = self._counts(readings)
+        if not (slots := slots_of(counts, self.step or 1)).max() < MAX_PERIODS:
+            raise InputError(f"column {self.count!r} spans over {MAX_PERIODS:,} of its steps")
+        ranks, periods = pd.factorize(counts, sort=True)[0], slots.astype(np.int64)
+        require_one_series(others, values, pd.DatetimeIndex(ranks), periods, averaged=True)
+        return values.groupby(periods).mean().reindex(pd.RangeIndex(periods.max() + 1))
+
+    def _counts(self, readings: pd.DataFrame) -> Array:
+        counts = numbers(column_of(readings, str(self.count)))
+        for place in readings.index[np.isnan(counts)][:1]:
+            raise InputError(
+                f"column {self.count!r} is empty on {readings.index.name or 'row'} {place}"
+            )
+        return counts
+
     def _stamps(self, readings: pd.DataFrame) -> pd.Series:
         return joined([column_of(readings, str(name)) for name in (self.time, *self.time_parts)])
 
@@ -161,13 +194,38 @@ class Recipe:
         return times._replace(clock=times.utc) if self.utc else times
 
 
-def recipe_for(table: Table, target: str | None, reading: Reading, **recipe: Any) -> Recipe:
+def recipe_for(
+    table: Table,
+    target: str | None,
+    reading: Reading,
+    *,
+    time: str | None = None,
+    by: str | None = None,
+    period: str | None = None,
+    lags: int = 1,
+    inputs: tuple[str, ...] = (),
+    known: tuple[str, ...] = (),
+) -> Recipe:
     """By default the target is the last column, and the time is the one column of dates."""
     target = find_target(table, target, reading)
     with table.blamed():
-        taken = [target, recipe.get("by"), *recipe.get("inputs", ()), *recipe.get("known", ())]
-        time, time_format = recipe.pop("time", None), reading.time_format
-        others = table.frame.drop(columns=taken, errors="ignore")
-        found = time_columns(others, time, time_format)
-        time, parts = next(iter(found), None), tuple(found[1:])
-        return Recipe(target, time, time_parts=parts, time_format=time_format, **recipe)
+        taken = [target, by, *inputs, *known]
+        others, time_format = table.frame.drop(columns=taken, errors="ignore"), reading.time_format
+        if time and not time_format and is_count(column_of(table.frame, time)):
+            return Recipe(target, None, period, lags, inputs, known, by=by, count=time)
+        if found := time_columns(others, time, time_format):
+            first, *parts = found
+            return Recipe(
+                target,
+                first,
+                period,
+                lags,
+                inputs,
+                known,
+                time_parts=tuple(parts),
+                time_format=time_format,
+                by=by,
+            )
+        recipe = Recipe(target, None, period, lags, inputs, known, by=by)
+        part = next(iter(recipe.by_series(table.frame).values()))
+        return replace(recipe, count=count_column(part[others.columns]))

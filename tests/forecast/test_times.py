@@ -106,6 +106,45 @@ def test_dates_that_cannot_be_placed_are_not_passed_over(tmp_path, spelling):
         next_of(tmp_path, ramp(pd.date_range("2021-01-01", periods=60).strftime(spelling)))
 
 
+DAYS = pd.date_range("2024-01-01", periods=60)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        *map(DAYS.strftime, ["%d.%m.", "D%y%m%d", "%d%m%Y", "%y%m%d"]),
+        [f"Week {number}" for number in range(60)],
+        np.arange(45_292, 45_232, -1),
+        np.r_[0:30, 35:65],
+    ],
+)
+def test_what_may_be_a_time_is_not_taken_for_even_steps(tmp_path, cells):
+    with pytest.raises(ef.InputError, match=r"'when'.*may tell the time.*--drop when"):
+        next_of(tmp_path, ramp(cells))
+
+
+def test_a_row_number_a_meter_and_a_label_tell_no_time(tmp_path):
+    meter = np.random.default_rng(0).random(60).cumsum()
+    readings = ramp(range(60), meter=meter, shift=["1st", "2nd", "3rd"] * 20)
+    assert next_of(tmp_path, readings) == (60, 60)
+
+
+@pytest.mark.parametrize(("name", "step"), [("t", 1), ("Time (s)", 0.25), ("year", 1 / 12)])
+def test_a_count_shows_the_gaps(tmp_path, name, step):
+    readings = ramp((2000 * (name == "year") + step * np.arange(60)).round(2))
+    assert next_of(tmp_path, readings.rename(columns={"when": name}).drop([7, 8, 30])) == (60, 60)
+
+
+def test_a_count_that_is_named_orders_the_rows(run):
+    ramp(45_000 + np.arange(90)).drop([7, 30])[::-1].to_csv("rows.csv", index=False)
+    assert "--time when" in run("forecast", "rows.csv").err
+    assert (
+        "in steps of 1 in when" in run("forecast", "rows.csv", "--time", "when", "--out", "out").err
+    )
+    printed = pd.read_csv(io.StringIO(run("forecast", "rows.csv", "--model", "out").out))
+    assert printed["prediction"].tolist() == pytest.approx([90], abs=0.1)
+
+
 def test_an_hour_completes_a_date(tmp_path):
     hours = pd.date_range("2024-03-13", periods=50, freq="h")
     readings = ramp(hours.strftime("%d/%m/%Y"), Hour=hours.hour)
@@ -207,7 +246,7 @@ def test_numbers_under_the_name_of_a_time(tmp_path):
     assert next_of(tmp_path, seconds[::-1]) == (pd.Timestamp("2023-11-14 22:24"), 10)
     assert next_of(tmp_path, named(np.arange(10), "time")) == (10, 10)
     for readings in named(np.arange(10), "time")[::-1], named(45_000 + np.arange(10), "date"):
-        with pytest.raises(ef.InputError, match="is not a time"):
+        with pytest.raises(ef.InputError, match="may tell the time"):
             next_of(tmp_path, readings)
 
 
