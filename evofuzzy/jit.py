@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any, NoReturn, TypeAlias, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import is_jitted, register_jitable
+from numba.extending import overload, register_jitable
 
 from evofuzzy.compiling.fallback import warn_of
 from evofuzzy.compiling.shortcuts import by_reference as by_reference
 from evofuzzy.compiling.shortcuts import inner_compiler, kernel_compiler
+from evofuzzy.compiling.snapshot import Snapshot
+from evofuzzy.compiling.snapshot import is_compiled as is_compiled
 from evofuzzy.sources import PACKAGE, as_loaded, top_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -28,21 +31,18 @@ USERS_OPTIONS = _OPTIONS | {"boundscheck": True}
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and cannot allocate.
 
-    It is cached on disk until its file changes, or any file that this imports, at any depth.
+    It is cached on disk until its file changes, or any file that this imports, at any depth. It
+    is also compiled again if a global has changed that it reads, or that a helper of it does.
     """
     if numba.config.DISABLE_JIT:
         return cast(Function, _Disabled()) if _is_ours(function) else function
+    if not _is_ours(function):
+        return cast(Function, _users_kernel(function))
     dispatcher = numba.njit(nogil=True, **_options_for(function, kernel_compiler))(function)
-    if _is_ours(function) and not is_compiled(function):
+    if not is_compiled(function):
         compiled(function)  # for the kernels that call it
-    try:
-        from evofuzzy.compiling.cache import Cache
-
-        dispatcher._cache = Cache(function)
-    except (RuntimeError, OSError, ValueError):
-        pass  # no writable folder, no source file or an unfinished closure: compile each time
-    except (ImportError, AttributeError, TypeError):
-        warn_of("kernels are compiled in every process")
+    if cache := _cache_for(function):
+        dispatcher._cache = cache
     return cast(Function, dispatcher)
 
 
@@ -58,11 +58,6 @@ def compiled(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """As `compiled`, for a function so small or so hot that it should melt into its callers."""
     return _inner(function, forceinline=True)
-
-
-def is_compiled(function: Callable[..., Any]) -> bool:
-    """Whether it has one of these decorators, or numba's own."""
-    return getattr(function, "compiles", None) is function or is_jitted(function)
 
 
 @contextmanager
@@ -82,6 +77,39 @@ def on_compile(notify: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", FirstCompile()):
         yield
+
+
+def _users_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    snapshot: Snapshot | None = None
+    dispatcher: Any = None
+    cache = _cache_for(function)  # now, as its files may be edited before it is called
+
+    @wraps(function)
+    def call(*arguments: Any, **options: Any) -> Any:
+        nonlocal snapshot, dispatcher
+        if not (snapshot and snapshot.is_current):
+            if (now := Snapshot(function)) != snapshot:
+                dispatcher = now.jitted(nogil=True, **USERS_OPTIONS)
+                if cache:
+                    dispatcher._cache = cache.given(now.values)
+            snapshot = now
+        return dispatcher(*arguments, **options)
+
+    vars(call).update(py_func=function, compiles=call)
+    overload(call, jit_options=USERS_OPTIONS, strict=False)(lambda *_, **__: function)
+    return call
+
+
+def _cache_for(function: Callable[..., Any]) -> Any:
+    try:
+        from evofuzzy.compiling.cache import Cache
+
+        return Cache(function)
+    except (RuntimeError, OSError, ValueError):
+        pass  # no writable folder, no source file or an unfinished closure: compile each time
+    except (ImportError, AttributeError, TypeError):
+        warn_of("kernels are compiled in every process")
+    return None
 
 
 def _inner(function: Function, **options: Any) -> Function:

@@ -111,6 +111,23 @@ def test_a_users_cache_survives_damage_and_is_never_stale(ask, tmp_path):
     assert ask() == "compiling 22"
 
 
+SWEEP = """
+import parts.amounts, parts.callee, numpy, evofuzzy as ef
+outer = ef.kernel(lambda: ask())
+for parts.amounts.ANSWER in 2, 3, 1:
+    print("", ask(), outer(), end="")
+table = numpy.zeros(1)
+first = ef.kernel(lambda: table[0])
+for table[0] in 5, 6:
+    print("", first(), end="")
+"""
+
+
+def test_a_kernel_follows_the_globals_of_its_helpers(ask):
+    assert ask(after=SWEEP) == "compiling 1 2 2 3 3 1 1 5.0 6.0"
+    assert ask("import parts.amounts; parts.amounts.ANSWER = 3", SWEEP).startswith("3 2 2 3 3 1 1")
+
+
 def test_a_kernel_made_around_a_users_function_follows_its_file(ask, tmp_path):
     (tmp_path / "factory.py").write_text(
         "from evofuzzy import kernel\ndef around(given): return kernel(lambda: given())\n"

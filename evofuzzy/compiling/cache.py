@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numba
 from numba.core.caching import FunctionCache
@@ -18,10 +19,16 @@ class Cache(FunctionCache):  # type: ignore[misc]
         _ = self._cache_file._source_stamp, super()._index_key, self._load_overload
         # numba stamps a cache with one file, and so misses a change to a callee in another.
         self._cache_file._source_stamp = stamp(function), numba.config.BOUNDSCHECK
-        self._enclosed = enclosed_stamps(function)
+        self._outer: Any = enclosed_stamps(function)
+
+    def given(self, values: str) -> Self:
+        """For the code that is made while the function's globals have this hash."""
+        twin = copy(self)
+        twin._outer = self._outer, values
+        return twin
 
     def _index_key(self, *arguments: Any, **options: Any) -> Any:
-        return super()._index_key(*arguments, **options), self._enclosed
+        return super()._index_key(*arguments, **options), self._outer
 
     def load_overload(self, *arguments: Any, **options: Any) -> Any:
         """numba would first set up its whole compiler, which code without its runtime can skip."""

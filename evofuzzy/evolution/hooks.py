@@ -17,8 +17,8 @@ from numba.core import cgutils
 from numba.core.errors import NumbaError
 from numba.extending import intrinsic
 
+from evofuzzy.compiling.snapshot import Snapshot
 from evofuzzy.errors import InputError
-from evofuzzy.evolution.snapshot import Snapshot
 from evofuzzy.jit import USERS_OPTIONS, is_compiled
 
 _Callback = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)

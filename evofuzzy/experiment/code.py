@@ -3,11 +3,13 @@
 So what runs is what was hashed, whatever a worker's disk or this process's memory holds.
 """
 
+import ast
 import hashlib
+import os
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import invalidate_caches
@@ -43,6 +45,8 @@ class UserCode(MetaPathFinder):
     """Modules by name. Most methods have none."""
 
     files: Mapping[str, Source] = field(default_factory=dict)
+    data: str = ""
+    """A hash of the data files that these name. Those do not travel."""
 
     @classmethod
     def behind(cls, module: str, folder: Path | None) -> "UserCode":
@@ -58,11 +62,13 @@ class UserCode(MetaPathFinder):
             place = _users_place(top_of(name), folder)
             return on_disk(name, place) if place else None
 
-        return cls(reachable([module], read))
+        files = reachable([module], read)
+        texts = [text for source in files.values() for text in _literals(source)]
+        return cls(files, digest_of_named(texts, [each.path.parent for each in files.values()]))
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(self.files)
+        return digest_of(self.files) + self.data
 
     @property
     def imported(self) -> set[str]:
@@ -124,6 +130,27 @@ def our_digest(modules: tuple[str, ...]) -> str:
     """Of those of the modules that are ours, with all of ours that they import."""
     found = reachable(modules, lambda name: as_loaded(name) if top_of(name) == PACKAGE else None)
     return digest_of(found)
+
+
+def digest_of_named(values: Iterable[Any], folders: Iterable[Path] = ()) -> str:
+    """Of the files that any of these name: here, in `folders`, or in one that another names."""
+    names = sorted({str(each) for each in values if isinstance(each, str | Path)})
+
+    def within(places: Iterable[Path]) -> list[Path]:
+        return [place / name for place in dict.fromkeys(places) for name in names]
+
+    named = within([Path(), *folders])
+    digests = set()
+    for path in filter(os.path.isfile, [*named, *within(filter(os.path.isdir, named))]):
+        with suppress(OSError), path.open("rb") as file:
+            digests.add(path.name + hashlib.file_digest(file, "sha256").hexdigest())
+    return hashlib.sha256(ascii(sorted(digests)).encode()).hexdigest() if digests else ""
+
+
+def _literals(source: Source) -> Iterator[Any]:
+    with suppress(SyntaxError, ValueError):  # importing it will say so
+        nodes = ast.walk(ast.parse(source.text))
+        yield from (node.value for node in nodes if isinstance(node, ast.Constant))
 
 
 def library_digests(modules: Iterable[str]) -> dict[str, str]:

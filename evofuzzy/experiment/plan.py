@@ -13,7 +13,7 @@ from evofuzzy import __version__
 from evofuzzy.data.dataset import Dataset
 from evofuzzy.data.load import load_dataset
 from evofuzzy.errors import InputError
-from evofuzzy.experiment.code import library_digests, our_digest
+from evofuzzy.experiment.code import digest_of_named, library_digests, our_digest
 from evofuzzy.experiment.config import Config, DataEntry
 from evofuzzy.experiment.methods import Method
 from evofuzzy.formats.model_file import to_json
@@ -110,7 +110,9 @@ def plan_tasks(config: Config, sets: list[tuple[Dataset, DataEntry]]) -> Iterato
         for label, method in methods.items():
             ours = our_code(method)
             theirs = method.code.digest, library_digests(method.modules), library_versions()
-            identity = digest(method_identity(method), ours, theirs)
+            identity = digest(
+                method_identity(method), ours, theirs, digest_of_named(method.settings.values())
+            )
             for fold, (train, test, data_hash) in enumerate(folds, 1):
                 for seed in range(config.seeds):
                     key = digest(name, label, fold, seed, data_hash, identity)

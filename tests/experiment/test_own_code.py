@@ -88,6 +88,24 @@ def test_an_edit_to_any_file_of_a_method_runs_its_cells_again(capsys):
     assert "mine" not in sys.modules
 
 
+@pytest.mark.parametrize(
+    "name", ['"study/parts/tables/level.txt"', 'Path(__file__).parent / "tables" / "level.txt"']
+)
+def test_an_edit_to_a_data_file_that_it_reads_runs_its_cells_again(name):
+    Path("study/parts/tables").mkdir()
+    Path("study/parts/level.py").write_text(
+        f"from pathlib import Path\nLEVEL = int(Path({name}).read_text())"
+    )
+    keys = []
+    for level in 1, 2, 1:
+        Path("study/parts/tables/level.txt").write_text(str(level))
+        task = tasks("constant")[0]
+        with task.method.code.importable():
+            assert task.method.build().fit(None, None).level_ == level
+        keys.append(task.cell.key)
+    assert keys[0] == keys[2] != keys[1]
+
+
 def test_a_key_follows_our_code_but_only_what_the_method_uses(monkeypatch):
     def keys():
         our_digest.cache_clear()
