@@ -1,5 +1,6 @@
 """The on-line network's state, between the user's units and its own."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,7 @@ from evofuzzy.falcon.stream import Layer, Rules, Scratch, State, learn
 from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.columns import UNSEEN
 from evofuzzy.fuzzy.front import Front
-from evofuzzy.fuzzy.variables import Nominal, Numeric
+from evofuzzy.fuzzy.variables import Nominal, Numeric, Variable
 
 FIRST_OUTPUT_TERMS = 3
 OVERLAP = 1.5
@@ -62,8 +63,24 @@ class Learner:
             n_rows_seen=np.zeros(1, int),
         )
 
+    def take_in(self, inputs: tuple[Variable, ...]) -> None:
+        """The same inputs, with more levels. Rules so far were of the first, if it was alone."""
+        self.first, (layer, _, rules, scratch, _) = replace(self.first, inputs=inputs), self.state
+        new = [at for at, each in enumerate(inputs) if each.varies and at not in self._used]
+        places = np.searchsorted(self._used, new)
+        self._used = sorted([*self._used, *new])
+        self._low, self._span = np.insert(self._low, places, 0), np.insert(self._span, places, 1)
+        self.state = self.state._replace(
+            inputs=Layer._make(np.insert(each, places, 0, axis=0) for each in layer),
+            rules=rules._replace(cell=np.insert(rules.cell, places, 0, axis=1)),
+            scratch=scratch._replace(
+                distance=np.insert(scratch.distance, places, 0, axis=0),
+                winner=np.insert(scratch.winner, places, 0),
+            ),
+        )
+
     def learn(self, data: TrainingSet, order: Indices | None = None) -> None:
-        """A row with a level that came too late to have rules teaches nothing."""
+        """A row with a level past the most that an input may have teaches nothing."""
         X = (data.X[:, self._used] - self._low) / self._span
         y = (data.y.reshape(len(X), -1) - self._y_low) / self._y_span
         weight = np.minimum(data.weight * data.total_weight / self._mean_weight, 5)

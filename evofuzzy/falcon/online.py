@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, Self
 
+import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from evofuzzy.estimator import settings
@@ -12,15 +13,17 @@ from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.falcon.base import MAX_RULES, FalconBase
 from evofuzzy.falcon.learner import FIRST_OUTPUT_TERMS, Learner
 from evofuzzy.fuzzy.arrays import Indices
-from evofuzzy.fuzzy.columns import Rows
+from evofuzzy.fuzzy.columns import UNSEEN, Rows, column_of, level_codes
 from evofuzzy.fuzzy.front import Front
 from evofuzzy.fuzzy.hedge import NAMES
+from evofuzzy.fuzzy.variables import Nominal, Variable
+from evofuzzy.levels import MAX_LEVELS, level_name
 
 
 class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     """FALCON (Lin and Lee 1991) on-line: it learns row by row, and adds terms and rules as needed.
 
-    The first 200 rows fix the ranges and the levels; until it has them, it starts afresh on all so
+    The first 200 rows fix the ranges; until it has them, it starts afresh on all so
     far. After that it holds only the latest batch, and only until `front_` is next read or it
     predicts. `y` may have several columns.
 
@@ -97,6 +100,23 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     @property
     def _first(self) -> TrainingSet:
         return self._learner.first
+
+    def _later_set(self, X: Rows, y: Any, sample_weight: Any, first: TrainingSet) -> TrainingSet:
+        """A new level gets rules of its own."""
+        data = super()._later_set(X, y, sample_weight, first)
+        if not (data.X[:, [isinstance(each, Nominal) for each in first.inputs]] == UNSEEN).any():
+            return data
+        frame = self._later_frame(X, first)
+        self._learner.take_in(tuple(self._with_levels_of(frame, each) for each in first.inputs))
+        return super()._later_set(X, y, sample_weight, self._first)
+
+    def _with_levels_of(self, frame: pd.DataFrame, variable: Variable) -> Variable:
+        if not isinstance(variable, Nominal):
+            return variable
+        cells = column_of(frame, variable.name)
+        unseen = cells[level_codes(cells, variable.levels, self._spelling) == UNSEEN]
+        levels = *variable.levels, *dict.fromkeys(map(level_name, unseen))
+        return replace(variable, levels=levels[:MAX_LEVELS])
 
     def _finish(self, data: TrainingSet) -> Self:
         first = self._first

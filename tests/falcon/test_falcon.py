@@ -133,3 +133,13 @@ def test_later_targets_match_by_name():
         for names in (["wear", "heat"], ["heat", "wear"])
     )
     assert (plain.predict(X) == swapped.predict(X)).all()
+
+
+@pytest.mark.parametrize("early", [["north"], ["north", "east"]])
+def test_a_level_that_comes_late_in_a_stream_is_learnt(early):
+    sites = [*np.resize(early, 400), *np.resize(["south", "north"], 800)]
+    X = pd.DataFrame({"site": sites, "load": np.random.default_rng(0).random(1200)})
+    y, model = np.where(X["site"] == "south", 1 - X["load"], X["load"]), ef.OnlineFalconRegressor()
+    for start in range(0, 1200, 100):
+        model.partial_fit(X[start : start + 100], y[start : start + 100])
+    assert model.score(X, y) > 0.9
