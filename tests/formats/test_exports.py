@@ -188,6 +188,13 @@ def test_a_foreign_weighted_sum_matches_octave(program, tmp_path):
     assert same(naive.predict(system, pd.DataFrame(cells, columns=rows().columns)), expected)
 
 
+def test_fll_refuses_a_range_that_fuzzylite_would_blur(tmp_path):
+    X = pd.DataFrame({"gap": np.linspace(0, 4e-6, 20)})
+    system = ef.WangMendelRegressor().fit(X, 1e6 * X["gap"]).system_
+    with pytest.raises(ef.InputError, match="'gap' spans only 4e-06"):
+        ef.export(system, tmp_path / "model.fll")
+
+
 def test_half_a_smooth_set_is_refused(tmp_path):
     with pytest.raises(ef.InputError, match="half of a smooth set"):
         ef.export(without_level_slopes(random_system(2, "linear")), tmp_path / "model.fll")

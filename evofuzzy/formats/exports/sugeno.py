@@ -16,6 +16,7 @@ from evofuzzy.fuzzy.variables import Nominal, Variable
 _SHOULDER = 1e9
 """Neither format has shoulders, so one is a trapezoid that ends this many ranges away."""
 _ALWAYS = Trapezoid("whatever", None, 0, 0, None)
+_FLL_LEAST_RANGE = 1e-3
 _FLL_SHAPES = {"trimf": "Triangle", "trapmf": "Trapezoid", "gaussmf": "Gaussian", "gbellmf": "Bell"}
 
 
@@ -56,6 +57,13 @@ def to_fis(system: RuleSystem, name: str) -> str:
 def to_fll(system: RuleSystem, name: str) -> str:
     """fuzzylite drops firings under 1e-6. In a mean, it is harmless to scale all weights up."""
     values = _template_values(system, name, ".fll")
+    for variable, sets in system.worded():
+        has_corners = variable in system.inputs and not isinstance(sets[0], Gaussian | Bell)
+        if has_corners and 0 < variable.high - variable.low < _FLL_LEAST_RANGE:
+            raise InputError(
+                f"fuzzylite takes numbers within 1e-6 for equal, and {variable.name!r} spans only "
+                f"{variable.high - variable.low:.2g}: fit it in a smaller unit, or export .c or .py"
+            )
     for each in values["inputs"]:
         each.terms[:] = [_for_fuzzylite(term) for term in each.terms]
     return render("model.fll", scale=2.0**600 if values["divides"] else 1.0, **values)
