@@ -34,13 +34,17 @@ class Spelling:
     """None if no number had a decimal mark."""
     units: tuple[tuple[str, str], ...] = ()
     """The columns that had a unit beside their numbers, each with that unit."""
+    weight: str | None = None
+    """The column that said how much each row counts."""
 
     @classmethod
     def of(cls, frame: Any) -> Self:
         """That of the file which a data frame came from, if it is noted there."""
         noted = json.loads(frame.attrs.get("evofuzzy", "{}"))
         units = tuple(map(tuple, noted.get("units", ())))
-        return cls(tuple(noted.get("missing", ())), noted.get("decimal"), units)
+        return cls(
+            tuple(noted.get("missing", ())), noted.get("decimal"), units, noted.get("weight")
+        )
 
     def note_on(self, frame: Any) -> None:
         """pandas hands `attrs` on to any selection of rows or columns, and so to `fit`."""

@@ -60,7 +60,8 @@ def forecast(
     from evofuzzy.report.forecast import folder as report
     from evofuzzy.report.records import FORECAST, record, remove_interrupted, require_free
 
-    table, options = _table(data, series, reading), Reading(**reading)
+    table = _table(data, series, reading)
+    options = Reading(**reading).for_columns(table.frame)
     time, series = (name and table.require(name) for name in (time, series))
     past, ahead = (tuple(map(table.require, names or ())) for names in (inputs, known))
     recipe = recipe_for(

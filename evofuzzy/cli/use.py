@@ -186,6 +186,7 @@ def labelled_rows(
     """The table, its rows that have a target, those targets and any weights. It tells of doubts."""
     from evofuzzy.data.table import Reading, naming
     from evofuzzy.fuzzy.doubts import require_usable
+    from evofuzzy.levels import matching
 
     table, names = _table_for(system, data, reading), system.output.names
     with table.blamed():
@@ -193,7 +194,11 @@ def labelled_rows(
         if X.empty:
             raise InputError(f"the target {names[0]!r} is empty in every row")
         require_usable(doubts := system.doubts_in(X, system.encode(X)))
-    weights = table.weights(Reading(weight=weight, drop=reading.get("drop", ())), names)
+    if weight is None and (usual := system.spelling.weight):
+        weight = next(iter(matching(table.frame, [usual])), None)
+        if weight is None:
+            say(f"it has no column {usual!r}, which weighted the training rows: all count alike")
+    weights = table.weights(Reading(weight=weight or None, drop=reading.get("drop", ())), names)
     if len(unlabelled := table.frame.index.difference(X.index)):
         say(f"left out {naming(unlabelled, X.index.name or 'row')}: no target")
     if weights is not None:

@@ -44,6 +44,7 @@ def typed(
 
     A column of numbers with some text in it stays mixed, for whoever uses it to refuse.
     """
+    reading = reading.for_columns(columns)
     nominal = matching(columns, reading.nominal)
     telling = [cells for name, cells in columns.items() if name not in (*nominal, *reading.drop)]
     mark = decimal_mark(telling, reading, source, expects_comma=expects_comma)
@@ -109,6 +110,7 @@ def decimal_mark(
 
 def table_of(frame: pd.DataFrame, reading: Reading, source: str) -> Table:
     """From columns that have types already. Only text is read further."""
+    reading = reading.for_columns(frame)
     texts = {
         name: _as_text(cells)
         for name, cells in frame.items()

@@ -19,7 +19,7 @@ from evofuzzy.data.roles import (
 )
 from evofuzzy.data.table import Reading, Table, naming
 from evofuzzy.errors import InputError
-from evofuzzy.levels import PLAIN, Spelling, level_name
+from evofuzzy.levels import PLAIN, Spelling, finder, folded, level_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,8 @@ class Dataset:
     """For a split by time, where the dates leave doubt."""
     weight: pd.Series | None = field(default=None, repr=False)
     """How much each row counts, in fitting and in every error."""
+    is_benchmark: bool = field(default=False, repr=False)
+    """KEEL's sets are shuffled row by row, copies and all, so that errors compare with papers'."""
 
     def __post_init__(self) -> None:
         if self.spelling != PLAIN:
@@ -50,7 +52,7 @@ class Dataset:
     @classmethod
     def from_table(cls, name: str, table: Table, target: str | None, reading: Reading) -> Self:
         """Give each column its role, and leave out the rows that teach nothing."""
-        frame = table.frame
+        frame, reading = table.frame, reading.for_columns(table.frame)
         for column in *reading.drop, *reading.nominal, *reading.numeric:
             table.require(column)
         target = find_target(table, target, reading)
@@ -83,7 +85,7 @@ class Dataset:
             frame[target],
             tuple(notes),
             frame.drop(columns=[*inputs, target]),
-            spelling=table.spelling,
+            spelling=replace(table.spelling, weight=reading.weight),
             time_format=reading.time_format,
             weight=weight,
         )
@@ -105,22 +107,26 @@ class Dataset:
         return replace(self, y=y, notes=tuple(dict.fromkeys([*self.notes, *rare_classes(y)])))
 
     def folds(self, split: str | None = None) -> Iterator[tuple["Dataset", "Dataset"]]:
-        """Training and test rows: the published folds, or else five shuffled ones.
+        """Training and test rows: the published folds, or else five shuffled ones, in which
+        the copies of a row stay together.
 
-        `split` may instead be "shuffle", "time" (in row order), "time:COLUMN" or "group:COLUMN".
-        That column is then no input.
+        `split` may instead be "shuffle" (row by row), "time" (in row order), "time:COLUMN"
+        or "group:COLUMN". That column is then no input.
         """
         if split is None and self.published_folds:
             return iter(self.published_folds)
-        from evofuzzy.data.splits import fold_rows  # slow to import
+        from evofuzzy.data.splits import fold_rows, with_copies_together  # slow to import
 
         kind, _, column = (split or "shuffle").partition(":")
         columns = pd.concat([self.X, self.left_out], axis=1)
+        column = finder(map(str, columns), folded)(column) or column if column else ""
         if column and column not in columns:
             raise InputError(f"{self.name}: there is no column {column!r} to split by")
         rest = replace(self, X=self.X.drop(columns=column, errors="ignore")) if column else self
         try:
             folds = fold_rows(kind, self.y, columns[column] if column else None, self.time_format)
+            if split is None and not self.is_benchmark:
+                folds = with_copies_together(folds, self.X, self.y)
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
         return ((rest.take(train), rest.take(test)) for train, test in folds)

@@ -13,6 +13,7 @@ from sklearn.model_selection import (
     TimeSeriesSplit,
 )
 
+from evofuzzy.data.copies import copy_numbers
 from evofuzzy.data.times import read_times
 from evofuzzy.errors import InputError
 
@@ -37,6 +38,17 @@ def fold_rows(
     raise InputError("the split must be shuffle, time, time:COLUMN or group:COLUMN")
 
 
+def with_copies_together(folds: Folds, X: pd.DataFrame, y: pd.Series) -> Folds:
+    """The same folds, unless rows repeat. Then the different rows are shuffled instead."""
+    hashes = pd.util.hash_pandas_object(pd.concat([X, y], axis=1), index=False)
+    groups = copy_numbers(hashes, (cells for _, cells in X.items()))
+    firsts = np.unique(groups, return_index=True)[1]
+    if len(firsts) == len(y):
+        return folds
+    _require(len(firsts), len(folds), "different rows")
+    return _of_groups(_shuffled(len(firsts), len(folds), _class_codes(y.iloc[firsts])), groups)
+
+
 def validation_folds(X: pd.DataFrame, y: ArrayLike, n_folds: int) -> Folds:
     """Shuffled folds in which rows with the same inputs stay on one side."""
     groups = pd.factorize(pd.util.hash_pandas_object(X, index=False))[0]
@@ -45,7 +57,11 @@ def validation_folds(X: pd.DataFrame, y: ArrayLike, n_folds: int) -> Folds:
         return list(GroupKFold(n_folds, shuffle=True, random_state=0).split(X, groups=groups))
     rarity = np.bincount(classes).argsort(kind="stable").argsort()[classes]
     rarest = pd.Series(rarity).groupby(groups).min().to_numpy()
-    folds = _shuffled(len(rarest), n_folds, rarest)
+    return _of_groups(_shuffled(len(rarest), n_folds, rarest), groups)
+
+
+def _of_groups(folds: Folds, groups: NDArray[np.intp]) -> Folds:
+    """From folds of groups to folds of their rows."""
     masks = (np.isin(groups, held) for _, held in folds)
     return [(np.flatnonzero(~held), np.flatnonzero(held)) for held in masks]
 

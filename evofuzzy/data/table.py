@@ -1,17 +1,17 @@
 """What a reader returns, and what readers share."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from mmap import mmap
-from typing import Self
+from typing import Any, Self
 
 import charset_normalizer
 import pandas as pd
 
 from evofuzzy.errors import InputError
-from evofuzzy.levels import Spelling, level_name, matching
+from evofuzzy.levels import Spelling, finder, folded, level_name, matching
 
 ROW_WEIGHT = "{weight}"
 """The column that holds the weights of Weka's rows."""
@@ -61,6 +61,17 @@ class Reading:
         missing = dict.fromkeys([*self.fallback.missing, *self.missing])
         object.__setattr__(self, "missing", tuple(missing))
 
+    def for_columns(self, labels: Iterable[str]) -> Self:
+        """With each column that it names spelled as the table spells it."""
+        if not (self.nominal or self.numeric or self.drop or self.weight):
+            return self
+        find = finder(labels, folded)
+        spelled: dict[str, Any] = {
+            flag: [find(name) or name for name in getattr(self, flag)]
+            for flag in ("numeric", "drop", *["nominal"] * (not self.expected))
+        }
+        return replace(self, weight=self.weight and (find(self.weight) or self.weight), **spelled)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -91,9 +102,10 @@ class Table:
         return self.frame.index.union(self.skipped)
 
     def require(self, name: str) -> str:
-        if name not in self.frame:
+        """The column that a user's name means."""
+        if (label := finder(self.frame, folded)(name)) is None:
             raise InputError(f"{self.source}: no column {name!r}; it has: {', '.join(self.frame)}")
-        return name
+        return label
 
     def weights(self, reading: Reading, targets: Sequence[str]) -> pd.Series | None:
         """Of the labelled rows: the column that was named, or else the weights of Weka's rows."""
@@ -112,7 +124,7 @@ class Table:
 
     def as_written(self, name: str) -> pd.Series:
         """A column as text, in which 007 is still 007."""
-        label = self.require(next(iter(matching(self.frame, [name])), name))
+        label = self.require(name)
         if label in self.written:
             return self.written[label]
         return self.frame[label].astype(object).map(level_name, na_action="ignore")
@@ -130,7 +142,8 @@ class Table:
         return replace(self, frame=self.frame.set_axis(inputs, axis=1))
 
     def without(self, columns: Sequence[str]) -> Self:
-        return replace(self, frame=self.frame.drop(columns=list(columns), errors="ignore"))
+        labels = filter(None, map(finder(self.frame, folded), columns))
+        return replace(self, frame=self.frame.drop(columns=list(labels)))
 
     def labelled(self, targets: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The rows that have these targets, and the targets."""

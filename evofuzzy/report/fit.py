@@ -56,7 +56,7 @@ def sample_of(data: Dataset) -> Dataset:
 
 def write_report(folder: Path, front: Front, data: Dataset, holdout: Holdout | None) -> None:
     some = sample_of(data)
-    stride = stride_for(front.selected, len(some))
-    rules = rule_table(front.selected, some.X[::stride], some.y[::stride])
+    few = some.take(np.arange(0, len(some), stride_for(front.selected, len(some))))
+    rules = rule_table(front.selected, few.X, few.y, few.weight)
     write_text(folder / "rules.csv", to_csv(rules))
     write_fit_page(folder, front, data, holdout)

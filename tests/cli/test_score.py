@@ -41,9 +41,11 @@ def test_rule_tables_count_the_weights(run):
     )
     firing = ef.load("out/model.json").selected.firing(rows)
     means = [np.average(rows["y"], weights=rows["w"] * own) for own in firing.T]
-    lines = run("show", "out", "rows.csv", "--weight", "w").out.splitlines()
+    lines = run("show", "out", "rows.csv").out.splitlines()
     shown = [float(line.split()[-1]) for line in lines if " IF " in line]
     assert shown == pytest.approx(means, abs=1e-3)
+    assert pd.read_csv("out/rules.csv")["mean_target"].tolist() == pytest.approx(means)
+    assert "weighted" not in run("show", "out", "rows.csv", "--weight", "").err
 
 
 def test_every_split_has_its_share_of_the_faults():
@@ -85,7 +87,7 @@ def test_weights_count_in_the_fit_its_held_out_errors_and_the_score(run):
     assert all(float(line.split()[-1]) > 0.7 for line in printed if " held out " in line)
     system = ef.load("out/model.json").selected
     assert [each.name for each in system.inputs] == ["x"]
-    for flags, weight in ((), None), (("--weight", "w"), rows["w"]):
+    for flags, weight in (("--weight", ""), None), (("--weight", "w"), rows["w"]), ((), rows["w"]):
         expected = metrics.r2_score(rows["y"], system.predict(rows), sample_weight=weight)
         assert scored(run, "lines.csv", *flags)["value"]["r2"] == pytest.approx(expected)
         assert system.score(rows, rows["y"], weight) == pytest.approx(expected)

@@ -214,7 +214,7 @@ def test_the_training_files_decimal_mark_settles_a_new_file(write):
     trained = ef.load_dataset(FILES / "de_train.csv", missing=["-200"])
     assert trained.X["rpm"][0] == 1137
     stored = json.loads(json.dumps(asdict(trained.spelling)))
-    assert stored == {"missing": ["-200"], "decimal": ",", "units": []}
+    assert stored == {"missing": ["-200"], "decimal": ",", "units": [], "weight": None}
     with pytest.raises(ef.InputError, match=r"2\.000 .*--decimal"):
         load_table(FILES / "de_new.csv")
 

@@ -199,3 +199,29 @@ def test_the_weights_may_be_named_as_numeric(tmp_path):
     (tmp_path / "t.csv").write_text("x,count,y\n1,2,3.5\n2,1,4\n3,5,7\n")
     data = ef.load_dataset(tmp_path / "t.csv", weight="count", numeric=["count"])
     assert (list(data.X), data.weight.tolist()) == (["x"], [2, 1, 5])
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".xlsx"])
+def test_flags_name_a_column_in_any_case(tmp_path, suffix):
+    columns = {"Cost": [1, 2] * 5, "Site": range(10), "Spare": "1,250", "Hours": 2, "Load": 3}
+    frame, path = pd.DataFrame(columns), tmp_path / f"rows{suffix}"
+    getattr(frame, {".xlsx": "to_excel"}.get(suffix, f"to_{suffix[1:]}"))(path, index=False)
+    options = {"nominal": "site", "numeric": "COST", "drop": "spare", "weight": "hours "}
+    data = ef.load_dataset(path, target="cost", **options)
+    assert (data.y.name, data.weight.name, list(data.X)) == ("Cost", "Hours", ["Site", "Load"])
+    assert (data.X["Site"].dtype, data.is_classification) == ("category", False)
+    assert list(next(data.folds("group:SITE"))[0].X) == ["Load"]
+
+
+def test_copies_of_a_row_are_never_on_both_sides_of_a_fold():
+    def shared(data, *split):
+        folds = list(data.folds(*split))
+        assert sum(len(test) for _, test in folds) == len(data)
+        return sum(len(train.X.merge(test.X.drop_duplicates())) for train, test in folds)
+
+    rows = pd.DataFrame(np.random.default_rng(0).random((40, 3)), columns=list("aby"))
+    copied = pd.concat([rows] * 3, ignore_index=True)
+    data = ef.Dataset("copied", copied[["a", "b"]], copied["y"])
+    assert shared(data) == 0 < shared(data, "shuffle")
+    price_list = ef.Dataset("prices", data.X.round(), data.X.round().sum(axis=1))
+    assert shared(price_list) > 0

@@ -246,7 +246,7 @@ def test_numbers_under_the_name_of_a_time(tmp_path):
     assert next_of(tmp_path, seconds[::-1]) == (pd.Timestamp("2023-11-14 22:24"), 10)
     assert next_of(tmp_path, named(np.arange(10), "time")) == (10, 10)
     for readings in named(np.arange(10), "time")[::-1], named(45_000 + np.arange(10), "date"):
-        with pytest.raises(ef.InputError, match="may tell the time"):
+        with pytest.raises(ef.InputError, match=r"is not a time|may tell the time"):
             next_of(tmp_path, readings)
 
 

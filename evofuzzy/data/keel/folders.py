@@ -92,7 +92,8 @@ class KeelFiles:
             )
         if not folds:
             self._notes.append("it has no published folds")
-        return replace(whole, published_folds=folds, notes=(*whole.notes, *self._notes))
+        notes = (*whole.notes, *self._notes)
+        return replace(whole, published_folds=folds, notes=notes, is_benchmark=True)
 
     @cached_property
     def folds(self) -> list[tuple[Table, Table]]:

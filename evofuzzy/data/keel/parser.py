@@ -151,6 +151,7 @@ def _parse_rows(
         cells, lines = cells.filter(is_row), lines[is_row]
     if not len(lines):
         raise InputError(f"{source}: it has no rows")
+    reading = reading.for_columns(header.levels)
     missing, columns = [*_MISSING_IN_KEEL, *reading.missing], {}
     for (name, levels), column in zip(header.levels.items(), cells.columns, strict=True):
         values = _typed(column.fill_null(""), name, levels, missing, lines, source)

@@ -41,6 +41,7 @@ def read_workbook(path: Path, reading: Reading) -> Table:
     width, start = len(rows[0]), layout.first_line - 1
     unnamed = [f"unnamed{place}" for place in range(len(layout.names), width)]
     layout = layout._replace(names=layout.names + unnamed, notes=notes + layout.notes)
+    reading = reading.for_columns(layout.names)
     # Only numbers that were typed as text have a decimal mark. The others are written to match.
     typed_in = [
         cell
