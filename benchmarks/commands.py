@@ -2,11 +2,14 @@
 
 from benchmarks.timing import cli, made_up, python  # isort: skip
 
+import os
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 
+from benchmarks.reading import borehole
 from evofuzzy.experiment.results import Results
 
 
@@ -14,15 +17,26 @@ def seconds(*arguments, **variables):
     return cli(*arguments, **variables).seconds
 
 
+def fits(folder):
+    """The default command, with its second fit, page and pictures. Each table starts cold."""
+    classes = borehole(1000)
+    classes["flow"] = pd.qcut(classes["flow"], 3, ["low", "mid", "high"])
+    classes.to_csv(folder / "classes.csv", index=False)
+    for name, data in ("concrete", "keel:concrete"), ("three classes", folder / "classes.csv"):
+        fit, cache = ("fit", data, "--out", folder / name), str(folder / f"cache of {name}")
+        cold, *later = (seconds(*fit, NUMBA_CACHE_DIR=cache) for _ in range(4))
+        warm = median(later)
+        print(f"fit, {name}: {warm:.2f} s, and {cold - warm:.1f} s more on an empty cache")
+
+
 def start_up(folder):
     X, y = made_up(200, 5)
     pd.DataFrame(X).add_prefix("x").assign(y=y).to_csv(data := folder / "small.csv", index=False)
     print(f"--help: {seconds('--help'):.2f} s")
-    fit = "fit", data, "--out", folder / "default"
-    cold, warm = (seconds(*fit, NUMBA_CACHE_DIR=str(folder / "other")) for _ in range(2))
-    print(f"default fit: {cold:.1f} s on an empty cache, {warm:.1f} s after")
+    cache = {"NUMBA_CACHE_DIR": str(folder / "cache of concrete")}
+    seconds("fit", data, "--no-holdout", "--no-plots", "--out", folder / "small", **cache)
     imports = min(python("-c", "import numba, pandas").seconds for _ in range(5))
-    predict = min(seconds("predict", folder / "default", data) for _ in range(5))
+    predict = min(seconds("predict", folder / "small", data, **cache) for _ in range(5))
     print(f"predict: {predict:.2f} s, {predict / imports:.2f}× importing numba and pandas")
 
 
@@ -35,11 +49,12 @@ def runner(folder):
         seconds(*plan, "--seeds", 12, "--jobs", jobs, "--out", folder / f"jobs{jobs}")
         for jobs in (1, 2)
     )
-    fitting = Results(folder / "jobs1").runs["seconds"].sum()
+    fitting, abreast = (Results(folder / f"jobs{jobs}").runs["seconds"].sum() for jobs in (1, 2))
     print(f"60 cells of {fitting / 60:.2f} s: the runner adds {(one - fixed) / fitting - 1:.1%}")
     print(
         f"two jobs: {one / two:.2f}× in all, {(one - fixed) / (two - fixed):.2f}× without {fixed:.1f} s"
     )
+    print(f"a fit takes {abreast / fitting:.2f}× as long while the other core works")
     many = (
         "experiment",
         "example:friedman",
@@ -55,6 +70,7 @@ def runner(folder):
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as scratch:
-        for part in start_up, runner:
+        for part in fits, start_up, runner:
             part(Path(scratch))

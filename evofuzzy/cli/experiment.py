@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from evofuzzy.cli.console import announcing_compilation, parse_settings, print_table, say
 from evofuzzy.cli.forecast import is_forecast, report_forecast
@@ -18,6 +18,7 @@ Jobs = Annotated[int, Option(metavar="N", help="Local processes; -1 for all core
 
 @reads_tables
 def experiment(
+    context: Context,
     data: Annotated[list[str] | None, Argument(metavar="[DATA]...", help="The sets.")] = None,
     methods: Annotated[
         str | None, Option(metavar="A,B", help="The learners and baselines.")
@@ -43,6 +44,11 @@ def experiment(
     **reading: Any,
 ) -> None:
     """Cross-validate methods on sets, and write a report. A rerun computes only what is missing."""
+    from evofuzzy.experiment.workers import head_start
+
+    is_alone = jobs == 1 or scheduler is not None
+    worker = None if is_alone else context.with_resource(head_start("evofuzzy.experiment.runner"))
+
     from evofuzzy.experiment.config import read_config
     from evofuzzy.experiment.session import completed
     from evofuzzy.report.experiment.folder import is_up_to_date
@@ -57,7 +63,7 @@ def experiment(
     }
     flags |= {"weight": weight, "settings": parse_settings(settings, knowledge), **reading}
     plan = read_config(config, flags)
-    with announcing_compilation(), completed(plan, out, jobs, scheduler, say) as results:
+    with announcing_compilation(), completed(plan, out, jobs, scheduler, say, worker) as results:
         _conclude(results, jobs, rewrite=not is_up_to_date(out))
 
 

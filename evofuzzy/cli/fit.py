@@ -37,9 +37,10 @@ def fit(
     **reading: Any,
 ) -> None:
     """Learn a front of rule models. Ctrl-C saves those found so far."""
-    from evofuzzy.report.painter import started_painter
+    from evofuzzy.experiment.workers import head_start
+    from evofuzzy.report.painter import PLOTS, Painter
 
-    painter = context.with_resource(started_painter()) if plots else None
+    painter = Painter(context.with_resource(head_start(PLOTS))) if plots else None
 
     from evofuzzy.data.load import load_dataset
     from evofuzzy.experiment.holdout import hold_out

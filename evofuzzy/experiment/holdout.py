@@ -25,7 +25,7 @@ def hold_out(method: Method, seed: int, data: Dataset) -> Holdout | None:
     if len(data.X.head(100_000).drop_duplicates()) < LEAST_ROWS:
         return None
     train, test = map(data.take, validation_folds(data.X, data.y, N_FOLDS)[0])
-    trial, front = try_method(method, seed, train, test)
+    trial, front = try_method(method, seed, train, test, is_warm=True)
     assert front is not None
     linear, _ = try_method(BASELINES["linear"].for_data(data, "linear"), seed, train, test)
     return Holdout(test, front, trial, linear)

@@ -3,7 +3,7 @@
 import platform
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 
 from evofuzzy import __version__
 from evofuzzy.errors import InputError
@@ -21,12 +21,16 @@ def run_tasks(
     jobs: int = 1,
     scheduler: str | None = None,
     report: Callable[[float], None] = lambda done: None,
+    first_worker: Executor | None = None,
 ) -> None:
-    """Store each cell as soon as it ends. A failure is stored too, and the others go on."""
+    """Store each cell as soon as it ends. A failure is stored too, and the others go on.
+
+    `first_worker` is a pool of one process, which was started ahead of the others.
+    """
     if scheduler is not None:
         finished = _on_cluster(tasks, scheduler)
     elif jobs > 1 and len(tasks) > 1:
-        finished = _in_processes(tasks, min(jobs, len(tasks)))
+        finished = _in_processes(tasks, min(jobs, len(tasks)), first_worker)
     else:
         finished = ((task, run_task(task)) for task in tasks)
     for done, (task, packed) in enumerate(finished, 1):
@@ -51,29 +55,33 @@ def run_task(task: Task) -> bytes:
         return _failed(task, error)
 
 
-def _in_processes(tasks: Sequence[Task], jobs: int) -> Finished:
+def _in_processes(tasks: Sequence[Task], jobs: int, first: Executor | None) -> Finished:
     """A pool for each worker, so that one that dies takes only its own cell with it."""
-    for method in {task.cell.method: task.method for task in tasks}.values():
-        if not method.code.files:  # a user's may crash, and must not take the whole run with it
-            warm_up(method)  # compile once, and not in every worker
     waiting = deque(tasks)
     running: dict[Future[bytes], tuple[Task, int]] = {}
 
     def feed(worker: int) -> None:
         if waiting:
             task = waiting.popleft()
-            running[pools[worker].submit(run_task, task)] = task, worker
+            try:
+                future = pools[worker].submit(run_task, task)
+            except BrokenExecutor:
+                pools[worker] = new_pool(1, __name__)
+                future = pools[worker].submit(run_task, task)
+            running[future] = task, worker
 
     with process_pools() as new_pool:
-        pools = [new_pool(1) for _ in range(jobs)]
+        pools = [first or new_pool(1, __name__), *(new_pool(1, __name__) for _ in range(jobs - 1))]
+        for method in {task.cell.method: task.method for task in tasks}.values():
+            if not method.code.files:  # a user's may crash, and must not take the whole run with it
+                warm_up(method)  # compile once, and not in every worker
         for worker in range(jobs):
             feed(worker)
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 task, worker = running.pop(future)
-                if isinstance(error := future.exception(), BrokenExecutor):
-                    pools[worker] = new_pool(1)
                 feed(worker)
+                error = future.exception()
                 yield task, future.result() if error is None else _failed(task, error)
 
 

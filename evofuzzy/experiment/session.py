@@ -1,6 +1,7 @@
 """Bringing a folder up to date with a config."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,7 +16,12 @@ from evofuzzy.experiment.store import Store
 
 @contextmanager
 def completed(
-    config: Config, out: Path, jobs: int, scheduler: str | None, say: Callable[[str], None] | None
+    config: Config,
+    out: Path,
+    jobs: int,
+    scheduler: str | None,
+    say: Callable[[str], None] | None,
+    first_worker: Executor | None = None,
 ) -> Iterator[Results]:
     """Run the cells that are missing. The folder stays locked until the block ends."""
     tell = say or (lambda _: None)
@@ -31,5 +37,5 @@ def completed(
         tell(f"{len(tasks):,} cells, of which {len(missing):,} to run.")
         if missing:
             with progress_bar("Running", visible=say is not None) as progress:
-                run_tasks(missing, store, workers, scheduler, progress)
+                run_tasks(missing, store, workers, scheduler, progress, first_worker)
         yield Results(out)

@@ -38,11 +38,12 @@ _gives_fronts: dict[str, bool] = {}
 
 
 def try_method(
-    method: Method, seed: int, train: Dataset, test: Dataset
+    method: Method, seed: int, train: Dataset, test: Dataset, *, is_warm: bool = False
 ) -> tuple[Trial, Front | None]:
     """On one thread, so that times compare and sums do not depend on the cores at hand."""
     with method.code.importable():
-        warm_up(method)
+        if not is_warm:
+            warm_up(method)
         with _thread_pools().limit(limits=1):
             trial, front = _trial(method, seed, train, test)
     if not np.isfinite([(score.train_error, score.test_error) for score in trial.scores]).all():

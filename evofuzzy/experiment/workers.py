@@ -1,15 +1,20 @@
-"""Local processes that never outlive the run that started them."""
+"""Local processes that never outlive the run that started them.
+
+This module is light, so that a command can start one before it loads its own libraries.
+"""
 
 import gc
 import os
+import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from multiprocessing import Pipe
 from typing import Any
 
+from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from evofuzzy.garbage import collect_rarely
@@ -19,12 +24,12 @@ from evofuzzy.garbage import collect_rarely
 def process_pools() -> Iterator[Callable[..., Executor]]:
     """It gives a function that starts a pool of so many processes. All end with the block.
 
-    They import the modules in `preload` at once, while this process goes on.
+    They import the module `preload` at once, while this process goes on.
     """
     lifeline, held = Pipe(duplex=False)
     pools: list[Any] = []
 
-    def new_pool(size: int, preload: Sequence[str] = ()) -> Any:
+    def new_pool(size: int, preload: str | None = None) -> Any:
         pool = ProcessPoolExecutor(size, initializer=_begin, initargs=(lifeline,))
         pools.append(pool)
         if preload:
@@ -40,6 +45,20 @@ def process_pools() -> Iterator[Callable[..., Executor]]:
         lifeline.close()
 
 
+@contextmanager
+def head_start(module: str) -> Iterator[Executor | None]:
+    """A process that imports a module while this one loads its own libraries.
+
+    There is none on a single core, or if those are loaded already.
+    """
+    with process_pools() as new_pool:
+        pool = None
+        if cpu_count() > 1 and "sklearn" not in sys.modules:
+            with suppress(OSError, NotImplementedError):  # a system may have no semaphores
+                pool = new_pool(1, module)
+        yield pool
+
+
 def _begin(lifeline: Any) -> None:
     """The system closes the pipe's other end however the parent ends, even by SIGKILL."""
 
@@ -52,7 +71,6 @@ def _begin(lifeline: Any) -> None:
     collect_rarely()
 
 
-def _load(modules: Sequence[str]) -> None:
-    for name in modules:
-        import_module(name)
+def _load(module: str) -> None:
+    import_module(module)
     gc.freeze()  # without psutil, loky collects every second

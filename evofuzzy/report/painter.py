@@ -1,25 +1,19 @@
-"""A second process for a fit's pictures, which take as long to draw as its models to find.
-
-This module is light, so that the process can start before the fit's own libraries load.
-"""
+"""Drawing a fit's pictures in a second process: they take as long as its models to find."""
 
 import pickle
-import sys
-from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from joblib import cpu_count
-
-from evofuzzy.experiment.workers import process_pools
-
-_PLOTS = "evofuzzy.report.fit_plots"
+PLOTS = "evofuzzy.report.fit_plots"
 
 
 class Painter:
-    """It calls functions of `fit_plots`. What the pool could not run, `finish` runs here."""
+    """It calls functions of `PLOTS`, which this process need not import.
+
+    What the pool could not run, `finish` runs here.
+    """
 
     def __init__(self, pool: Executor | None) -> None:
         self._pool = pool
@@ -39,17 +33,6 @@ class Painter:
                 future.result()
 
 
-@contextmanager
-def started_painter() -> Iterator[Painter]:
-    """No process starts on a single core, or if this one has already paid for matplotlib."""
-    with process_pools() as new_pool:
-        pool = None
-        if cpu_count() > 1 and "matplotlib" not in sys.modules:
-            with suppress(OSError, NotImplementedError):  # a system may have no semaphores
-                pool = new_pool(1, preload=[_PLOTS])
-        yield Painter(pool)
-
-
 def _paint(order: bytes) -> None:
     function, arguments = pickle.loads(order)
-    getattr(import_module(_PLOTS), function)(*arguments)
+    getattr(import_module(PLOTS), function)(*arguments)
