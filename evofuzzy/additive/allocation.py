@@ -47,6 +47,7 @@ def new_regression(
         trial_effects=trial_effects,
         target=empty_blocks(n_bases, n_blocks),
         bent=empty_blocks(n_blocks, dtype=np.float64),
+        picked=np.zeros(n_columns, np.int64),
         rows=rows,
         outcome=_empty_outcome(n_bases, n_blocks),
         curve=curve,

@@ -81,13 +81,18 @@ def lay_parabola(curve: Curve, rows: PerRow, outcome: Outcome) -> None:
         store(rows.signed[0, block], root(bend) * load(curve.signs[0, block]))
 
 
-@inlined
-def curvature(curve: Curve | None, rows: PerRow, a: int, b: int, block: int) -> Lanes:
-    """Between two outputs."""
-    own = load(rows.curvature[a, block])
-    if curve is None:
-        return own
-    return own * (np.float32(a == b) - load(curve.shares[b, block]))
+@compiled
+def aim(curve: Curve | None, rows: PerRow, outcome: Outcome, target: Blocks) -> None:
+    """Write the lowest point of each row's parabola, times its curvature."""
+    for block in range(len(rows.weight)):
+        level = spread(np.float32(0))
+        if curve is not None:
+            for output in range(len(target)):
+                level += load(curve.shares[output, block]) * load(outcome.sums[output, block])
+        for output in range(len(target)):
+            lead = load(outcome.sums[output, block]) - level
+            pull = load(outcome.residuals[output, block])
+            store(target[output, block], pull + load(rows.curvature[output, block]) * lead)
 
 
 @inlined
@@ -133,8 +138,9 @@ def _softmax(rows: PerRow, outcome: Outcome, block: int) -> Lanes:
         part = _exp(own - top)
         store(outcome.means[output, block], part)
         whole, earned = whole + part, earned + own * load(rows.labels[output, block])
+    scale = 1 / whole
     for output in range(n_outputs):
-        share = load(outcome.means[output, block]) / whole
+        share = load(outcome.means[output, block]) * scale
         store(outcome.means[output, block], share)
         pull = (load(rows.labels[output, block]) - share) * load(rows.weight[block])
         store(outcome.residuals[output, block], pull)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from evofuzzy.additive.blocks import copy, exact_product, fill, rough_product, wide_product
 from evofuzzy.additive.columns import Column, decode_column, output_of, values
-from evofuzzy.additive.deviance import Curve, Outcome, PerRow, curvature
+from evofuzzy.additive.deviance import Curve, Outcome, PerRow
 from evofuzzy.additive.equations import Equations, exclude, include, rename, set_product
 from evofuzzy.additive.guards import allowed_sign, rests_on_enough_rows
 from evofuzzy.fuzzy.arrays import Array
@@ -65,6 +65,8 @@ class Regression(NamedTuple):
     """`[output, block]`: the lowest point of each row's parabola, times its curvature."""
     bent: Blocks
     """Room for a column times the curvature, in float64."""
+    picked: NDArray[np.int64]
+    """Room for the places of one output's rules."""
     rows: PerRow
     outcome: Outcome
     curve: Curve | None
@@ -147,18 +149,29 @@ def measure_anew(place: int, size: int, fit: Regression) -> None:
 def measure(place: int, size: int, fit: Regression) -> None:
     """A column's products with itself, the first `size` columns and the target."""
     own, sketched, own_output = fit.columns[place], fit.sketches[place], fit.places[place].output
-    for output in range(n_bases(fit)):
-        for block in range(len(own)):
-            bend = curvature(fit.curve, fit.rows, own_output, output, block)
-            store(fit.bent[block], widen(load(own[block])) * widen(bend))
-        for other in range(size + 1):
-            other = other if other < size else place
-            if fit.places[other].output == output:
-                exactly = wide_product(fit.bent, fit.columns[other])
-                set_product(fit.exact.gram, place, other, exactly)
-                roughly = exact_product(sketched, fit.sketches[other])
-                set_product(fit.rough.gram, place, other, roughly)
+    for block in range(len(own)):
+        bend = load(fit.rows.curvature[own_output, block])
+        store(fit.bent[block], widen(load(own[block])) * widen(bend))
+    for other in range(size + 1):
+        other = other if other < size else place
+        set_product(fit.exact.gram, place, other, _bent_product(fit.curve, own_output, other, fit))
+        set_product(fit.rough.gram, place, other, exact_product(sketched, fit.sketches[other]))
     fit.moments[place] = exact_product(own, fit.target[own_output])
+
+
+@inlined
+def _bent_product(curve: Curve | None, output: int, place: int, fit: Regression) -> float:
+    """Of a column with `bent`, which holds one that adds to `output`."""
+    column, its_output = fit.columns[place], fit.places[place].output
+    if curve is None:
+        return wide_product(fit.bent, column)
+    if n_bases(fit) == 1:
+        return wide_product(fit.bent, column)
+    sums, is_own = spread(0.0), np.float32(output == its_output)
+    for block in range(len(column)):
+        rivalry = is_own - load(curve.shares[its_output, block])
+        sums += load(fit.bent[block]) * widen(load(column[block]) * rivalry)
+    return total(sums)  # type: ignore[no-any-return]
 
 
 @compiled
@@ -167,6 +180,8 @@ def measure_plainly(curve: Curve | None, place: int, size: int, fit: Regression)
     if curve is None:
         return
     for other in range(size + 1):
+        if 0 < other < n_bases(fit):  # the first base's column stands for all
+            continue
         other, sums = other if other < size else place, spread(np.float32(0))
         for block in range(len(fit.bent)):
             both = load(fit.columns[place, block]) * load(fit.columns[other, block])

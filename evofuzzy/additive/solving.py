@@ -1,8 +1,10 @@
 """Finding a regression's effects, and what they come to."""
 
+import numpy as np
+
 from evofuzzy.additive.blocks import exact_product
 from evofuzzy.additive.columns import BASE
-from evofuzzy.additive.deviance import Curve, Outcome, curvature, deviance, lay_parabola
+from evofuzzy.additive.deviance import Curve, Outcome, aim, deviance, lay_parabola
 from evofuzzy.additive.equations import BASE_RIDGE, invert, solve
 from evofuzzy.additive.guards import fault
 from evofuzzy.additive.regression import (
@@ -17,7 +19,7 @@ from evofuzzy.additive.regression import (
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.hedge.moves import Scene
 from evofuzzy.jit import compiled, inlined
-from evofuzzy.lanes import load, store
+from evofuzzy.lanes import load, spread, store
 
 EFFECT_SPREAD = 0.5
 """The ridge is that of a prior under which effects have this share of the spread of the sums."""
@@ -26,14 +28,14 @@ _MOST_STEPS, _MOST_HALVINGS = 100, 24
 
 @compiled
 def start(scene: Scene, fit: Regression) -> None:
-    """Fit the model from nothing."""
+    """Make all running totals anew, and fit the model."""
     for index in range(scene.model.n_rules[0]):
         fill_place(scene.model.rules[index], index + n_bases(fit), scene, fit)
         write_rule(index, scene, fit)
     for place in range(n_columns(scene, fit)):
         fit.effects[place] = 0.0
-        measure_anew(place, place, fit)
         measure_plainly(fit.curve, place, place, fit)
+    _set_off(fit.curve, scene, fit)
     _assess(scene, fit)
     figures = fit.figures[0]
     for _ in range(_MOST_STEPS):
@@ -62,13 +64,7 @@ def renew(scene: Scene, fit: Regression) -> None:
 def renew_target(scene: Scene, fit: Regression) -> bool:
     """A step of Newton's method, with the curvature that there is. True if it was whole."""
     size, figures = n_columns(scene, fit), fit.figures[0]
-    for output in range(n_bases(fit)):
-        for block in range(len(fit.bent)):
-            target = load(fit.outcome.residuals[output, block])
-            for other in range(n_bases(fit)):
-                bend = curvature(fit.curve, fit.rows, output, other, block)
-                target += bend * load(fit.outcome.sums[other, block])
-            store(fit.target[output, block], target)
+    aim(fit.curve, fit.rows, fit.outcome, fit.target)
     for place in range(size):
         fit.moments[place] = exact_product(fit.columns[place], fit.target[fit.places[place].output])
         fit.trial_effects[place] = fit.effects[place]
@@ -94,11 +90,14 @@ def settle(scene: Scene, fit: Regression) -> None:
 def error_of(effects: Array, size: int, outcome: Outcome, fit: Regression) -> float:
     """It fills in the outcome."""
     for output in range(n_bases(fit)):
+        count = 0
+        for place in range(n_bases(fit), size):
+            fit.picked[count] = place
+            count += fit.places[place].output == output
         for block in range(len(fit.bent)):
-            sums = load(fit.columns[output, block]) * effects[output]
-            for place in range(n_bases(fit), size):
-                if n_bases(fit) == 1 or fit.places[place].output == output:
-                    sums += load(fit.columns[place, block]) * effects[place]
+            sums = spread(np.float32(effects[output]))
+            for index in range(count):
+                sums += load(fit.columns[fit.picked[index], block]) * effects[fit.picked[index]]
             store(outcome.sums[output, block], sums)
     return float(deviance(fit.curve, fit.rows, outcome) + fit.figures[0].least_error)
 
@@ -141,6 +140,25 @@ def _assess(scene: Scene, fit: Regression) -> None:
     figures.error = error_of(effects, size, fit.outcome, fit)
     figures.penalised = figures.error + penalty(effects, size, fit)
     figures.fault = fault_of(effects, size, fit)
+
+
+@inlined
+def _set_off(curve: Curve | None, scene: Scene, fit: Regression) -> None:
+    """A parabola is measured once. On a curve, the effects that the model came with spare most
+    of Newton's steps, unless they fit these rows worse than none."""
+    size, model, given = n_columns(scene, fit), scene.model, fit.trial_effects
+    if curve is None:
+        for place in range(size):
+            measure_anew(place, place, fit)
+        return
+    for place in range(size):
+        index = place - n_bases(fit)
+        given[place] = (
+            model.partitions[index].core[BASE] if index < 0 else model.rules[index].effect
+        )
+    if error_of(given, size, fit.outcome, fit) < error_of(fit.effects, size, fit.outcome, fit):
+        for place in range(size):
+            fit.effects[place] = given[place]
 
 
 @inlined

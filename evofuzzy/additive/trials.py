@@ -52,6 +52,9 @@ MOVES_A_RIDGE, MOVES_A_TARGET = 256, 32
 """The moves between two calls of `renew`, and under a clamp between two of `renew_target`."""
 ACCEPTED_A_PARABOLA = 4
 """Under a curved loss, `renew` is also due after this many accepted moves."""
+FEW_CLASSES = 3
+"""A move changes few classes, whereas `renew` measures every pair. So it waits that long for each
+so many, and a fit's time grows with the classes and not with their square."""
 REPHRASING = 0.15
 """The chance of taking a move that only puts the same model in other words. Most lead nowhere."""
 OTHER_CLASS = 0.15
@@ -86,10 +89,11 @@ def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
     figures.moves += 1
     figures.accepted += accepted
     moved_off = accepted and _is_curved(fit.curve)
+    patience = max(n_bases(fit) // FEW_CLASSES, 1)
     if (
-        figures.moves % MOVES_A_RIDGE == 0
+        figures.moves % (patience * MOVES_A_RIDGE) == 0
         or figures.ridge > 2 * due_ridge(fit)
-        or (moved_off and figures.accepted % ACCEPTED_A_PARABOLA == 0)
+        or (moved_off and figures.accepted % (patience * ACCEPTED_A_PARABOLA) == 0)
     ):
         renew(scene, fit)
     elif moved_off or (figures.clamped and figures.moves % MOVES_A_TARGET == 0):

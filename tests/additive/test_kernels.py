@@ -99,7 +99,7 @@ def classes(count):
     return make
 
 
-@pytest.mark.parametrize("make", [counts, wild, classes(2), classes(4)])
+@pytest.mark.parametrize("make", [counts, wild, classes(2), classes(4), classes(9)])
 def test_under_other_losses_errors_and_effects_are_those_of_a_general_minimiser(make):
     (X, y), random = table(500), np.random.default_rng(0)
     y, settings, deviance = make(random, y)
