@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from evofuzzy.data.load import load_dataset as load_dataset
     from evofuzzy.errors import DoubtWarning as DoubtWarning
     from evofuzzy.errors import InputError as InputError
+    from evofuzzy.errors import WildTargetWarning as WildTargetWarning
     from evofuzzy.falcon.offline import FalconRegressor as FalconRegressor
     from evofuzzy.falcon.online import OnlineFalconRegressor as OnlineFalconRegressor
     from evofuzzy.forecast.forecaster import Forecaster as Forecaster
@@ -64,6 +65,7 @@ _HOMES = {
     "TwoStageRegressor": "tsk.two_stage",
     "WangMendelRegressor": "mamdani.wang_mendel",
     "WeightedRuleClassifier": "weights.classifier",
+    "WildTargetWarning": "errors",
     "compiled": "jit",
     "export": "formats.exports",
     "fuzzy_c_means": "tsk.c_means",

@@ -10,7 +10,8 @@ import numpy as np
 from evofuzzy.additive import knowledge
 from evofuzzy.additive.family import Additive
 from evofuzzy.additive.losses import LogLoss, Loss, Poisson, SquaredError
-from evofuzzy.additive.pilot import huber_loss
+from evofuzzy.additive.pilot import huber_loss, rough_rules
+from evofuzzy.additive.wild import without_wild
 from evofuzzy.errors import InputError
 from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
@@ -18,6 +19,7 @@ from evofuzzy.estimator.classifier import ClassWeight, FrontClassifier
 from evofuzzy.estimator.training import TrainingSet
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.outputs import Fitting
+from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.hedge.base import AlgebraEstimator
 from evofuzzy.hedge.chromosome import GENE_BOUNDS
 from evofuzzy.hedge.plan import ARCHIVE_SIZE, Annealing
@@ -63,7 +65,9 @@ class _AdditiveEstimator(AlgebraEstimator):
 
         self._evolve(problem, family.constant_system(), begin, budget)
 
-    def _family(self, data: TrainingSet, seed: np.random.Generator, loss: Loss) -> Additive:
+    def _family(
+        self, data: TrainingSet, seed: np.random.Generator, loss: Loss, drop_wild: bool = False
+    ) -> Additive:
         slopes = settings.flag("slopes", self.slopes)
         usual = Vocabulary("robust", layered=True, one_sided=True, slopes=slopes)
         given = knowledge.given_words(self.vocabulary, data.inputs)
@@ -73,7 +77,7 @@ class _AdditiveEstimator(AlgebraEstimator):
         monotone = knowledge.monotone_inputs(self.monotonic_cst, data.inputs)
         if monotone and problem.space.n_targets > 1:
             raise InputError("monotonic_cst has no meaning for more than two classes")
-        fitting = Fitting(monotone=monotone, class_weights=data.class_weights)
+        fitting = Fitting(monotone=monotone, class_weights=data.class_weights, drop_wild=drop_wild)
         family = Additive(problem, self._archive_size(ARCHIVE_SIZE), loss, fitting)
         knowledge.require_monotone_premises(problem.space, family.directions)
         return family
@@ -102,6 +106,8 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
     rules : Premises that every model keeps, one a line, as in "IF bmi is at least obese".
     loss : "squared_error"; "huber", which wild targets cannot drag; or "poisson", under which
         effects multiply.
+    drop_wild : Whether the squared error leaves out up to three rows whose targets can only be
+        mistakes, with a `WildTargetWarning`.
     clamp : Whether predictions stop at an end of the target's range on which many rows sit.
     archive_size : The most models on the front.
     max_evaluations, max_time : The search stops at whichever comes first. With only `max_time`
@@ -118,16 +124,22 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
     front_ : The models, simplest first. After Ctrl-C it holds those found so far.
     system_ : The smallest model that predicts held-out rows about as well as any.
     history_ : The lowest error met in the search, against evaluations and seconds.
+    wild_rows_ : The places of the rows that `drop_wild` left out, counted from 0.
     """
 
     loss: str = "squared_error"
+    drop_wild: bool = True
     clamp: bool = True
 
     def fit(self, X: Rows, y: Any, sample_weight: Any = None) -> Self:
         """Search for the front, and select one model. `X` may have text and missing cells."""
         name, clamp = settings.one_of("loss", self.loss, LOSSES), settings.flag("clamp", self.clamp)
         data, seed = self._training_set(X, y, sample_weight), settings.generator(self.random_state)
-        family = partial(self._family, data, seed)
+        self.wild_rows_ = np.zeros(0, np.intp)
+        if drop_wild := settings.flag("drop_wild", self.drop_wild) and name == "squared_error":
+            self.wild_rows_, sample_weight = without_wild(data, sample_weight, self._pilot)
+            data = self._training_set(X, y, sample_weight) if len(self.wild_rows_) else data
+        family = partial(self._family, data, seed, drop_wild=drop_wild)
         loss: Loss
         if name == "huber":
             loss = huber_loss(data, clamp, family, seed)
@@ -135,6 +147,11 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
             loss = Poisson(data) if name == "poisson" else SquaredError(data, clamp)
         self._search(family(loss), X, y, sample_weight, seed)
         return self
+
+    def _pilot(self, data: TrainingSet) -> RuleBase:
+        """With a seed of its own, so that which rows are wild does not depend on the search's."""
+        seed = np.random.default_rng(0)
+        return rough_rules(self._family(data, seed, SquaredError(data, clamp=False)), seed)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -146,7 +163,8 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
 class AdditiveClassifier(FrontClassifier, _AdditiveEstimator):
     """A Pareto front of hedge rules that each add evidence for a class.
 
-    It has the settings and attributes of `AdditiveRegressor`, but for `loss` and `clamp`.
+    It has the settings and attributes of `AdditiveRegressor`, but for `loss`, `drop_wild` and
+    `clamp`.
 
     Parameters
     ----------

@@ -1,5 +1,6 @@
 """Additive rules, as the annealing plan sees them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from evofuzzy.hedge.elite import Elite, Slots
 from evofuzzy.hedge.family import Family, Predictions, Temper
 from evofuzzy.hedge.problem import Problem, premises_of
 from evofuzzy.hedge.sample import Draw, Sample, lay_out
+from evofuzzy.hedge.starts import blank
 from evofuzzy.jit import kernel
 from evofuzzy.lanes import Blocks, empty_blocks
 
@@ -80,6 +82,7 @@ class Additive(Family):
     def totals(self, sample: Sample, seed: np.random.Generator) -> tuple[Any, Blocks, Blocks]:
         space = self.problem.space
         fit = new_regression(sample, space, self._loss, self.directions, seed)
+        fit.figures["n_rows"] *= self.problem.data.evenness
         return fit, fit.columns[space.n_targets :], fit.outcome.residuals[-1]
 
     def learning_sample(self, draw: Draw) -> Sample:
@@ -109,8 +112,9 @@ class Additive(Family):
             )
 
     def constant_system(self) -> RuleSystem:
+        """It has the user's premises, without effect."""
         output = self._loss.output(self._loss.constant_sums, self._fitting)
-        return RuleSystem(self.problem.data.inputs, (), output)
+        return replace(self.system(blank(self.problem.space)), output=output)
 
     def system(self, chromosome: Chromosome) -> RuleSystem:
         """The rules come in order of importance: how much their parts vary over the rows."""

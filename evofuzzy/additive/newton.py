@@ -41,8 +41,8 @@ class Design(NamedTuple):
     """The one that each term adds to."""
     signs: Indices
     weight: Array
-    n_rows: int
-    """Copies of a row count once."""
+    n_rows: float
+    """Copies of a row count once, and rows of next to no weight not at all."""
 
 
 def fitted(design: Design, expand_at: Callable[[Array], Expansion], starts: Array) -> Array:

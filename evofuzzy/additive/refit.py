@@ -10,7 +10,8 @@ from scipy.special import log_softmax, softmax
 from evofuzzy.additive.edits import edited
 from evofuzzy.additive.losses import Huber, LogLoss, Poisson, SquaredError
 from evofuzzy.additive.newton import Design, Expansion, fitted
-from evofuzzy.additive.terms import Term, lines_with, terms_of
+from evofuzzy.additive.terms import Term, columns_of, firing_of, lines_with, terms_of
+from evofuzzy.additive.wild import without_wild
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.encoding import rows_for
 from evofuzzy.estimator.selection import front_of_one
@@ -19,6 +20,7 @@ from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.doubts import require_usable
 from evofuzzy.fuzzy.front import Front, front_of_model
+from evofuzzy.fuzzy.measures import LEAST_PROBABILITY
 from evofuzzy.fuzzy.outputs.kind import Effects, Fitting
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import Line
@@ -46,10 +48,15 @@ def refit(
     system, numbers = edited(given, drop, change)
     require_usable(system.doubts_in(X, system.encode(X)))
     data = _with_class_weights(rows_for(system, X, y, sample_weight), fitting)
-    for index in np.flatnonzero(~_firing(system.base, data).any(axis=1)):
+    if fitting.drop_wild:
+        wild, weight = without_wild(data, sample_weight, lambda _: system.base)
+        data = rows_for(system, X, y, weight) if len(wild) else data
+    for index in np.flatnonzero(~firing_of(system.base, data.X).any(axis=1)):
         raise InputError(
             f"rule {numbers[index]} fires on none of these rows: drop it, or change it"
         )
+    if data.classes is not None:
+        _require_each_class(system, data)
     return front_of_one(with_fitted_effects(system, data, numbers), data)
 
 
@@ -64,9 +71,11 @@ def with_fitted_effects(
     return replace(system, rules=tuple(rules), output=refitted)
 
 
-def _firing(base: RuleBase, data: TrainingSet) -> Array:
-    """`[rule, row]`."""
-    return np.asarray(base.by_tiles(lambda _, logs: np.exp(logs).T)(data.X).T)
+def _require_each_class(system: RuleSystem, data: TrainingSet) -> None:
+    """But for one that the model hardly expects, such as a class that a file only declares."""
+    expected = system.answer_encoded(data.X).sum(axis=0)
+    for label in np.asarray(data.classes)[(data.shares == 0) & (expected >= 1)]:
+        raise InputError(f"a refit needs rows of every class, and none is {level_name(label)!r}")
 
 
 def _with_class_weights(data: TrainingSet, fitting: Fitting) -> TrainingSet:
@@ -121,12 +130,8 @@ class _Fitters(NamedTuple):
         return self._fit(lines, np.zeros(len(lines), np.intp), expand_at, np.log([self.data.mean]))
 
     def evidence(self, lines: Sequence[Line], link: Indices) -> Effects:
-        shares, classes = self.data.shares, np.asarray(self.data.classes)
-        for label in classes[shares == 0]:
-            raise InputError(
-                f"a refit needs rows of every class, and none is {level_name(label)!r}"
-            )
-        loss, is_of = LogLoss(self.data), np.arange(len(classes))[:, None] == self.data.y
+        shares = np.maximum(self.data.shares, LEAST_PROBABILITY)
+        loss, is_of = LogLoss(self.data), np.arange(len(shares))[:, None] == self.data.y
         variance = loss.variance(is_of, self.data.weight)
 
         def deviances(sums: Array) -> Array:
@@ -146,15 +151,12 @@ class _Fitters(NamedTuple):
         starts: Array,
     ) -> Effects:
         base, data, count = self.base, self.data, len(starts)
-        terms, cells = list(terms_of(base, lines, data.X)), base.columns(data.X)
-        firing = _firing(base, data)
-        columns = np.ones((count + len(terms), len(data.y)))
-        for column, term in zip(columns[count:], terms, strict=True):
-            np.multiply(firing[term.rule], term.factors(base, cells), out=column)
+        terms = list(terms_of(base, lines, data.X))
+        columns = columns_of(base, terms, data.X, count)
         sums = np.array([*range(count), *(link[term.rule] for term in terms)])
         signs = np.array([0] * count + list(map(self._sign, terms)))
         signs[sums < count - 1] *= -1  # of two classes, the second is the monotone one
-        design = Design(columns, sums, signs, data.weight, len(data.distinct[0]))
+        design = Design(columns, sums, signs, data.weight, len(data.distinct[0]) * data.evenness)
         values = fitted(design, expand_at, starts)
         return Effects(values[:count].tolist(), lines_with(lines, terms, values[count:]))
 

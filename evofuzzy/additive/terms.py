@@ -53,6 +53,20 @@ def terms_of(base: RuleBase, lines: Sequence[Line], rows: Matrix) -> Iterator[Te
             yield Term(index, slope, axis_of(base.variable(slope.variable), cells, "robust").unit)
 
 
+def firing_of(base: RuleBase, rows: Matrix) -> Array:
+    """`[rule, row]`."""
+    return np.asarray(base.by_tiles(lambda _, logs: np.exp(logs).T)(rows).T)
+
+
+def columns_of(base: RuleBase, terms: Sequence[Term], rows: Matrix, n_starts: int) -> Array:
+    """`[term, row]`: what each term multiplies, after a column of ones for each start."""
+    firing, cells = firing_of(base, rows), base.columns(rows)
+    columns = np.ones((n_starts + len(terms), len(rows)))
+    for column, term in zip(columns[n_starts:], terms, strict=True):
+        np.multiply(firing[term.rule], term.factors(base, cells), out=column)
+    return columns
+
+
 def lines_with(lines: Sequence[Line], terms: Sequence[Term], values: Array) -> list[Line]:
     fitted = [Line(0.0, (), line.label) for line in lines]
     for (rule, slope, unit), value in zip(terms, values.tolist(), strict=True):

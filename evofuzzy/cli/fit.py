@@ -1,5 +1,7 @@
 """`evofuzzy fit`."""
 
+import warnings
+from functools import partial
 from typing import Annotated, Any
 
 from typer import Context, Option
@@ -16,6 +18,7 @@ from evofuzzy.cli.options import (
     reads_tables,
     run_folder,
 )
+from evofuzzy.errors import WildTargetWarning
 
 MOST_PRINTED_RULES = 50
 
@@ -42,6 +45,7 @@ def fit(
 
     painter = Painter(context.with_resource(head_start(PLOTS))) if plots else None
 
+    from evofuzzy.cli.wild import with_kept_rows
     from evofuzzy.data.load import load_dataset
     from evofuzzy.experiment.holdout import hold_out
     from evofuzzy.experiment.lock import locked
@@ -65,7 +69,8 @@ def fit(
         for line in dataset.describe():
             say(line)
         try:
-            model.fit(dataset.X, dataset.y, dataset.weight)
+            learn = partial(model.fit, dataset.X, dataset.y, dataset.weight)
+            _, dataset = with_kept_rows(learn, dataset)
         except KeyboardInterrupt:
             say(report.keep_interrupted(folder, getattr(model, "front_", None), run))
             raise
@@ -74,7 +79,8 @@ def fit(
             remove_interrupted(folder)
         if painter:
             painter.order("write_plots", folder, model.front_, report.sample_of(dataset))
-        held = hold_out(learner, seed, dataset) if holdout else None
+        with warnings.catch_warnings(action="ignore", category=WildTargetWarning):
+            held = hold_out(learner, seed, dataset) if holdout else None
         if painter and held:
             painter.order("write_held_out_plot", folder, held.front, held.test)
         report.write_report(folder, model.front_, dataset, held)

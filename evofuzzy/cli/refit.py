@@ -1,6 +1,7 @@
 """`evofuzzy refit`."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -50,6 +51,7 @@ def refit(
     """Drop or change rules of an additive model, and fit all its effects again to these rows."""
     from evofuzzy.additive.edits import edited
     from evofuzzy.additive.refit import refit as refitted
+    from evofuzzy.cli.wild import with_kept_rows
     from evofuzzy.experiment.lock import locked
     from evofuzzy.experiment.plan import digest
     from evofuzzy.formats.model_file import to_json
@@ -62,11 +64,9 @@ def refit(
     if out and out.suffix.lower() == ".json":
         raise InputError(f"--out names a folder, which will hold {FIT}, and not a file: {out}")
     dataset = _dataset(edited(system, drop or (), changes)[0], data, weight, reading)
-    X, y = dataset.X, dataset.y
+    edit = partial(refitted, system, dataset.X, dataset.y, drop=drop or (), change=changes)
     with announcing_compilation():
-        front = refitted(
-            system, X, y, drop=drop or (), change=changes, sample_weight=dataset.weight
-        )
+        front, dataset = with_kept_rows(partial(edit, sample_weight=dataset.weight), dataset)
         folder = out or run_folder(dataset.name, "refit")
         run = record(refitted=digest(to_json(front)))
         with locked(folder):

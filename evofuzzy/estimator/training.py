@@ -90,6 +90,15 @@ class TrainingSet:
         return float(weights.sum() ** 2 / (weights @ weights))
 
     @cached_property
+    def evenness(self) -> float:
+        """The share of the rows that a prior is weighed against: 1 if all weigh the same.
+
+        Rows of next to no weight do not count. Kish's share would also discount the rest, which
+        is wrong where weights tell how precise each row is.
+        """
+        return round(float(np.sqrt(self.weight).sum() ** 2 / len(self.weight)), 9)
+
+    @cached_property
     def constant_error(self) -> float:
         return self.error_of_constant(self)
 

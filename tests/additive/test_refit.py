@@ -129,7 +129,7 @@ def test_evidence_is_that_of_a_logistic_regression_with_the_classes_weights(clas
     peer = LogisticRegression(
         C=(EFFECT_SPREAD * EVIDENCE_SPREAD) ** 2, solver="newton-cholesky", tol=1e-10
     )
-    peer.fit(rows, y, weight / weight.mean())
+    peer.fit(rows, y, weight / weight.sum() * np.sqrt(weight / weight.sum()).sum() ** 2)
     front = ef.refit(system, X, y)
     assert front.selected.predict_proba(X) == pytest.approx(peer.predict_proba(rows), abs=1e-5)
     with pytest.raises(ef.InputError, match="every class, and none is 'b'"):
@@ -157,6 +157,21 @@ def test_with_no_edit_the_effects_are_the_searchs(loss, monkeypatch):
     front = model.fit(rows, y := y if loss else y > y.median()).front_.select(-1)
     assert any(rule.slopes for rule in front.selected.rules)
     assert effects(ef.refit(front, rows, y)) == pytest.approx(effects(front), rel=0.02)
+
+
+def test_a_class_that_never_had_a_row_needs_none():
+    y = pd.Series(pd.Categorical(np.where(Y > 40, "b", "a"), ["a", "b", "never"]))[:300]
+    model = ef.AdditiveClassifier(max_evaluations=20_000, random_state=0).fit(X[:300], y)
+    found = ef.refit(model, X[:300], y).selected.predict_proba(X)
+    assert abs(found - model.predict_proba(X)).mean() < 0.02
+    assert found[:, 2].max() < 1e-3
+
+
+def test_rows_of_next_to_no_weight_do_not_loosen_the_ridge():
+    y, weight = EXACT + 20 * NOISE, np.where(X.index < 24, 1, 1e-12)
+    slopeless = replace(PLAIN, rules=PLAIN.rules[1:3])
+    expected = effects(ef.refit(slopeless, X[:24], y[:24]))
+    assert effects(ef.refit(slopeless, X, y, sample_weight=weight)) == pytest.approx(expected, 1e-3)
 
 
 def test_classes_that_a_rule_separates_get_finite_evidence():

@@ -138,3 +138,21 @@ def test_on_noisy_rows_archives_prefer_plain_words(monkeypatch):
     preferring = hedged()
     monkeypatch.setattr("evofuzzy.hedge.chain.PLAINNESS", 0)
     assert preferring < 0.8 * hedged()
+
+
+def test_rows_of_next_to_no_weight_hold_an_effect_back_as_if_they_were_absent():
+    X, _ = table(600)
+    y = 2.0 * (X["month"] == "aug") + np.random.default_rng(0).normal(size=600)
+    only = {"rules": "IF month is aug", "max_rules": 1}
+    alone = fit(X[:24], y[:24], **only).system_
+    model = ef.AdditiveRegressor(max_evaluations=5_000, random_state=0, **only)
+    weighted = model.fit(X, y, np.where(X.index < 24, 1, 1e-12)).system_
+    effects = [system.rules[0].conclusion.intercept for system in (alone, weighted)]
+    assert effects[1] == pytest.approx(effects[0], rel=0.1)
+
+
+def test_a_constant_target_keeps_the_users_premises():
+    X, _ = table()
+    system = fit(X, np.full(len(X), 7.0), rules="IF month is aug\nIF speed is high").system_
+    assert [rule.conditions[0].word for rule in system.rules] == ["aug", "high"]
+    assert (system.predict(X) == 7).all()

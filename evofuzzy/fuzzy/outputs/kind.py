@@ -45,6 +45,8 @@ class Fitting:
     """Inputs, each with 1 or -1, as the prediction or the second class may only rise or fall."""
     class_weights: tuple[float, ...] = ()
     """What the weights of each class's rows were multiplied by."""
+    drop_wild: bool = False
+    """Whether any rows with a wild target were to be left out."""
 
 
 class Effects(NamedTuple):

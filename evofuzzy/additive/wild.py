@@ -1,0 +1,119 @@
+"""Finding the few targets that can only be slips, so that a squared error does not chase them.
+
+A far target may also be the top of a long tail, or a great effect of the inputs. Those belong to
+the mean. So a row is judged on a scale that takes the tail away, and by what rules can make of it.
+"""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from evofuzzy.additive.terms import columns_of, terms_of
+from evofuzzy.errors import WildTargetWarning
+from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Array, Indices
+from evofuzzy.fuzzy.columns import checked_weights
+from evofuzzy.fuzzy.rulebase import RuleBase
+from evofuzzy.fuzzy.rules import Line
+from evofuzzy.hedge.sample import LEAST_ROWS, TILE_ROWS
+
+MOST_WILD = 3
+"""More such rows are a feature of the table."""
+APART = 1.5
+"""A suspect lies this many times as far from the median as any ordinary target."""
+WORSE = 3.0
+"""A wild target is missed by this many times the worst miss of an ordinary one."""
+
+Pilot: TypeAlias = Callable[[TrainingSet], RuleBase]
+"""Rules that suit some rows. Their effects do not matter."""
+
+
+def without_wild(data: TrainingSet, sample_weight: Any, pilot: Pilot) -> tuple[Indices, Any]:
+    """The wild rows' places among those that the user gave, and weights that leave them out."""
+    if not len(wild := wild_rows(data, pilot)):
+        return wild, sample_weight
+    n_given = len(data.y if sample_weight is None else sample_weight)
+    weight = checked_weights(sample_weight, n_given).copy()
+    places = np.flatnonzero(weight)[wild]
+    weight[places] = 0
+    warnings.warn(WildTargetWarning(_notice(data, wild), places.tolist()), stacklevel=3)
+    return places, weight
+
+
+def wild_rows(data: TrainingSet, pilot: Pilot) -> Indices:
+    """Most tables have no suspect, and then need no pilot."""
+    if len(data.y) < MOST_WILD + LEAST_ROWS:
+        return np.zeros(0, np.intp)
+    distances = abs(data.y - np.median(data.y))
+    farthest = np.argpartition(-distances, range(MOST_WILD + LEAST_ROWS))[: MOST_WILD + LEAST_ROWS]
+    top = distances[farthest]
+    gaps = np.flatnonzero(top[:MOST_WILD] > APART * top[1 : MOST_WILD + 1])
+    if not (len(gaps) and top[-1]):  # where about all targets are alike, the rest are the news
+        return np.zeros(0, np.intp)
+    judged = np.zeros(len(data.y), bool)
+    judged[:: 1 + len(judged) // TILE_ROWS] = judged[farthest] = True
+    rows = np.flatnonzero(judged)
+    suspects = rows.searchsorted(farthest[: gaps[-1] + 1])
+    return np.sort(rows[_unexplained(data.take(judged), suspects, pilot)])
+
+
+def _unexplained(data: TrainingSet, suspects: Indices, pilot: Pilot) -> Indices:
+    y, is_ordinary = _unskewed(data.y, suspects), ~np.isin(np.arange(len(data.y)), suspects)
+    low, high = float(y[is_ordinary].min()), float(y[is_ordinary].max())
+    outputs = (replace(data.output, low=low, high=high),)
+    base = pilot(replace(data, y=y.clip(low, high), outputs=outputs))
+    lines = [rule.conclusion for rule in base.rules if isinstance(rule.conclusion, Line)]
+    design = columns_of(base, list(terms_of(base, lines, data.X)), data.X, n_starts=1).T
+    fitted = design @ np.linalg.lstsq(design[is_ordinary], y[is_ordinary])[0]
+    misses, causes = abs(y - fitted), np.hstack([data.X, design])
+    kept = np.ones(len(y), bool)
+    for row in suspects:  # farthest first, since a wild target drags the lines
+        kept[row] = (
+            misses[row] <= WORSE * misses[is_ordinary].max()
+            or _goes_halfway(fitted[row], y, row)
+            or _goes_halfway(_on_each(causes[kept], data.y[kept], causes[row]), data.y, row)
+        )
+    return np.flatnonzero(~kept)
+
+
+def _unskewed(y: Array, suspects: Indices) -> Array:
+    """On the scale, from linear to logarithmic, on which the other targets are least skewed."""
+
+    def skew(values: Array) -> float:
+        offsets = values - values.mean()
+        return float(np.mean((offsets / offsets.std()) ** 3))
+
+    ordinary = np.delete(y, suspects)
+    short_end = ordinary.min() if skew(ordinary) > 0 else ordinary.max()
+    shares = (y - short_end) / np.ptp(ordinary)
+    scales = (np.arcsinh(shares / bend) for bend in np.geomspace(1e-3, 1e3, 25))
+    return np.asarray(min(scales, key=lambda scaled: abs(skew(np.delete(scaled, suspects)))))
+
+
+def _on_each(causes: Array, y: Array, row: Array) -> Array:
+    """What a line on each column alone predicts for a row that it was fitted to.
+
+    That finds a cause which the ordinary rows hardly show, such as a rare flag.
+    """
+    middle = causes.mean(axis=0)
+    squares = np.square(causes - middle).sum(axis=0)
+    slopes = (y - y.mean()) @ (causes - middle) / np.where(squares, squares, 1)
+    return np.asarray(y.mean() + slopes * (row - middle))
+
+
+def _goes_halfway(predictions: Array, y: Array, row: int) -> bool:
+    """Whether any does, from the median to the row's target."""
+    return bool(np.max((predictions - np.median(y)) / (y[row] - np.median(y))) > 0.5)
+
+
+def _notice(data: TrainingSet, wild: Indices) -> str:
+    others, values = np.delete(data.y, wild), " or ".join(f"{each:.12g}" for each in data.y[wild])
+    rows = "the row" if len(wild) == 1 else f"the {len(wild)} rows"
+    return (
+        f"left out {rows} where {data.output.name!r} is {values}: all others lie from "
+        f"{others.min():g} to {others.max():g}, and no rule explains the gap. If that is no "
+        "mistake, set drop_wild=False and fit again"
+    )

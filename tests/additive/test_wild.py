@@ -1,0 +1,108 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import evofuzzy as ef
+
+pytestmark = pytest.mark.filterwarnings("error::evofuzzy.errors.WildTargetWarning")
+
+
+def model(**settings):
+    return ef.AdditiveRegressor(**{"max_evaluations": 20_000, "random_state": 0, **settings})
+
+
+def rows(n_rows, seed=0):
+    """The inputs, a pattern and noise."""
+    *inputs, noise = np.random.default_rng(seed).normal(size=(5, n_rows))
+    X = pd.DataFrame(dict(zip("abcd", inputs, strict=True)))
+    return X, X["a"] + X["b"].clip(0), noise
+
+
+def prices(n_rows=80):
+    X, pattern, noise = rows(n_rows)
+    return X, (50 + 10 * pattern + 3 * noise).round(1).rename("price")
+
+
+@pytest.mark.parametrize("slips", [{7: 10}, {7: -1}, {7: 1e30}, {3: 10, 7: 1000, 60: -10}])
+def test_a_table_with_slips_gives_the_model_of_its_other_rows(slips):
+    X, y = prices()
+    typed, wild = y * [slips.get(row, 1) for row in y.index], list(slips)
+    with pytest.warns(ef.WildTargetWarning, match="left out the .* where 'price' is"):
+        found = model().fit(X, typed)
+    assert found.wild_rows_.tolist() == wild
+    assert found.front_ == model().fit(X.drop(wild), y.drop(wild)).front_
+    assert found.score(X, y) > 0.9
+
+
+def test_without_drop_wild_a_slip_hides_the_pattern_also_from_a_refit():
+    X, y = prices()
+    typed = y.mask(y.index == 7, 5000)
+    assert model(drop_wild=False).fit(X, typed).score(X, y) < 0
+    assert ef.refit(model(drop_wild=False).fit(X, y), X, typed).selected.score(X, y) < 0
+    with pytest.warns(ef.WildTargetWarning, match="is 5000"):
+        assert ef.refit(model().fit(X, y), X, typed).selected.score(X, y) > 0.9
+
+
+@pytest.mark.parametrize("n_rows", [80, 20_000])
+def test_places_count_the_rows_of_no_weight_too(n_rows):
+    X, y = prices(n_rows)
+    weight = np.where(y.index < 5, 0.0, 2.0)
+    with pytest.warns(ef.WildTargetWarning):
+        found = model(max_evaluations=1).fit(X, y.mask(y.index == 7, 5000), weight)
+    assert found.wild_rows_.tolist() == [7]
+    assert weight[7] == 2
+
+
+def long_tail(X, pattern, noise):
+    return X, np.exp(pattern / 2 + 2 * noise)
+
+
+def growth(X, pattern, noise):
+    return X, np.exp(1.2 * pattern + noise / 10)
+
+
+def skewed_input(X, pattern, noise):
+    return X.assign(a=np.exp(X["a"])), np.exp(2 * X["a"]) + X["b"] + noise / 3
+
+
+def rare_cause(X, pattern, noise):
+    return X.assign(d=1.0 * (X.index < 2)), pattern + noise / 3 + 50 * (X.index < 2)
+
+
+def rare_events(X, pattern, noise):
+    return X, np.where(X.index < 3, 100 + noise, 0)
+
+
+@pytest.mark.parametrize("make", [long_tail, growth, skewed_input, rare_cause, rare_events])
+def test_far_targets_that_are_real_stay(make):
+    for seed in range(6):
+        assert not len(model(max_evaluations=1).fit(*make(*rows(120, seed))).wild_rows_)
+
+
+def test_a_users_premise_may_explain_them():
+    X, y = prices()
+    X["shop"] = np.where(X.index < 2, "palace", np.where(X.index % 2, "north", "south"))
+    y = y + 500 * (X.index < 2)
+    assert not len(model(rules="IF shop is palace").fit(X, y).wild_rows_)
+
+
+def test_far_targets_that_stay_leave_the_search_as_it_was():
+    X, y = rare_cause(*rows(120))
+    assert (model().fit(X, y).predict(X) == model(drop_wild=False).fit(X, y).predict(X)).all()
+
+
+@pytest.mark.parametrize("name", ["forestFires", "machineCPU", "house"])
+def test_public_sets_with_long_tails_keep_every_row(keel_folder, name):
+    for train, _ in ef.load_dataset(f"keel:{name}").folds():
+        assert not len(model(max_evaluations=1).fit(train.X, train.y).wild_rows_)
+
+
+def test_the_commands_say_what_they_left_out_and_measure_the_rest(run, tmp_path):
+    X, y = prices()
+    X.assign(price=y.mask(y.index == 7, 5000)).to_csv("sales.csv", index=False)
+    fitted = run("fit", "sales.csv", "--set", "max_evaluations=20000", "--out", "a", "--no-plots")
+    for done, folder in (fitted, "a"), (run("refit", "a", "sales.csv", "--out", "b"), "b"):
+        assert done.err.count("left out the row where 'price' is 5000") == 1
+        assert "is 5000" in (tmp_path / folder / "report.html").read_text()
+        line = next(line for line in done.out.splitlines() if line.startswith("these rules"))
+        assert float(line.split()[-1]) > 0.9
