@@ -90,7 +90,9 @@ def decimal_mark(
         return None
     for length in 200, None:
         chunks = [chunk for column in marked for chunk in column.slice(0, length).chunks]
-        cells = pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string()))
+        # Arrow compiles a pattern anew for each chunk, and a wide table has thousands.
+        joined = pa.table({"cells": pa.chunked_array(chunks, pa.string())}).combine_chunks()
+        cells = pc.utf8_trim_whitespace(joined["cells"])
         point, comma = (pc.match_substring_regex(cells, WRITTEN_WITH[mark]) for mark in ".,")
         if lead := len(cells.filter(point)) - len(cells.filter(comma)):
             return "." if lead > 0 else ","

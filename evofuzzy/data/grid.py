@@ -81,6 +81,7 @@ def split_rows(
             # With threads, the parser does not know a row's number.
             csv.ReadOptions(
                 use_threads=False,
+                block_size=max(2**20, 2**12 * width),  # each block is a chunk of every column
                 skip_rows=first_line - 1,
                 column_names=names,
                 encoding=text.encoding,

@@ -201,4 +201,4 @@ def _may_be_names(cells: list[str], rows: list[list[str]], body: _Body) -> bool:
 
 def _extent(cells: list[str]) -> int:
     """The number of cells up to the last that is filled."""
-    return max((place + 1 for place, cell in enumerate(cells) if not is_blank(cell)), default=0)
+    return next((end for end in range(len(cells), 0, -1) if not is_blank(cells[end - 1])), 0)

@@ -67,13 +67,18 @@ def _not_rows(cells: pa.Table, layout: Layout) -> tuple[list[int], list[int]]:
     """The places of the empty lines; and of the remarks, and the headers of stacked tables."""
     width, n_lines = cells.num_columns, len(cells)
     headers = {(*line, *[""] * width)[:width] for line in layout.above.values()}
-    cells = cells.append_column("place", pa.array(np.arange(n_lines)))
+    places = pa.array(np.arange(n_lines))
     # Past the first column, such a line has only empty cells or a header's. That leaves few.
-    for place in reversed(range(width > 1, width)):
-        texts = pa.array(["", None, *(header[place] for header in headers)])
-        cells = cells.filter(pc.is_in(pc.utf8_trim(cells[place], BLANK), texts))
+    for column in reversed(range(width > 1, width)):
+        texts = pa.array(["", None, *(header[column] for header in headers)])
+        left = cells[column] if len(places) == n_lines else cells[column].take(places)
+        places = pc.filter(places, pc.is_in(pc.utf8_trim(left, BLANK), texts))
+        if not len(places):
+            return [], []
     empty, repeated, lone = set(), set(), {}
-    for *texts, place in zip(*cells.to_pydict().values(), strict=True):
+    for *texts, place in zip(
+        *cells.take(places).to_pydict().values(), places.to_pylist(), strict=True
+    ):
         first, *rest = line = tuple((text or "").strip(BLANK) for text in texts)
         if not any(line):
             empty.add(place)
