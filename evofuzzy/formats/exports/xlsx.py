@@ -75,12 +75,10 @@ def _write_inputs(book: Any, page: Any, sheet: Sheet, n_rows: int) -> None:
         is_used = place in system.base.used
         header = _HEADER | {"bg_color": "#FFE699"} | ({} if is_used else _GREY | {"bold": False})
         page.write_string(0, place, name, book.add_format(header))
-        page.set_column(place, place, min(max(len(name) + 2, 10), 24))
         variable = system.inputs[place] if place < len(system.inputs) else None
         is_text = isinstance(variable, Nominal)  # so that 007 and =1+1 stay as they are typed
         look = book.add_format(_PASTE | ({"num_format": "@"} if is_text else {}))
-        for row in range(1, n_rows + 1):
-            page.write_blank(row, place, None, look)
+        page.set_column(place, place, min(max(len(name) + 2, 10), 24), look)
         if variable and is_used:
             (page.write_string if is_text else page.write_number)(1, place, variable.fill, look)
         if isinstance(variable, Nominal) and is_used:
