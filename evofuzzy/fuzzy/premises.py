@@ -16,6 +16,9 @@ from evofuzzy.jit import kernel
 Conjunction: TypeAlias = Literal["product", "min"]
 
 _CELLS_A_TILE = 2**18
+# glibc hands freed memory back to the system once it exceeds twice the largest block ever freed.
+# Without this one, which is never touched, each tile's arrays would fault all their pages in anew.
+np.empty(12 * _CELLS_A_TILE)
 
 
 @dataclass(frozen=True, eq=False)
