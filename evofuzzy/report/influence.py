@@ -31,7 +31,8 @@ class Influence:
         cost = {at: N_SWAPS + N_ROWS * len(self._spreads[at]["points"]) for at in used}
         work = sum(system.complexity * cost[at] for system in front for at in system.base.used)
         share = min(1.0, MOST_WORK / (1 + work))
-        self._drawn = rows[in_proportion(weight, max(64, int(share * N_SWAPS)))]
+        # Laid out by column, as `encode` does, or the predictor would be compiled a second time.
+        self._drawn = np.asfortranarray(rows[in_proportion(weight, max(64, int(share * N_SWAPS)))])
         self._sample, self._weight = rows, weight
         if len(rows) > (most := max(4, int(share * N_ROWS))):
             self._sample, self._weight = rows[in_proportion(weight, most)], np.ones(most)
@@ -66,7 +67,7 @@ def _dependence(
     answer: Predictor, sample: Matrix, weight: Array, column: int, points: Array
 ) -> Array:
     """The mean answer with a column set to each point, as `[target or class, point]`."""
-    rows = np.tile(sample, (len(points), 1))
+    rows = np.tile(sample.T, len(points)).T
     rows[:, column] = np.repeat(points, len(sample))
     answers = answer(rows).reshape(len(points), len(sample), -1)
     return np.asarray(np.average(answers, axis=1, weights=weight).T)

@@ -1,0 +1,24 @@
+import os
+
+import pytest
+
+from evofuzzy.experiment.config import read_config
+from evofuzzy.experiment.plan import load_sets, plan_tasks
+from evofuzzy.experiment.runner import run_tasks
+from evofuzzy.experiment.store import Store
+from evofuzzy.experiment.workers import process_pools
+
+
+@pytest.mark.parametrize("has_died", [False, True])
+def test_a_worker_that_was_started_ahead_is_used_or_replaced(tmp_path, monkeypatch, has_died):
+    config = read_config(None, {"data": ["example:friedman"], "methods": ["linear"]})
+    tasks, store = list(plan_tasks(config, load_sets(config))), Store(tmp_path)
+    with process_pools() as new_pool:
+        first, given = new_pool(1), []
+        if has_died:
+            first.submit(os._exit, 1).exception()
+        submit = first.submit
+        monkeypatch.setattr(first, "submit", lambda *call: given.append(call) or submit(*call))
+        run_tasks(tasks, store, jobs=2, first_worker=first)
+    assert given
+    assert all(store.result(task.cell).trial for task in tasks)
