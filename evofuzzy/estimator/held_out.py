@@ -63,8 +63,12 @@ class HeldOut:
         return cls(runs, data.n_independent, data.classes is not None, size_factor)
 
     def errors(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
-        """The estimate for a model of each complexity. `trained` is a front's training errors."""
-        return _capped(self._mean(complexities, [run.errors for run in self.runs]), trained)
+        """The estimate for a model of each complexity. `trained` is a front's training errors.
+
+        None is under its training error, though on a steep front the neighbours' mean is.
+        """
+        estimates = _capped(self._mean(complexities, [run.errors for run in self.runs]), trained)
+        return estimates if trained is None else np.maximum(estimates, trained)
 
     def losses(self, complexities: ArrayLike, trained: ArrayLike | None = None) -> Array:
         """The same for what a model is selected by."""

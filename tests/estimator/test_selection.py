@@ -42,6 +42,12 @@ def test_a_small_model_is_not_blamed_for_fold_runs_that_failed_to_find_it():
     assert held_out.errors(sizes, trained) == pytest.approx([9, 1.1, 1.1], abs=0.04)
 
 
+def test_a_small_model_is_not_credited_with_the_errors_of_larger_ones():
+    held_out, sizes = curve(16, 8, 4, 2, 1, 1, 1), [0, 2, 4]
+    assert held_out.errors(sizes)[1] < 3.9
+    assert held_out.errors(sizes, [16, 3.9, 0.9]) == pytest.approx([16, 3.9, 1])
+
+
 def test_an_estimate_is_the_weighted_mean_of_each_runs_best_model_within_a_complexity():
     held_out = HeldOut([FoldErrors([0, 1], [9, 5], 3.0), FoldErrors([0, 2], [13, 1], 1.0)], 100)
     assert held_out.errors([0, 1, 40]) == pytest.approx([10, (3 * 5 + 13) / 4, (3 * 5 + 1) / 4])
