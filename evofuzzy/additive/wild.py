@@ -18,6 +18,7 @@ from evofuzzy.fuzzy.arrays import Array, Indices
 from evofuzzy.fuzzy.columns import checked_weights
 from evofuzzy.fuzzy.rulebase import RuleBase
 from evofuzzy.fuzzy.rules import Line
+from evofuzzy.fuzzy.variables import Nominal
 from evofuzzy.hedge.sample import LEAST_ROWS, TILE_ROWS
 
 MOST_WILD = 3
@@ -68,13 +69,15 @@ def _unexplained(data: TrainingSet, suspects: Indices, pilot: Pilot) -> Indices:
     lines = [rule.conclusion for rule in base.rules if isinstance(rule.conclusion, Line)]
     design = columns_of(base, list(terms_of(base, lines, data.X)), data.X, n_starts=1).T
     fitted = design @ np.linalg.lstsq(design[is_ordinary], y[is_ordinary])[0]
-    misses, causes = abs(y - fitted), np.hstack([data.X, design])
-    kept = np.ones(len(y), bool)
+    misses, inputs = abs(y - fitted), _with_levels_as_flags(data, suspects)
+    causes, kept = np.hstack([inputs, design]), np.ones(len(y), bool)
     for row in suspects:  # farthest first, since a wild target drags the lines
+        alike = (at for at in suspects if at != row and _goes_halfway(data.y[at], data.y, row))
         kept[row] = (
             misses[row] <= WORSE * misses[is_ordinary].max()
             or _goes_halfway(fitted[row], y, row)
             or _goes_halfway(_on_each(causes[kept], data.y[kept], causes[row]), data.y, row)
+            or any(_singled_out(inputs[[row, other]], inputs[is_ordinary]) for other in alike)
         )
     return np.flatnonzero(~kept)
 
@@ -91,6 +94,20 @@ def _unskewed(y: Array, suspects: Indices) -> Array:
     shares = (y - short_end) / np.ptp(ordinary)
     scales = (np.arcsinh(shares / bend) for bend in np.geomspace(1e-3, 1e3, 25))
     return np.asarray(min(scales, key=lambda scaled: abs(skew(np.delete(scaled, suspects)))))
+
+
+def _with_levels_as_flags(data: TrainingSet, suspects: Indices) -> Array:
+    """The numeric inputs, and a flag for each level that a suspect has. A code is no quantity."""
+    is_nominal = np.array([isinstance(each, Nominal) for each in data.inputs])
+    codes = data.X[:, is_nominal]
+    return np.hstack([data.X[:, ~is_nominal], *(codes == codes[row] for row in suspects)])
+
+
+def _singled_out(rows: Array, others: Array) -> bool:
+    """Whether two conditions hold on these rows, and together on no other. Slips fall anywhere."""
+    holds = np.hstack([others >= rows.min(axis=0), others <= rows.max(axis=0)])
+    narrowest = holds[:, holds.sum(axis=0).argmin()]
+    return not holds[narrowest].any(axis=0).all()
 
 
 def _on_each(causes: Array, y: Array, row: Array) -> Array:

@@ -69,11 +69,25 @@ def rare_cause(X, pattern, noise):
     return X.assign(d=1.0 * (X.index < 2)), pattern + noise / 3 + 50 * (X.index < 2)
 
 
+def rare_level(X, pattern, noise):
+    shop = np.where(X.index < 1, "palace", np.where(X.index % 2, "north", "south"))
+    return X.assign(shop=shop), pattern + noise / 3 + 50 * (X.index < 1)
+
+
+def two_causes_at_once(X, pattern, noise):
+    is_hot, is_wet = X.index < 12, X.index % 10 == 0
+    X = X.assign(c=X["c"] + 10 * is_hot, d=np.where(is_wet, "wet", "dry"))
+    return X, pattern + noise / 3 + 50 * (is_hot & is_wet)
+
+
 def rare_events(X, pattern, noise):
     return X, np.where(X.index < 3, 100 + noise, 0)
 
 
-@pytest.mark.parametrize("make", [long_tail, growth, skewed_input, rare_cause, rare_events])
+@pytest.mark.parametrize(
+    "make",
+    [long_tail, growth, skewed_input, rare_cause, rare_level, two_causes_at_once, rare_events],
+)
 def test_far_targets_that_are_real_stay(make):
     for seed in range(6):
         assert not len(model(max_evaluations=1).fit(*make(*rows(120, seed))).wild_rows_)
@@ -81,9 +95,12 @@ def test_far_targets_that_are_real_stay(make):
 
 def test_a_users_premise_may_explain_them():
     X, y = prices()
-    X["shop"] = np.where(X.index < 2, "palace", np.where(X.index % 2, "north", "south"))
-    y = y + 500 * (X.index < 2)
-    assert not len(model(rules="IF shop is palace").fit(X, y).wild_rows_)
+    X["shop"] = np.where(X.index < 10, "palace", "north")
+    X["day"] = np.where(X.index % 10, "weekday", "feast")
+    y = y + 500 * (X.index == 0)
+    with pytest.warns(ef.WildTargetWarning):
+        model().fit(X, y)
+    assert not len(model(rules="IF shop is palace AND day is feast").fit(X, y).wild_rows_)
 
 
 def test_far_targets_that_stay_leave_the_search_as_it_was():
