@@ -5,13 +5,14 @@ This module is light, so that a command can start one before it loads its own li
 
 import gc
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from multiprocessing import Pipe
+from multiprocessing import Pipe, resource_tracker
 from typing import Any
 
 from joblib import cpu_count
@@ -29,10 +30,10 @@ def process_pools() -> Iterator[Callable[..., Executor]]:
     lifeline, held = Pipe(duplex=False)
     pools: list[Any] = []
 
-    def new_pool(size: int, preload: str | None = None) -> Any:
+    def new_pool(size: int, preload: str = __name__) -> Any:
         pool = ProcessPoolExecutor(size, initializer=_begin, initargs=(lifeline,))
         pools.append(pool)
-        if preload:
+        with _interrupts_held():
             pool.submit(_load, preload)
         return pool
 
@@ -57,6 +58,20 @@ def head_start(module: str) -> Iterator[Executor | None]:
             with suppress(OSError, NotImplementedError):  # a system may have no semaphores
                 pool = new_pool(1, module)
         yield pool
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started here never sees Ctrl-C, which is for its parent to act on."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # its start would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _begin(lifeline: Any) -> None:

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -22,3 +24,19 @@ def test_a_worker_that_was_started_ahead_is_used_or_replaced(tmp_path, monkeypat
         run_tasks(tasks, store, jobs=2, first_worker=first)
     assert given
     assert all(store.result(task.cell).trial for task in tasks)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no signal masks")
+def test_ctrl_c_passes_by_a_worker_that_is_starting_and_reaches_its_parent():
+    script = """
+import os, signal
+from evofuzzy.experiment.workers import process_pools
+signal.signal(signal.SIGINT, lambda *_: print("interrupted"))
+with process_pools() as new_pool:
+    pool = new_pool(1, "json")
+    os.killpg(0, signal.SIGINT)
+    print(pool.submit(abs, -7).result())
+"""
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
+    assert (done.stdout.split(), done.stderr) == (["interrupted", "7"], "")
