@@ -95,7 +95,7 @@ def _conclude(results: "Results", jobs: int, *, rewrite: bool) -> None:
         write_report(results, jobs)
     print_table(summary_table(results, "chosen"))
     print(f"Report: {results.store.folder / 'report.html'}")
-    for line in results.failure_lines():
+    for line in *results.wild_lines(), *results.failure_lines():
         say(line)
     if len(results.failures):
         raise Exit(1)

@@ -1,6 +1,5 @@
 """`evofuzzy fit`."""
 
-import warnings
 from functools import partial
 from typing import Annotated, Any
 
@@ -18,7 +17,6 @@ from evofuzzy.cli.options import (
     reads_tables,
     run_folder,
 )
-from evofuzzy.errors import WildTargetWarning
 
 MOST_PRINTED_RULES = 50
 
@@ -79,8 +77,7 @@ def fit(
             remove_interrupted(folder)
         if painter:
             painter.order("write_plots", folder, model.front_, report.sample_of(dataset))
-        with warnings.catch_warnings(action="ignore", category=WildTargetWarning):
-            held = hold_out(learner, seed, dataset) if holdout else None
+        held = hold_out(learner, seed, dataset) if holdout else None
         if painter and held:
             painter.order("write_held_out_plot", folder, held.front, held.test)
         report.write_report(folder, model.front_, dataset, held)

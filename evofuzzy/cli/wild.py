@@ -23,8 +23,9 @@ def with_kept_rows(fit: Callable[[], Result], dataset: Dataset) -> tuple[Result,
         if not isinstance(warning, WildTargetWarning):
             return show_others(warning, *place)
         rows = np.delete(np.arange(len(dataset)), warning.rows)
-        kept = replace(dataset.take(rows), notes=(*dataset.notes, str(warning)))
-        return say(str(warning))
+        note = f"{warning}. Every error, held out or not, is that of the other rows"
+        kept = replace(dataset.take(rows), notes=(*dataset.notes, note))
+        return say(note)
 
     with warnings.catch_warnings(action="always", category=WildTargetWarning):
         warnings.showwarning = show  # type: ignore[assignment]

@@ -102,6 +102,17 @@ class Results:
             for (dataset, method, cause), cells in self.failures.groupby([*PAIR, "failure"])
         ]
 
+    def wild_lines(self) -> list[str]:
+        """Where a method did not learn from all its training rows."""
+        counts = pd.Series([r.trial.n_wild_rows if r.trial else 0 for r in self.results])
+        return [
+            f"{method} left out training rows of {dataset} as wild, in {each.astype(bool).sum()} "
+            f"of {len(each)} runs and at most {each.max()} in each. Its errors count every row. "
+            "To keep them, set drop_wild=False."
+            for (dataset, method), each in counts.groupby([self.runs[name] for name in PAIR])
+            if each.any()
+        ]
+
     def fronts(self) -> pd.DataFrame:
         """`models`, with each error under the name of its set's measure."""
         models = self.models.astype({"complexity": "Int64", "rules": "Int64"})

@@ -37,6 +37,8 @@ class Trial:
     """Evaluations, seconds, and the lowest training error so far."""
     conclusion_gap: float | None = None
     """Of the selected model on its training rows, if it has rules."""
+    n_wild_rows: int = 0
+    """The training rows that the fit left out for their targets. Every error still counts them."""
 
     @property
     def selected(self) -> Score:

@@ -1,6 +1,7 @@
 """Fitting one method on training rows, and scoring its models on those and on test rows."""
 
 import time
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +16,7 @@ from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import ThreadpoolController
 
 from evofuzzy.data.dataset import Dataset
-from evofuzzy.errors import InputError
+from evofuzzy.errors import InputError, WildTargetWarning
 from evofuzzy.estimator.base import FrontEstimator
 from evofuzzy.estimator.classifier import class_factors
 from evofuzzy.experiment import encodings
@@ -74,12 +75,15 @@ def _trial(method: Method, seed: int, train: Dataset, test: Dataset) -> tuple[Tr
             return Trial(tuple(scores), constant_error, seconds), None
         _gives_fronts[repr(method)] = True  # its rehearsal failed on so few rows
     model = method.build(seed)
-    seconds = _timed_fit(model, train.X, train.y, train.weight)
+    with warnings.catch_warnings():
+        if isinstance(model, FrontEstimator):  # the trial tells of it, also when it is stored
+            warnings.simplefilter("ignore", WildTargetWarning)
+        seconds = _timed_fit(model, train.X, train.y, train.weight)
     if not isinstance(front := model.front_, Front):
         raise InputError(f"front_ must be an evofuzzy.Front, not a {type(front).__name__}")
     scores = _front_scores(front, train, test)
-    gap = _gap(front.selected, train)
-    return Trial(tuple(scores), constant_error, seconds, _history(model), gap), front
+    gap, n_wild = _gap(front.selected, train), len(getattr(model, "wild_rows_", ()))
+    return Trial(tuple(scores), constant_error, seconds, _history(model), gap, n_wild), front
 
 
 def _constant_error(train: Dataset, test: Dataset) -> float:

@@ -32,6 +32,8 @@ def accuracy_tables(front: Front, data: Dataset, holdout: Holdout | None) -> lis
         caption = f"A held-out error is that of a second fit, without {len(test):,} rows."
         if covered := fairest.figures.get("interval_coverage"):
             caption += f" Its 90 % intervals hold {100 * covered:.0f} % of them."
+        if n_wild := holdout.trial.n_wild_rows:
+            caption += f" It left out {n_wild} of its own training rows as wild."
     if fairest.classes:
         lines.append(("majority class", rows, fairest.baseline.figures))
     if data.weight is not None:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import evofuzzy as ef
+from evofuzzy.data.splits import N_FOLDS, validation_folds
 
 pytestmark = pytest.mark.filterwarnings("error::evofuzzy.errors.WildTargetWarning")
 
@@ -120,6 +121,28 @@ def test_the_commands_say_what_they_left_out_and_measure_the_rest(run, tmp_path)
     fitted = run("fit", "sales.csv", "--set", "max_evaluations=20000", "--out", "a", "--no-plots")
     for done, folder in (fitted, "a"), (run("refit", "a", "sales.csv", "--out", "b"), "b"):
         assert done.err.count("left out the row where 'price' is 5000") == 1
+        assert "held out or not, is that of the other rows" in done.err
         assert "is 5000" in (tmp_path / folder / "report.html").read_text()
         line = next(line for line in done.out.splitlines() if line.startswith("these rules"))
         assert float(line.split()[-1]) > 0.9
+
+
+def test_the_second_fit_says_what_it_left_out(run):
+    X, y = prices()
+    held = validation_folds(X, y, N_FOLDS)[0]
+    slips = [held[0][0], *held[1][:3]]  # too many for the first fit
+    X.assign(price=y.mask(y.index.isin(slips), 5000)).to_csv("sales.csv", index=False)
+    done = run("fit", "sales.csv", "--set", "max_evaluations=2000", "--no-plots")
+    assert "left out 1 of its own training rows" in done.out
+
+
+def test_an_experiment_says_what_it_left_out_and_tests_on_every_row(run, tmp_path):
+    X, y = prices()
+    X.assign(price=y.mask(y.index == 7, 5000)).to_csv("sales.csv", index=False)
+    entries = {"data": "sales.csv", "methods": "additive", "settings": {"max_evaluations": 2000}}
+    told = "additive left out training rows of sales as wild, in 4 of 5 runs"
+    with pytest.warns(ef.WildTargetWarning, match=told):
+        fronts = ef.run_experiment(out="out", jobs=1, **entries)["fronts"]
+    assert (fronts.groupby("fold")["test_half_mse"].min() > 1e5).sum() == 1
+    assert told in (tmp_path / "out" / "report.html").read_text()
+    assert told in run("report", "out").err

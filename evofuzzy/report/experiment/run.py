@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from evofuzzy.errors import WildTargetWarning
 from evofuzzy.experiment.config import read_config
 from evofuzzy.experiment.session import completed
 from evofuzzy.files import PathLike
@@ -47,6 +48,8 @@ def run_experiment(
     say = partial(print, file=sys.stderr) if verbose else None
     with completed(merged, Path(out), jobs, scheduler, say) as results:
         tables = write_report(results, jobs)
+    for line in results.wild_lines():
+        warnings.warn(WildTargetWarning(line), stacklevel=2)
     for line in results.failure_lines():
         warnings.warn(line, stacklevel=2)
     return tables
