@@ -20,6 +20,8 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from evofuzzy.garbage import collect_rarely
 
+_SAFE_PATH = "PYTHONSAFEPATH"
+
 
 @contextmanager
 def process_pools() -> Iterator[Callable[..., Executor]]:
@@ -31,10 +33,11 @@ def process_pools() -> Iterator[Callable[..., Executor]]:
     pools: list[Any] = []
 
     def new_pool(size: int, preload: str = __name__) -> Any:
-        pool = ProcessPoolExecutor(size, initializer=_begin, initargs=(lifeline,))
-        pools.append(pool)
-        with _interrupts_held():
-            pool.submit(_load, preload)
+        with _safe_path():
+            pool = ProcessPoolExecutor(size, initializer=_begin, initargs=(lifeline,))
+            pools.append(pool)
+            with _interrupts_held():
+                pool.submit(_load, preload)
         return pool
 
     try:
@@ -61,6 +64,22 @@ def head_start(module: str) -> Iterator[Executor | None]:
 
 
 @contextmanager
+def _safe_path() -> Iterator[None]:
+    """A process started here does not take a user's `signal.py` for Python's own."""
+    os.environ.setdefault(_SAFE_PATH, __name__)
+    try:
+        yield
+    finally:
+        _unset_safe_path()
+
+
+def _unset_safe_path() -> None:
+    """It would break the scripts that a user's code starts."""
+    if os.environ.get(_SAFE_PATH) == __name__:
+        del os.environ[_SAFE_PATH]
+
+
+@contextmanager
 def _interrupts_held() -> Iterator[None]:
     """A process started here never sees Ctrl-C, which is for its parent to act on."""
     if sys.platform == "win32":
@@ -83,6 +102,7 @@ def _begin(lifeline: Any) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+    _unset_safe_path()
     collect_rarely()
 
 

@@ -40,3 +40,13 @@ with process_pools() as new_pool:
     command = [sys.executable, "-c", script]
     done = subprocess.run(command, capture_output=True, text=True, start_new_session=True)
     assert (done.stdout.split(), done.stderr) == (["interrupted", "7"], "")
+
+
+def test_a_worker_runs_no_file_of_the_current_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    (tmp_path / "random.py").write_text("raise SystemExit")
+    monkeypatch.setattr(sys, "path", [each for each in sys.path if each])
+    with process_pools() as new_pool:
+        assert new_pool(1).submit(os.getenv, "PYTHONSAFEPATH").result() is None
+    assert "PYTHONSAFEPATH" not in os.environ
