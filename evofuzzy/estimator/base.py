@@ -1,7 +1,7 @@
 """The scikit-learn contract, for any learner whose result is a front."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,20 @@ from evofuzzy.fuzzy.variables import Variable
 from evofuzzy.levels import Spelling, matching
 
 
+class _Columns(NamedTuple):
+    """What a fit notes of its table, to read later rows alike."""
+
+    had_names: bool = False
+    spelling: Spelling | None = None
+
+    def told_to(self, front: Front) -> Front:
+        return front.with_spelling(self.spelling) if self.spelling else front
+
+
 class FrontEstimator(BaseEstimator):  # type: ignore[misc]
-    _spelling: Spelling | None = None
+    _fitted = _Columns()
+    _latest = _Columns()
+    """Those of the last fit that began. They become the model's only if it gives a front."""
 
     @property
     def front_(self) -> Front:
@@ -35,7 +47,8 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
     @front_.setter
     def front_(self, front: Front) -> None:
         """Whatever a learner stores here is told how the training table was read."""
-        self.__dict__["front_"] = front.with_spelling(self._spelling) if self._spelling else front
+        self._fitted = self._latest
+        self.__dict__["front_"] = self._fitted.told_to(front)
 
     @property
     def system_(self) -> RuleSystem:
@@ -57,6 +70,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
     def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
         """Predict with another member of the front, chosen as in `Front.select`."""
         check_is_fitted(self)
+        self._latest = self._fitted
         self.front_ = self.front_.select(index, max_complexity=max_complexity)
         return self
 
@@ -80,7 +94,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _is_unnamed(self, inputs: Sequence[Variable]) -> bool:
         """A user's own columns may be called x0, x1, ... too."""
-        return inputs[0].name == "x0" and not self._had_names
+        return inputs[0].name == "x0" and not self._fitted.had_names
 
     def __str__(self) -> str:
         return f"{self!r}\n{self.front_!r}" if self.__sklearn_is_fitted__() else repr(self)
@@ -97,8 +111,8 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         """The training inputs with text for column names: `x0`, `x1`, ... if they had none."""
         X = in_pandas(X)
         frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_as_array(X), copy=False)
-        self._had_names, self._spelling = has_names(frame), Spelling.of(frame)
-        names = [str(label) if self._had_names else f"x{label}" for label in frame.columns]
+        self._latest = _Columns(has_names(frame), Spelling.of(frame))
+        names = [str(label) if self._latest.had_names else f"x{label}" for label in frame.columns]
         return frame.set_axis(names, axis=1)
 
 
@@ -115,6 +129,7 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
         return targets_of(y, several=self.__sklearn_tags__().target_tags.multi_output)
 
     def _later_frame(self, X: Rows, first: TrainingSet) -> pd.DataFrame:
+        self._latest = self._fitted  # the model goes on, whatever fit has failed since
         return as_frame(self._later_rows(X, first.inputs), first.inputs)
 
     def _later_set(self, X: Rows, y: Any, sample_weight: Any, first: TrainingSet) -> TrainingSet:
@@ -122,7 +137,8 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
         frame = self._later_frame(X, first)
         targets = targets_of(y, several=len(first.outputs) > 1)
         targets = named_as(targets, [output.name for output in first.outputs])
-        return training_set(frame, targets, sample_weight, first.inputs, spelling=self._spelling)
+        spelling = self._fitted.spelling
+        return training_set(frame, targets, sample_weight, first.inputs, spelling=spelling)
 
 
 def _as_array(X: Rows) -> NDArray[Any]:

@@ -46,7 +46,7 @@ class StreamingRegressor(FrontRegressor, ABC):
         else:
             self._update(self._later_set(X, y, sample_weight, self._first))
             return self
-        self._start(training_set(*rows, spelling=self._spelling))
+        self._start(training_set(*rows, spelling=self._latest.spelling))
         self._early = rows if (rows.weight > 0).sum() < self._SETTLING_ROWS else None
         return self
 

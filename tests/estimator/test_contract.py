@@ -10,6 +10,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import evofuzzy as ef
 from evofuzzy.experiment.methods import LEARNERS
+from evofuzzy.levels import Spelling
 from tests import naive
 from tests.samples import table
 
@@ -139,3 +140,18 @@ def test_limits_are_refused_at_once():
 def test_a_small_table_that_is_repeated_is_learnt(name):
     X = pd.DataFrame({"kind": list("abcd") * 75})
     assert brief(name).fit(X, y := np.tile([1, 5, 2, 9], 75)).score(X, y) > 0.98
+
+
+@pytest.mark.parametrize("learner", [ef.SubtractiveRegressor, ef.OnlineFalconRegressor])
+@pytest.mark.parametrize("go_on", ["select", "partial_fit"])
+def test_a_model_reads_rows_as_its_own_fit_did_and_not_as_a_failed_one(learner, go_on):
+    rows = np.random.default_rng(0).random((250, 2))
+    plain, named, y = pd.DataFrame(rows), pd.DataFrame(rows, columns=["a", "b"]), rows.sum(axis=1)
+    Spelling(missing=("-200",)).note_on(plain)
+    model = learner().fit(plain, y)
+    with pytest.raises(ef.InputError):
+        model.fit(named, y[:5])
+    assert (model.predict(named) == model.predict(rows)).all()
+    model.select(0) if go_on == "select" else model.partial_fit(rows, y)
+    assert not hasattr(model, "feature_names_in_")
+    assert model.system_.spelling.missing == ("-200",)
