@@ -229,8 +229,9 @@ def _predict_row(
         firing, index = term.weight, index + 1
         for place in range(term.first, term.stop):
             condition = conditions[tests[place].condition]
-            firing *= membership(_cell(row, sources[condition.variable]), condition)
-            if tests[place].next_term > index and firing == 0:  # the first is easy to predict
+            degree = membership(_cell(row, sources[condition.variable]), condition)
+            firing *= degree
+            if tests[place].next_term > index and degree == 0:  # the first is easy to predict
                 index = tests[place].next_term
                 break
         weights += firing

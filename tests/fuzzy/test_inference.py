@@ -63,3 +63,12 @@ def test_rules_behind_a_failed_condition_are_never_looked_at(monkeypatch):
     spoiled = replace(system)
     assert same(spoiled.predict(row), expected)
     assert same(spoiled.predict(np.tile(row, (64, 1))), expected.repeat(64))
+
+
+@pytest.mark.parametrize("n_inputs", [2, 4])
+def test_a_rule_of_no_weight_hides_no_other_from_a_single_row(n_inputs):
+    system = shuffled_grid(n_inputs, n_words=5)
+    rules = (replace(rule, weight=place % 2) for place, rule in enumerate(system.rules))
+    system = replace(system, rules=tuple(rules))
+    rows = np.random.default_rng(1).random((20, n_inputs))
+    assert same([system.predict(row)[0] for row in rows], system.predict(rows))
