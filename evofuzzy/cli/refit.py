@@ -1,6 +1,7 @@
 """`evofuzzy refit`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -64,6 +65,7 @@ def refit(
     if out and out.suffix.lower() == ".json":
         raise InputError(f"--out names a folder, which will hold {FIT}, and not a file: {out}")
     dataset = _dataset(edited(system, drop or (), changes)[0], data, weight, reading)
+    system = system.with_spelling(replace(system.spelling, weight=_weight_column(dataset)))
     edit = partial(refitted, system, dataset.X, dataset.y, drop=drop or (), change=changes)
     with announcing_compilation():
         front, dataset = with_kept_rows(partial(edit, sample_weight=dataset.weight), dataset)
@@ -105,3 +107,11 @@ def _dataset(
     _, X, y, weights = labelled_rows(system, data, weight, reading)
     inputs = X[[name for name in system.base.position if name in X]]
     return Dataset(Path(data.rpartition(":")[2]).stem, inputs, y.iloc[:, 0], weight=weights)
+
+
+def _weight_column(dataset: "Dataset") -> str | None:
+    """The weights of Weka's rows apply by themselves, and need no remembering."""
+    from evofuzzy.data.table import ROW_WEIGHT
+
+    name = None if dataset.weight is None else str(dataset.weight.name)
+    return None if name == ROW_WEIGHT else name

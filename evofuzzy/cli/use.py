@@ -194,11 +194,12 @@ def labelled_rows(
         if X.empty:
             raise InputError(f"the target {names[0]!r} is empty in every row")
         require_usable(doubts := system.doubts_in(X, system.encode(X)))
-    if weight is None and (usual := system.spelling.weight):
+    usual, dropped = system.spelling.weight, reading.get("drop", ())
+    if weight is None and usual and not matching(dropped, [usual]):
         weight = next(iter(matching(table.frame, [usual])), None)
         if weight is None:
             say(f"it has no column {usual!r}, which weighted the training rows: all count alike")
-    weights = table.weights(Reading(weight=weight or None, drop=reading.get("drop", ())), names)
+    weights = table.weights(Reading(weight=weight or None, drop=dropped), names)
     if len(unlabelled := table.frame.index.difference(X.index)):
         say(f"left out {naming(unlabelled, X.index.name or 'row')}: no target")
     if weights is not None:

@@ -145,3 +145,15 @@ def test_classes_named_by_a_sign_are_predicted_as_they_are_spelled(run):
     ef.save(replace(system, output=replace(system.output, classes=("-", "+"))), "model.json")
     table(3)[0].to_csv("rows.csv", index=False)
     assert run("predict", "model.json", "rows.csv").out.splitlines()[1].startswith("+,")
+
+
+def test_a_refit_remembers_its_own_weights_and_drop_sets_them_aside(run):
+    x, w = np.random.default_rng(0).random((2, 60))
+    pd.DataFrame({"x": x, "w": w, "y": x + w}).to_csv("rows.csv", index=False)
+    quick = "--set", "max_evaluations=2000", "--no-holdout", "--no-plots"
+    run("fit", "rows.csv", "--drop", "w", "--out", "plain", *quick)
+    run("refit", "plain", "rows.csv", "--weight", "W", "--out", "weighted")
+    run("refit", "weighted", "rows.csv", "--weight", "", "--out", "plain-again")
+    assert "weighted by 'w'" in run("score", "weighted", "rows.csv").err
+    assert not run("score", "weighted", "rows.csv", "--drop", "W").err
+    assert not run("score", "plain-again", "rows.csv").err
