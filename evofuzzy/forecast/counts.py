@@ -27,6 +27,11 @@ def is_count(cells: pd.Series) -> bool:
     return True
 
 
+def is_clock(cells: pd.Series) -> bool:
+    """Whether both its name and its steps are those of a count of time."""
+    return _is_named(cells.name) and _ticks(cells)
+
+
 def usual_step(counts: NDArray[np.float64]) -> float:
     steps = np.diff(np.unique(counts))
     return float(np.quantile(steps, 0.5, method="lower")) if len(steps) else 1.0
@@ -46,7 +51,7 @@ def count_column(others: pd.DataFrame) -> str | None:
     of either is not passed over.
     """
     for name, cells in others.items():
-        if _is_named(name) and _ticks(cells) and cells.is_monotonic_increasing:
+        if is_clock(cells) and cells.is_monotonic_increasing:
             return str(name)
     for name, cells in others.items():
         if _may_be_time(cells.dropna()):

@@ -16,7 +16,7 @@ from evofuzzy.forecast.columns import (
     require_one_series_of_rows,
     time_columns,
 )
-from evofuzzy.forecast.counts import count_column, is_count, slots_of, usual_step
+from evofuzzy.forecast.counts import count_column, is_clock, is_count, slots_of, usual_step
 from evofuzzy.forecast.periods import DAY, period_of, usual_period
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.columns import column_of, numbers
@@ -207,8 +207,13 @@ def recipe_for(
     known: tuple[str, ...] = (),
 ) -> Recipe:
     """By default the target is the last column, and the time is the one column of dates."""
-    target = find_target(table, target, reading)
+    is_guess, target = target is None, find_target(table, target, reading)
     with table.blamed():
+        if is_guess and is_clock(table.frame[target]):
+            raise InputError(
+                f"the last column, {target!r}, is no target, for it counts the time: "
+                "name the target with --target"
+            )
         taken = [target, by, *inputs, *known]
         others, time_format = table.frame.drop(columns=taken, errors="ignore"), reading.time_format
         if time and not time_format and is_count(column_of(table.frame, time)):

@@ -145,6 +145,12 @@ def test_a_count_that_is_named_orders_the_rows(run):
     assert printed["prediction"].tolist() == pytest.approx([90], abs=0.1)
 
 
+def test_a_count_in_the_last_column_is_not_taken_for_the_target(run):
+    flow = np.random.default_rng(0).random(60)
+    pd.DataFrame({"flow": flow, "seconds": 30 * np.arange(60)}).to_csv("rows.csv", index=False)
+    assert "'seconds', is no target" in run("forecast", "rows.csv").err
+
+
 def test_an_hour_completes_a_date(tmp_path):
     hours = pd.date_range("2024-03-13", periods=50, freq="h")
     readings = ramp(hours.strftime("%d/%m/%Y"), Hour=hours.hour)
