@@ -194,6 +194,9 @@ def labelled_rows(
         if X.empty:
             raise InputError(f"the target {names[0]!r} is empty in every row")
         require_usable(doubts := system.doubts_in(X, system.encode(X)))
+    for name in names:
+        if system.spelling.unit_of(name) == "%" and not table.spelling.unit_of(name):
+            say(f"the target {name!r} was in % in training: without the sign, 48% must be 0.48")
     usual, dropped = system.spelling.weight, reading.get("drop", ())
     if weight is None and usual and not matching(dropped, [usual]):
         weight = next(iter(matching(table.frame, [usual])), None)

@@ -157,3 +157,14 @@ def test_a_refit_remembers_its_own_weights_and_drop_sets_them_aside(run):
     assert "weighted by 'w'" in run("score", "weighted", "rows.csv").err
     assert not run("score", "weighted", "rows.csv", "--drop", "W").err
     assert not run("score", "plain-again", "rows.csv").err
+
+
+def test_a_target_that_has_lost_its_percent_sign_is_pointed_out(run):
+    rows = pd.DataFrame({"x": range(30), "y": range(20, 80, 2)})
+    rows.to_csv("bare.csv", index=False)
+    rows.assign(y=rows["y"].astype(str) + "%").to_csv("signed.csv", index=False)
+    run(
+        "fit", "signed.csv", "--method", "wang-mendel", "--no-holdout", "--no-plots", "--out", "out"
+    )
+    assert "'y' was in % in training" in run("score", "out", "bare.csv").err
+    assert "in training" not in run("score", "out", "signed.csv").err
