@@ -162,12 +162,14 @@ def test_classes(browser, classes):
     assert [row[0] for row in browser.rows("Confusion matrix")] == labels
     assert [figures(row[1:]) for row in browser.rows("Confusion matrix")] == matrix.tolist()
     precision, recall, _, rows = metrics.precision_recall_fscore_support(
-        test.y, predicted, labels=labels
+        test.y, predicted, labels=labels, average=None
     )
     shown = [value for row in browser.rows("Each class") for value in figures(row[1:])]
     assert shown == about(np.c_[rows, 100 * recall, 100 * precision])
     truth = test.y.to_numpy()[:, None] == labels
-    was, said = calibration_curve(truth.ravel(), second.predict_proba(test.X).ravel(), n_bins=5)
+    was, said = calibration_curve(
+        truth.ravel(), second.predict_proba(test.X).ravel(), n_bins=5, strategy="uniform"
+    )
     shown = np.array([figures(row[:2]) for row in browser.rows("Calibration")])
     assert shown == pytest.approx(100 * np.c_[said, was], abs=0.06)
     assert f"right {100 * np.mean(predicted == test.y):.1f} %" in browser.text("#verdict .answer")
@@ -201,7 +203,9 @@ def test_calibration_is_of_the_class_that_the_rules_speak_of(browser, tmp_path):
     )
     system = ef.RuleSystem((Numeric("speed", 0, X["speed"].max(), 0),), (rare,), output)
     browser.open(page_of(tmp_path, [system], X, y))
-    was, said = calibration_curve(y == "fault", system.predict_proba(X)[:, 0], n_bins=5)
+    was, said = calibration_curve(
+        y == "fault", system.predict_proba(X)[:, 0], n_bins=5, strategy="uniform"
+    )
     shown = np.array([figures(row[:2]) for row in browser.rows("Calibration")])
     assert shown == pytest.approx(100 * np.c_[said, was], abs=0.06)
     assert "The probabilities of fault" in browser.text("#misses")
