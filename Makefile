@@ -29,8 +29,9 @@ wheel:
 
 # Makes the tables and figures of results/ again. If it is stopped, it goes on where it was.
 results: $(VENV)/.installed-dev
-	$(BIN)/evofuzzy experiment --config results/all-sets.toml --out runs/results/all-sets
-	$(BIN)/evofuzzy experiment --config results/protocol.toml --out runs/results/protocol
+	set -e; for study in results/studies/*.toml; do \
+		$(BIN)/evofuzzy experiment --config $$study --out runs/results/$$(basename $$study .toml); \
+	done
 	$(BIN)/python -m benchmarks.publish runs/results
 
 $(VENV)/.installed: pyproject.toml

@@ -15,10 +15,7 @@ import pandas as pd
 import evofuzzy as ef
 from evofuzzy.experiment.results import RUN, Results
 
-PUBLISHED = pd.read_csv(Path(__file__).parents[1] / "results/all-sets.csv").query(
-    "pick == 'chosen'"
-)
-BASELINES = PUBLISHED.pivot(index="dataset", columns="method", values="test_error")
+PUBLISHED = Path(__file__).parents[1] / "results/regression.csv"
 THE_SIX = [f"keel:{name}" for name in SIX]
 
 
@@ -26,9 +23,15 @@ def geometric_mean(values):
     return np.exp(np.log(values).mean(skipna=False))
 
 
+def published(method):
+    """Its mean test error on each set."""
+    chosen = pd.read_csv(PUBLISHED, index_col="dataset").query("pick == 'chosen'")
+    return chosen.loc[chosen["method"] == method, "test_error"]
+
+
 def over(baseline, results, runs):
     errors = results.by_set(runs, "test_error")
-    return errors.div(BASELINES[baseline][errors.index], axis=0)
+    return errors.div(published(baseline)[errors.index], axis=0)
 
 
 def ratios(results):

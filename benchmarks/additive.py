@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 
 import evofuzzy as ef
-from benchmarks.accuracy import BASELINES, geometric_mean
+from benchmarks.accuracy import geometric_mean, published
 
 BRIEF = 16_000
 
@@ -43,7 +43,7 @@ def measured(name):
         "default s": seconds(ef.AdditiveRegressor(random_state=0), train),
         "memetic s": seconds(ef.HedgeRegressor(random_state=0), train, repeats=1),
         "brief s": brief_seconds,
-        "brief ratio": brief_error / BASELINES["cubist"][f"keel:{name}"],
+        "brief ratio": brief_error / published("cubist")[f"keel:{name}"],
         "two threads": on_two_threads(train, 3),
     }
 

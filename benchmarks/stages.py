@@ -15,7 +15,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import evofuzzy as ef
-from benchmarks.accuracy import BASELINES, geometric_mean
+from benchmarks.accuracy import geometric_mean, published
 from evofuzzy.additive.family import Additive
 from evofuzzy.experiment.methods import LEARNERS
 from evofuzzy.hedge import chain, committee, plan
@@ -60,7 +60,7 @@ def measure(method, variant):
             patches.enter_context(each)
         table = np.array([mean_over_folds(f"keel:{name}") for name in SIX])
         diabetes = mean_over_folds("example:diabetes")[0]
-    table[:, :3] /= BASELINES["cubist"][[f"keel:{name}" for name in SIX]].to_numpy()[:, None]
+    table[:, :3] /= published("cubist")[[f"keel:{name}" for name in SIX]].to_numpy()[:, None]
     return *geometric_mean(pd.DataFrame(table)), diabetes
 
 
