@@ -30,6 +30,7 @@ def regression(results):
             f"As the first table, on the {len(smaller)} smaller sets.",
             _overview(results, smaller),
         ),
+        _concrete(results),
         _section("Test half MSE", f"The mean over all runs. {MARKS}", errors, results),
         _section("Test hypervolume", SCALING, _volumes(results).dropna(axis=1), results),
     ]
@@ -121,6 +122,19 @@ def _by_size(results, methods, groups):
         "model on the training rows, among those no larger than the one that it selects."
     )
     return _section("At a given size", caption, pd.DataFrame(columns))
+
+
+def _concrete(results):
+    """The README's example."""
+    name, fronts = "keel:concrete", ["additive", "memetic", "ha-paes", "mars", "mars-plain"]
+    errors = {
+        "within 5 conditions": results.errors_within(5).loc[name, fronts],
+        "chosen": results.means().loc[name],
+    }
+    errors = pd.DataFrame(errors).loc[[*fronts, "linear", "boosting"]]
+    constant = results.runs.loc[results.runs["dataset"] == name, "constant_error"].mean()
+    caption = "Test R²: one less the mean test error over that of the training rows' mean."
+    return _section("Concrete", caption, 1 - errors / constant)
 
 
 def _against_baselines(results):
