@@ -2,9 +2,8 @@
 
 from functools import cached_property
 
-import numpy as np
-
 import evofuzzy as ef
+from benchmarks.accuracy import geometric_mean
 from benchmarks.timing import SIX
 from evofuzzy.experiment.methods import BASELINES
 from evofuzzy.experiment.results import RUN, Results
@@ -64,7 +63,7 @@ class Studies(Results):
 
 def over(errors, reference):
     """Each column over the reference, as a geometric mean over the sets."""
-    return np.exp(np.log(errors.div(reference, axis=0).loc[errors.index]).mean(skipna=False))
+    return geometric_mean(errors.div(reference, axis=0).loc[errors.index])
 
 
 def _marked(dataset):

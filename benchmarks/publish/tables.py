@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from benchmarks.accuracy import THE_SIX
+from benchmarks.accuracy import THE_SIX, geometric_mean
 from benchmarks.publish.studies import MARKS, PEERS, over
 from evofuzzy.experiment.hypervolume import SCALING, hypervolumes
 from evofuzzy.experiment.results import PICKS
@@ -57,7 +57,7 @@ def classes(results):
     losses, accuracies = results.means(), results.means("test_accuracy")
     overview = {
         **_standing(losses.dropna(axis=1)),
-        "log loss": over(losses, 1),
+        "log loss": geometric_mean(losses),
         "÷ boosting": over(losses, losses["boosting"]),
         "accuracy": accuracies.mean(skipna=False),
         "AUC": results.means("test_auc").mean(skipna=False),
@@ -78,9 +78,9 @@ def classes(results):
 def protocol(results):
     first, volumes = results.picked("first"), _volumes(results)
     by_method = first.assign(length=first["complexity"] / first["rules"]).groupby("method")
-    paper = results.means(pick="first")["ha-paes"]
+    errors = results.by_set(first, "test_error")
     overview = {
-        "FIRST ÷ ha-paes": over(results.means(pick="first"), paper),
+        "FIRST ÷ ha-paes": over(errors, errors["ha-paes"]),
         "its rules": by_method["rules"].mean(),
         "their length": by_method["length"].mean(),
         "hypervolume": volumes.mean(),
@@ -145,7 +145,7 @@ def _against_baselines(results):
         name: {
             "sets": len(own := ratios[name].dropna()),
             "it wins": int((own > 1).sum()),
-            "additive ÷ it": np.exp(np.log(own).mean()),
+            "additive ÷ it": geometric_mean(own),
             "median": own.median(),
             "worst": own.max(),
             "on": results.labels[own.idxmax()],
