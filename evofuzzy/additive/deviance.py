@@ -5,6 +5,7 @@ the others it is laid anew as the model moves, which is iteratively reweighted l
 A `Curve` is passed on its own, so that where it is None numba compiles nothing of it.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from evofuzzy.lanes import Blocks, Lanes, load, maximum, minimum, root, spread, 
 
 HUBER, POISSON, SOFTMAX = range(3)
 FARTHEST_LOG = 30.0
+_EXP_SERIES = tuple(np.float32(1 / math.factorial(order)) for order in range(7, -1, -1))
+_ATANH_SERIES = tuple(np.float32(1 / order) for order in range(13, 0, -2))
 
 
 class Outcome(NamedTuple):
@@ -167,9 +170,9 @@ def _lay_for_classes(curve: Curve, rows: PerRow, outcome: Outcome, block: int) -
 @inlined
 def _exp(x: Lanes) -> Lanes:
     """To five digits: the series for a 64th of x, squared six times."""
-    small, result = maximum(x, -FARTHEST_LOG) * (1 / 64), spread(np.float32(1))
-    for order in range(7, 0, -1):
-        result = 1 + result * (small * (1 / order))
+    small, result = maximum(x, -FARTHEST_LOG) * (1 / 64), spread(_EXP_SERIES[0])
+    for term in _EXP_SERIES[1:]:
+        result = result * small + term
     for _ in range(6):
         result *= result
     return result
@@ -179,7 +182,8 @@ def _exp(x: Lanes) -> Lanes:
 def _log(x: Lanes) -> Lanes:
     """From 1 to 100: the series of atanh, for the fourth root."""
     near = root(root(x))
-    ratio, result = (near - 1) / (near + 1), spread(np.float32(0))
-    for order in range(13, 0, -2):
-        result = 1 / order + result * (ratio * ratio)
+    ratio, result = (near - 1) / (near + 1), spread(_ATANH_SERIES[0])
+    square = ratio * ratio
+    for term in _ATANH_SERIES[1:]:
+        result = result * square + term
     return 8 * ratio * result

@@ -174,8 +174,9 @@ def _hold_back(curve: Curve | None, before: float, scene: Scene, fit: Regression
     """Halve a step that went too far, and count how often. `trial_effects` is where it began."""
     if curve is None:
         return 0
+    allowed = 1.0001 * before + fit.figures[0].least_error  # no halving mends a rounding error
     for halvings in range(_MOST_HALVINGS):
-        if fit.figures[0].penalised <= 1.0001 * before:
+        if fit.figures[0].penalised <= allowed:
             return halvings
         for place in range(n_columns(scene, fit)):
             fit.effects[place] = (fit.effects[place] + fit.trial_effects[place]) / 2

@@ -52,9 +52,8 @@ MOVES_A_RIDGE, MOVES_A_TARGET = 256, 32
 """The moves between two calls of `renew`, and under a clamp between two of `renew_target`."""
 ACCEPTED_A_PARABOLA = 4
 """Under a curved loss, `renew` is also due after this many accepted moves."""
-FEW_CLASSES = 3
-"""A move changes few classes, whereas `renew` measures every pair. So it waits that long for each
-so many, and a fit's time grows with the classes and not with their square."""
+FEW_CLASSES, FEW_ROWS = 3, 1_024
+"""See `_patience`."""
 REPHRASING = 0.15
 """The chance of taking a move that only puts the same model in other words. Most lead nowhere."""
 OTHER_CLASS = 0.15
@@ -89,7 +88,7 @@ def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
     figures.moves += 1
     figures.accepted += accepted
     moved_off = accepted and _is_curved(fit.curve)
-    patience = max(n_bases(fit) // FEW_CLASSES, 1)
+    patience = _patience(fit.curve, fit)
     if (
         figures.moves % (patience * MOVES_A_RIDGE) == 0
         or figures.ridge > 2 * due_ridge(fit)
@@ -102,6 +101,18 @@ def try_move(move: int, bar: Bar, scene: Scene, fit: Regression) -> float:
     elif not accepted:
         return REJECTED
     return _verdict(fit)
+
+
+@inlined
+def _patience(curve: Curve | None, fit: Regression) -> int:
+    """How many times longer than usual `renew` waits.
+
+    It measures every pair of classes, of which a move changes few. And a move's gain is that of a
+    few rows, so the more rows there are, the less it changes the curvature of each.
+    """
+    if curve is None:
+        return 1
+    return max(n_bases(fit) // FEW_CLASSES, 1) * max(int(fit.figures[0].n_rows / FEW_ROWS), 1)
 
 
 @inlined

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import optimize, special
 
-from evofuzzy.additive import equations
+from evofuzzy.additive import equations, solving
 from evofuzzy.additive.family import Additive
 from evofuzzy.additive.losses import Huber, LogLoss, Poisson, SquaredError
 from evofuzzy.estimator.encoding import targets_of, training_set
@@ -123,6 +123,20 @@ def test_under_other_losses_errors_and_effects_are_those_of_a_general_minimiser(
         own = error(start := np.append(bases, np.ones(system.n_rules)))
         assert tracked * scale ** (2 if make is wild else 1) == pytest.approx(own, rel=5e-3)
         assert own <= 1.03 * optimize.minimize(error, start).fun  # the ridge costs a little
+
+
+@kernel
+def is_whole_step(scene, fit):
+    return solving.renew_target(scene, fit)
+
+
+def test_a_step_at_the_optimum_of_a_close_fit_is_not_halved_for_rounding_errors():
+    X, y = nearly_noiseless(2000)
+    family, elite = annealed(X, np.exp(y / 10), None, 8, 5_000, Poisson)
+    chain = Chain(family, family.all_rows, np.random.default_rng(0))
+    for chromosome in elite.chromosomes():
+        chain.enter([chromosome])
+        assert all(is_whole_step(chain._scene, chain._totals) for _ in range(5))
 
 
 def test_it_finds_a_noiseless_pattern():
