@@ -1,7 +1,8 @@
 """The scikit-learn contract, for any learner whose result is a front."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from evofuzzy.errors import InputError
 from evofuzzy.estimator.encoding import named_as, targets_of, training_set
-from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.estimator.training import Style, TrainingSet
 from evofuzzy.fuzzy.arrays import Array
 from evofuzzy.fuzzy.assessment import COVERAGE
 from evofuzzy.fuzzy.columns import Rows, as_frame, has_names, in_pandas
@@ -21,34 +22,10 @@ from evofuzzy.fuzzy.variables import Variable
 from evofuzzy.levels import Spelling, matching
 
 
-class _Columns(NamedTuple):
-    """What a fit notes of its table, to read later rows alike."""
-
-    had_names: bool = False
-    spelling: Spelling | None = None
-
-    def told_to(self, front: Front) -> Front:
-        return front.with_spelling(self.spelling) if self.spelling else front
-
-
 class FrontEstimator(BaseEstimator):  # type: ignore[misc]
-    _fitted = _Columns()
-    _latest = _Columns()
-    """Those of the last fit that began. They become the model's only if it gives a front."""
-
-    @property
-    def front_(self) -> Front:
-        """The models that `fit` found, simplest first."""
-        front: Front | None = self.__dict__.get("front_")
-        if front is None:
-            raise AttributeError(f"this {type(self).__name__} has no front_ until it is fitted")
-        return front
-
-    @front_.setter
-    def front_(self, front: Front) -> None:
-        """Whatever a learner stores here is told how the training table was read."""
-        self._fitted = self._latest
-        self.__dict__["front_"] = self._fitted.told_to(front)
+    front_: Front
+    """The models that `fit` found, simplest first."""
+    _had_names = False
 
     @property
     def system_(self) -> RuleSystem:
@@ -70,7 +47,6 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
     def select(self, index: int | None = None, *, max_complexity: int | None = None) -> Self:
         """Predict with another member of the front, chosen as in `Front.select`."""
         check_is_fitted(self)
-        self._latest = self._fitted
         self.front_ = self.front_.select(index, max_complexity=max_complexity)
         return self
 
@@ -78,6 +54,11 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         """The selected model's value or class for each row. Columns are matched by name."""
         system = self.system_
         return system.predict(self._later_rows(X, system.inputs))
+
+    def _adopt(self, front: Front, data: TrainingSet) -> None:
+        """Only here does a fit change the model, so one that fails leaves it as it was."""
+        self._had_names, spelling = data.style
+        self.front_ = front.with_spelling(spelling)
 
     def _later_rows(self, X: Rows, inputs: Sequence[Variable]) -> Rows:
         """Rows after the first fit. Where that had no names, names that match none are ignored."""
@@ -94,7 +75,7 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _is_unnamed(self, inputs: Sequence[Variable]) -> bool:
         """A user's own columns may be called x0, x1, ... too."""
-        return inputs[0].name == "x0" and not self._fitted.had_names
+        return inputs[0].name == "x0" and not self._had_names
 
     def __str__(self) -> str:
         return f"{self!r}\n{self.front_!r}" if self.__sklearn_is_fitted__() else repr(self)
@@ -107,13 +88,13 @@ class FrontEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _frame(self, X: Rows) -> pd.DataFrame:
+    def _frame(self, X: Rows) -> tuple[pd.DataFrame, Style]:
         """The training inputs with text for column names: `x0`, `x1`, ... if they had none."""
         X = in_pandas(X)
         frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(_as_array(X), copy=False)
-        self._latest = _Columns(has_names(frame), Spelling.of(frame))
-        names = [str(label) if self._latest.had_names else f"x{label}" for label in frame.columns]
-        return frame.set_axis(names, axis=1)
+        style = Style(has_names(frame), Spelling.of(frame))
+        names = [str(label) if style.has_names else f"x{label}" for label in frame.columns]
+        return frame.set_axis(names, axis=1), style
 
 
 class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
@@ -123,13 +104,13 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
         return system.predict_interval(self._later_rows(X, system.inputs), coverage)
 
     def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
-        return training_set(self._frame(X), self._targets(y), sample_weight)
+        frame, style = self._frame(X)
+        return replace(training_set(frame, self._targets(y), sample_weight), style=style)
 
     def _targets(self, y: Any) -> pd.DataFrame:
         return targets_of(y, several=self.__sklearn_tags__().target_tags.multi_output)
 
     def _later_frame(self, X: Rows, first: TrainingSet) -> pd.DataFrame:
-        self._latest = self._fitted  # the model goes on, whatever fit has failed since
         return as_frame(self._later_rows(X, first.inputs), first.inputs)
 
     def _later_set(self, X: Rows, y: Any, sample_weight: Any, first: TrainingSet) -> TrainingSet:
@@ -137,8 +118,9 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
         frame = self._later_frame(X, first)
         targets = targets_of(y, several=len(first.outputs) > 1)
         targets = named_as(targets, [output.name for output in first.outputs])
-        spelling = self._fitted.spelling
-        return training_set(frame, targets, sample_weight, first.inputs, spelling=spelling)
+        spelling = first.style.spelling
+        data = training_set(frame, targets, sample_weight, first.inputs, spelling=spelling)
+        return replace(data, style=first.style)
 
 
 def _as_array(X: Rows) -> NDArray[Any]:

@@ -37,15 +37,17 @@ class FrontClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
 
     def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
         """A row's weight is its own times that of its class."""
-        frame, targets = self._frame(X), targets_of(y)
+        (frame, style), targets = self._frame(X), targets_of(y)
         classes = _classes(labels := targets.iloc[:, 0])
         if self.class_weight is None:
-            return training_set(frame, targets, sample_weight, classes=classes)
+            return replace(
+                training_set(frame, targets, sample_weight, classes=classes), style=style
+            )
         own = checked_weights(sample_weight, len(labels))
         places = class_places(labels, list(classes))
         factors = class_factors(self.class_weight, classes, places, own)
         data = training_set(frame, targets, own * factors[places], classes=classes)
-        return replace(data, class_weights=tuple(factors.tolist()))
+        return replace(data, class_weights=tuple(factors.tolist()), style=style)
 
 
 def class_factors(

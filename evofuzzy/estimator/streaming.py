@@ -1,6 +1,7 @@
 """Learning from a stream, whose first rows are too few to fix a model's ranges and rules."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
@@ -39,14 +40,15 @@ class StreamingRegressor(FrontRegressor, ABC):
         It starts afresh on all rows so far until it has enough to settle. Then it lets them go.
         """
         if self._early is not None:
-            frame = self._later_frame(X, self._first)
+            frame, style = self._later_frame(X, self._first), self._first.style
             rows = self._early.plus(frame, self._targets(y), sample_weight)
         elif not self.__sklearn_is_fitted__():
-            rows = _EarlyRows.of(self._frame(X), self._targets(y), sample_weight)
+            frame, style = self._frame(X)
+            rows = _EarlyRows.of(frame, self._targets(y), sample_weight)
         else:
             self._update(self._later_set(X, y, sample_weight, self._first))
             return self
-        self._start(training_set(*rows, spelling=self._latest.spelling))
+        self._start(replace(training_set(*rows, spelling=style.spelling), style=style))
         self._early = rows if (rows.weight > 0).sum() < self._SETTLING_ROWS else None
         return self
 

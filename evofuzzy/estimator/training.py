@@ -1,10 +1,10 @@
 """Encoded training rows, and what learners ask about them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,14 @@ from evofuzzy.fuzzy import measures
 from evofuzzy.fuzzy.arrays import Array, Indices, Matrix
 from evofuzzy.fuzzy.system import RuleSystem
 from evofuzzy.fuzzy.variables import Numeric, Variable
+from evofuzzy.levels import PLAIN, Spelling
+
+
+class Style(NamedTuple):
+    """How a table was written. Later rows are read alike."""
+
+    has_names: bool = False
+    spelling: Spelling = PLAIN
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +39,7 @@ class TrainingSet:
     classes: NDArray[Any] | None = None
     class_weights: tuple[float, ...] = ()
     """What the weights of each class's rows have been multiplied by, if by anything."""
+    style: Style = field(default_factory=Style)
 
     @property
     def output(self) -> Numeric:

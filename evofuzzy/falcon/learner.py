@@ -97,7 +97,8 @@ class Learner:
         """The latest rows are held only until they have given its training error."""
         rows, self.latest = self.latest, None
         assert rows is not None
-        return front_of_one(self.network().system(self.first), rows)
+        system = self.network().system(self.first)
+        return front_of_one(system, rows).with_spelling(self.first.style.spelling)
 
     def network(self) -> FalconNetwork:
         inputs, outputs, rules = self.state.inputs, self.state.outputs, self.state.rules

@@ -62,7 +62,7 @@ class FalconRegressor(FalconBase):
         """Learn one model, which is then `system_` and the only member of `front_`."""
         data = self._training_set(X, y, sample_weight)
         network = self._organised(data, Batch.of(data).head(MOST_ROWS))
-        self.front_ = front_of_one(self._merged_and_trained(network, data).system(data), data)
+        self._adopt(front_of_one(self._merged_and_trained(network, data).system(data), data), data)
         return self
 
     def _organised(self, data: TrainingSet, batch: Batch) -> FalconNetwork:

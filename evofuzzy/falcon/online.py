@@ -69,7 +69,6 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
     @property
     def front_(self) -> Front:
         """It is made when it is asked for, since that takes longer than learning a row."""
-        self._learner.front = self._fitted.told_to(self._learner.front)
         return self._learner.front
 
     @front_.setter
@@ -115,7 +114,7 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
         if not isinstance(variable, Nominal):
             return variable
         cells = column_of(frame, variable.name)
-        unseen = cells[level_codes(cells, variable.levels, self._fitted.spelling) == UNSEEN]
+        unseen = cells[level_codes(cells, variable.levels, self._first.style.spelling) == UNSEEN]
         levels = *variable.levels, *dict.fromkeys(map(level_name, unseen))
         return replace(variable, levels=levels[:MAX_LEVELS])
 
@@ -124,7 +123,7 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
         network = self._merged_and_trained(
             self._learner.network(), replace(data, outputs=first.outputs)
         )
-        self.front_ = front_of_one(network.system(first), data)
+        self._adopt(front_of_one(network.system(first), data), data)
         self._learner.latest = None
         return self
 
@@ -137,7 +136,7 @@ class OnlineFalconRegressor(StreamingRegressor, FalconBase):
             settings.number("learning_rate", self.learning_rate, 0, 1),
             settings.number("beta", self.beta, 0, 1),
         )
-        self._fitted = self._latest
+        self._had_names = data.style.has_names
         self._learner.learn(data, order)
 
     def _update(self, data: TrainingSet) -> None:

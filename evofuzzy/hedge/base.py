@@ -56,7 +56,7 @@ class EvolvedEstimator(FrontEstimator):
         """Set the fitted attributes. Ctrl-C sets them from what was found, and is raised again."""
         if not problem.has_pattern:
             self._chromosomes: list[Chromosome] = []
-            self.front_ = front_of_one(constant, problem.data)
+            self._adopt(front_of_one(constant, problem.data), problem.data)
             self.history_ = self._history([])
             return
         search = begin()
@@ -79,7 +79,9 @@ class EvolvedEstimator(FrontEstimator):
         allowed = None if needs_rules and found else constant
         held_out = self._trusted_held_out(search.held_out(budget), problem)
         systems, costs = map(search.system, found), list(map(search.costs, found))
-        self.front_ = front_of(systems, problem.data, held_out, allowed, costs, search.loss)
+        self._adopt(
+            front_of(systems, problem.data, held_out, allowed, costs, search.loss), problem.data
+        )
         self._chromosomes = found
         self.history_ = self._history(budget.history)
 

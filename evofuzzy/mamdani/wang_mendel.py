@@ -39,7 +39,7 @@ class WangMendelRegressor(FrontRegressor):
         # A row fires its own cell's rule with as little as 1/2 for each input.
         else_weight = max(PAPER_ELSE_WEIGHT * 0.5 ** len(used), 1e-300)
         system = RuleSystem(inputs, rules, WordOutput(output, data.mean, else_weight))
-        self.front_ = front_of_one(system, data)
+        self._adopt(front_of_one(system, data), data)
         return self
 
 

@@ -118,7 +118,7 @@ class ANFISRegressor(FrontRegressor):
             best = regression.fit(best.premises).network
         columns = ["train_half_mse", "checking_half_mse"][: 2 if held else 1]
         self.learning_curve_ = pd.DataFrame(curve, columns=columns).rename_axis("epoch")
-        self.front_ = front_of_one(regression.system(best), data)
+        self._adopt(front_of_one(regression.system(best), data), data)
         return self
 
     def _start(self, regression: Regression) -> Premises:

@@ -89,7 +89,7 @@ class EvolvedTSKRegressor(FrontRegressor):
 
         constant = RuleSystem(data.inputs, (), LinearOutput(data.output, data.mean))
         with progress_bar("Searching", visible=self.verbose) as report:
-            self.front_ = searched_front(search, data, seed, constant)
+            self._adopt(searched_front(search, data, seed, constant), data)
         return self
 
 

@@ -57,7 +57,7 @@ class SubtractiveRegressor(StreamingRegressor):
         premises, rows = cluster_rules(cube, batch, radius, min(most, regression.most_rules))
         network, _, self._normal = regression.fit(premises, batch)
         self.centres_ = np.column_stack([batch.columns[:, rows].T, batch.y[rows]])
-        self.front_ = front_of_one(regression.system(network), data)
+        self._adopt(front_of_one(regression.system(network), data), data)
         # Weighted sums of (y - centre) to the powers 0, 1 and 2, for the constant's error.
         self._totals = np.array([1, 0, 2 * data.constant_error]) * data.total_weight
         self._regression, self._network = regression.without_rows(), network
@@ -74,4 +74,4 @@ class SubtractiveRegressor(StreamingRegressor):
         error = self._normal.squared_error(self._network.offsets.ravel()) * regression.unit**2
         constant = float(squares / weight - (offsets / weight) ** 2) / 2
         training = Training((float(error * self._first.total_weight / weight / 2),), constant)
-        self.front_ = Front((regression.system(self._network),), 0, training)
+        self._adopt(Front((regression.system(self._network),), 0, training), data)

@@ -82,7 +82,7 @@ class TwoStageRegressor(FrontRegressor):
         # On noisy rows the nearly free conclusions of tuning do worse than the ridge's.
         if regression.fit(tuned.premises, ridges=np.array([TUNING_RIDGE])).left_out_error < error:
             network = tuned
-        self.front_ = front_of_one(regression.system(network), data)
+        self._adopt(front_of_one(regression.system(network), data), data)
         return self
 
     def _cluster(self, regression: Regression, radius: float, most: int) -> Premises:

@@ -118,10 +118,10 @@ class WeightedRuleClassifier(FrontClassifier):
             return [smoothed(each, rows) for each in found]
 
         if binary:
-            self.front_ = searched_front(select, data, seed)
+            self._adopt(searched_front(select, data, seed), data)
         else:
             system = self._tuned(self._first_system(data, most), data, tune, epochs, seed)
-            self.front_ = front_of_one(smoothed(system, data), data)
+            self._adopt(front_of_one(smoothed(system, data), data), data)
         return self
 
     def _tuned(
