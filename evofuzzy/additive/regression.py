@@ -105,11 +105,14 @@ def write(column: Column, place: int, scene: Scene, fit: Regression) -> None:
         store(fit.columns[place, block], values(column, scene.sample, block))
 
 
-@inlined
+@compiled
 def sketch(
     column: Column, factor: float, output: int, place: int, scene: Scene, fit: Regression
 ) -> float:
-    """Add a multiple of a column to a sketch. Returns its exact product with the residuals."""
+    """Add a multiple of a column to a sketch. Returns its exact product with the residuals.
+
+    Inlined in the annealing loop, it would run short of registers.
+    """
     sketched, products, slot = fit.sketches[place], spread(np.float32(0)), 0
     signed, residuals = fit.rows.signed[output], fit.outcome.residuals[output]
     for block in range(len(signed)):
