@@ -38,7 +38,7 @@ def machine(results):
 
 folder = Path(sys.argv[1])
 regression = Studies(folder, "regression", "regression-mars", "regression-others", "regression-ebm")
-classes = Studies(folder, "classes")
+classes = Studies(folder, "classes", "classes-ebm")
 protocol = Studies(folder, "protocol")
 
 write("regression", "Numbers", tables.regression(regression), regression, ("chosen", "first"))

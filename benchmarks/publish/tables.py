@@ -56,7 +56,7 @@ def _overview(results, sets):
 def classes(results):
     losses, accuracies = results.means(), results.means("test_accuracy")
     overview = {
-        **_standing(losses.dropna(axis=1)),
+        **_standing(whole := losses.dropna(axis=1)),
         "log loss": geometric_mean(losses),
         "÷ boosting": over(losses, losses["boosting"]),
         "accuracy": accuracies.mean(skipna=False),
@@ -68,7 +68,9 @@ def classes(results):
         "sets, the accuracy and AUC are means, and the complexity is a median."
     )
     return [
-        _section("Methods", caption, pd.DataFrame(overview).sort_values("mean rank")),
+        _section(
+            "Methods", caption, pd.DataFrame(overview, whole.columns).sort_values("mean rank")
+        ),
         *_against_baselines(results),
         _section("Test log loss", f"The mean over all runs. {MARKS}", losses, results),
         _section("Test accuracy", "The mean over all runs.", accuracies, results),
