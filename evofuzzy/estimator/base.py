@@ -1,7 +1,6 @@
 """The scikit-learn contract, for any learner whose result is a front."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -105,7 +104,7 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
 
     def _training_set(self, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:
         frame, style = self._frame(X)
-        return replace(training_set(frame, self._targets(y), sample_weight), style=style)
+        return training_set(frame, self._targets(y), sample_weight, style=style)
 
     def _targets(self, y: Any) -> pd.DataFrame:
         return targets_of(y, several=self.__sklearn_tags__().target_tags.multi_output)
@@ -118,9 +117,10 @@ class FrontRegressor(RegressorMixin, FrontEstimator):  # type: ignore[misc]
         frame = self._later_frame(X, first)
         targets = targets_of(y, several=len(first.outputs) > 1)
         targets = named_as(targets, [output.name for output in first.outputs])
-        spelling = first.style.spelling
-        data = training_set(frame, targets, sample_weight, first.inputs, spelling=spelling)
-        return replace(data, style=first.style)
+        style = first.style
+        return training_set(
+            frame, targets, sample_weight, first.inputs, spelling=style.spelling, style=style
+        )
 
 
 def _as_array(X: Rows) -> NDArray[Any]:

@@ -40,14 +40,12 @@ class FrontClassifier(ClassifierMixin, FrontEstimator):  # type: ignore[misc]
         (frame, style), targets = self._frame(X), targets_of(y)
         classes = _classes(labels := targets.iloc[:, 0])
         if self.class_weight is None:
-            return replace(
-                training_set(frame, targets, sample_weight, classes=classes), style=style
-            )
+            return training_set(frame, targets, sample_weight, classes=classes, style=style)
         own = checked_weights(sample_weight, len(labels))
         places = class_places(labels, list(classes))
         factors = class_factors(self.class_weight, classes, places, own)
-        data = training_set(frame, targets, own * factors[places], classes=classes)
-        return replace(data, class_weights=tuple(factors.tolist()), style=style)
+        data = training_set(frame, targets, own * factors[places], classes=classes, style=style)
+        return replace(data, class_weights=tuple(factors.tolist()))
 
 
 def class_factors(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import column_or_1d
 
 from evofuzzy.errors import InputError
-from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.estimator.training import BARE, Style, TrainingSet
 from evofuzzy.fuzzy.columns import (
     UNSEEN,
     Rows,
@@ -36,6 +36,7 @@ def training_set(
     inputs: tuple[Variable, ...] | None = None,
     classes: NDArray[Any] | None = None,
     spelling: Spelling | None = None,
+    style: Style = BARE,
 ) -> TrainingSet:
     """`frame` has text for column names. Later rows come with a model's `inputs` and `spelling`."""
     if inputs is None and not 1 <= frame.shape[1] <= MAX_INPUTS:
@@ -55,7 +56,7 @@ def training_set(
         cells = _target_columns(targets, spelling)
     y = numbers(cells[0]) if len(cells) == 1 else np.column_stack([*map(numbers, cells)])
     outputs, whole = tuple(map(_numeric, cells)), float(weight.sum())
-    return TrainingSet(inputs, outputs, X, y, weight / whole, whole, classes)
+    return TrainingSet(inputs, outputs, X, y, weight / whole, whole, classes, style=style)
 
 
 def rows_for(system: RuleSystem, X: Rows, y: Any, sample_weight: Any) -> TrainingSet:

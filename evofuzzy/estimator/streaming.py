@@ -1,7 +1,6 @@
 """Learning from a stream, whose first rows are too few to fix a model's ranges and rules."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
@@ -48,7 +47,7 @@ class StreamingRegressor(FrontRegressor, ABC):
         else:
             self._update(self._later_set(X, y, sample_weight, self._first))
             return self
-        self._start(replace(training_set(*rows, spelling=style.spelling), style=style))
+        self._start(training_set(*rows, spelling=style.spelling, style=style))
         self._early = rows if (rows.weight > 0).sum() < self._SETTLING_ROWS else None
         return self
 

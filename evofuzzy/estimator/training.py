@@ -1,6 +1,6 @@
 """Encoded training rows, and what learners ask about them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from operator import mul
@@ -24,6 +24,10 @@ class Style(NamedTuple):
     spelling: Spelling = PLAIN
 
 
+BARE = Style()
+"""That of an array of numbers."""
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """Rows of positive weight. Missing cells are filled, and the weights sum to 1."""
@@ -39,7 +43,7 @@ class TrainingSet:
     classes: NDArray[Any] | None = None
     class_weights: tuple[float, ...] = ()
     """What the weights of each class's rows have been multiplied by, if by anything."""
-    style: Style = field(default_factory=Style)
+    style: Style = BARE
 
     @property
     def output(self) -> Numeric:
