@@ -55,8 +55,9 @@ def _overview(results, sets):
 
 def classes(results):
     losses, accuracies = results.means(), results.means("test_accuracy")
+    whole = losses.dropna(axis=1)  # the methods that ran on every set
     overview = {
-        **_standing(whole := losses.dropna(axis=1)),
+        **_standing(whole),
         "log loss": geometric_mean(losses),
         "÷ boosting": over(losses, losses["boosting"]),
         "accuracy": accuracies.mean(skipna=False),
