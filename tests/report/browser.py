@@ -92,6 +92,13 @@ class Browser:
 
     def press(self, *keys):
         webdriver.ActionChains(self.driver, duration=0).send_keys(*keys).perform()
+        self.painted()
+
+    def painted(self):
+        """Firefox scrolls to the focus with the next frame, over any scroll made before it."""
+        self.driver.execute_async_script(
+            "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+        )
 
     def type(self, name, text):
         """Over what a field of the form holds."""
