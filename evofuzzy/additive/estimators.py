@@ -17,6 +17,7 @@ from evofuzzy.estimator import settings
 from evofuzzy.estimator.base import FrontRegressor
 from evofuzzy.estimator.classifier import ClassWeight, FrontClassifier
 from evofuzzy.estimator.training import TrainingSet
+from evofuzzy.fuzzy.arrays import Indices
 from evofuzzy.fuzzy.columns import Rows
 from evofuzzy.fuzzy.outputs import Fitting
 from evofuzzy.fuzzy.rulebase import RuleBase
@@ -135,17 +136,22 @@ class AdditiveRegressor(FrontRegressor, _AdditiveEstimator):
         """Search for the front, and select one model. `X` may have text and missing cells."""
         name, clamp = settings.one_of("loss", self.loss, LOSSES), settings.flag("clamp", self.clamp)
         data, seed = self._training_set(X, y, sample_weight), settings.generator(self.random_state)
-        self.wild_rows_ = np.zeros(0, np.intp)
+        wild: Indices = np.zeros(0, np.intp)
         if drop_wild := settings.flag("drop_wild", self.drop_wild) and name == "squared_error":
-            self.wild_rows_, sample_weight = without_wild(data, sample_weight, self._pilot)
-            data = self._training_set(X, y, sample_weight) if len(self.wild_rows_) else data
+            wild, sample_weight = without_wild(data, sample_weight, self._pilot)
+            data = self._training_set(X, y, sample_weight) if len(wild) else data
         family = partial(self._family, data, seed, drop_wild=drop_wild)
         loss: Loss
         if name == "huber":
             loss = huber_loss(data, clamp, family, seed)
         else:
             loss = Poisson(data) if name == "poisson" else SquaredError(data, clamp)
-        self._search(family(loss), X, y, sample_weight, seed)
+        earlier = getattr(self, "front_", None)
+        try:
+            self._search(family(loss), X, y, sample_weight, seed)
+        finally:  # Ctrl-C may leave a new front, and an error the earlier one
+            if getattr(self, "front_", None) is not earlier:
+                self.wild_rows_ = wild
         return self
 
     def _pilot(self, data: TrainingSet) -> RuleBase:

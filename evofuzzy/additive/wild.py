@@ -1,7 +1,7 @@
 """Finding the few targets that can only be slips, so that a squared error does not chase them.
 
 A far target may also be the top of a long tail, or a great effect of the inputs. Those belong to
-the mean. So a row is judged on a scale that takes the tail away, and by what rules can make of it.
+the mean. So a row is judged by what rules can make of it, and by the tail of their other misses.
 """
 
 import warnings
@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
+from scipy import special, stats
 
 from evofuzzy.additive.terms import columns_of, terms_of
 from evofuzzy.errors import WildTargetWarning
@@ -26,7 +27,11 @@ MOST_WILD = 3
 APART = 1.5
 """A suspect lies this many times as far from the median as any ordinary target."""
 WORSE = 3.0
-"""A wild target is missed by this many times the worst miss of an ordinary one."""
+"""With the skew taken away, a wild target is missed by this many times the worst other miss."""
+CHANCE = 0.01
+"""The tail of the other misses gives a wild target's in less than this share of tables."""
+_DEGREES, _SCALES = np.meshgrid(np.geomspace(1, 50, 12), np.geomspace(0.5, 2, 15))
+"""Student's distributions, from Cauchy's to about the normal, and factors on a guessed scale."""
 
 Pilot: TypeAlias = Callable[[TrainingSet], RuleBase]
 """Rules that suit some rows. Their effects do not matter."""
@@ -68,13 +73,16 @@ def _unexplained(data: TrainingSet, suspects: Indices, pilot: Pilot) -> Indices:
     base = pilot(replace(data, y=y.clip(low, high), outputs=outputs))
     lines = [rule.conclusion for rule in base.rules if isinstance(rule.conclusion, Line)]
     design = columns_of(base, list(terms_of(base, lines, data.X)), data.X, n_starts=1).T
-    fitted = design @ np.linalg.lstsq(design[is_ordinary], y[is_ordinary])[0]
-    misses, inputs = abs(y - fitted), _with_levels_as_flags(data, suspects)
+    on_both_scales = np.stack([y, data.y], axis=1)
+    fits = design @ np.linalg.lstsq(design[is_ordinary], on_both_scales[is_ordinary])[0]
+    misses, plain_misses = abs(on_both_scales - fits).T
+    fitted, inputs = fits[:, 0], _with_levels_as_flags(data, suspects)
     causes, kept = np.hstack([inputs, design]), np.ones(len(y), bool)
     for row in suspects:  # farthest first, since a wild target drags the lines
         alike = (at for at in suspects if at != row and _goes_halfway(data.y[at], data.y, row))
         kept[row] = (
             misses[row] <= WORSE * misses[is_ordinary].max()
+            or _chance_of(plain_misses[row], plain_misses[is_ordinary], len(suspects)) > CHANCE
             or _goes_halfway(fitted[row], y, row)
             or _goes_halfway(_on_each(causes[kept], data.y[kept], causes[row]), data.y, row)
             or any(_singled_out(inputs[[row, other]], inputs[is_ordinary]) for other in alike)
@@ -94,6 +102,19 @@ def _unskewed(y: Array, suspects: Indices) -> Array:
     shares = (y - short_end) / np.ptp(ordinary)
     scales = (np.arcsinh(shares / bend) for bend in np.geomspace(1e-3, 1e3, 25))
     return np.asarray(min(scales, key=lambda scaled: abs(skew(np.delete(scaled, suspects)))))
+
+
+def _chance_of(miss: float, ordinary: Array, n_suspects: int) -> float:
+    """That a table has a miss so large: a mean over tails, each by how well it fits the others.
+
+    Of the suspects it is only taken as known that they lie beyond those.
+    """
+    worst = ordinary.max() + np.finfo(float).eps * miss + np.finfo(float).tiny
+    # Where most rows are met exactly, the scale is that at which the longest tail gives the worst.
+    scale = max(np.quantile(ordinary, 0.6), worst / len(ordinary))
+    tails = stats.t(_DEGREES, scale=scale * _SCALES)
+    fit = tails.logpdf(ordinary[:, None, None]).sum(axis=0) + n_suspects * tails.logsf(worst)
+    return float(len(ordinary) * np.sum(special.softmax(fit) * 2 * tails.sf(miss)))
 
 
 def _with_levels_as_flags(data: TrainingSet, suspects: Indices) -> Array:

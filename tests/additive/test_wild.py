@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -92,6 +94,24 @@ def rare_events(X, pattern, noise):
 def test_far_targets_that_are_real_stay(make):
     for seed in range(6):
         assert not len(model(max_evaluations=1).fit(*make(*rows(120, seed))).wild_rows_)
+
+
+def test_the_ends_of_two_long_tails_seldom_go():
+    """In over a third of such tables, a few misses are three times as large as any other."""
+    X, pattern, _ = rows(200)
+    noises = np.random.default_rng(0).standard_t(1.5, (40, 200))
+    with warnings.catch_warnings(action="ignore", category=ef.WildTargetWarning):
+        found = [model(max_evaluations=1).fit(X, pattern + noise).wild_rows_ for noise in noises]
+    assert sum(len(wild) > 0 for wild in found) <= 6
+
+
+def test_a_failed_fit_leaves_the_wild_rows_of_the_model_that_stays():
+    X, y = prices()
+    with pytest.warns(ef.WildTargetWarning):
+        found = model(max_evaluations=1).fit(X, y.mask(y.index == 7, 5000))
+    with pytest.raises(ef.InputError, match="max_rules"):
+        found.set_params(max_rules=0).fit(X, y)
+    assert found.wild_rows_.tolist() == [7]
 
 
 def test_a_users_premise_may_explain_them():
