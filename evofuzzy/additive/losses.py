@@ -177,13 +177,16 @@ class Poisson(Loss):
             )
         if not data.output.high:
             raise InputError(f"the poisson loss needs a target above 0 in some row: {name!r} is 0")
+        if max(math.log(data.output.high), -math.log(data.mean)) > FARTHEST_LOG:
+            raise InputError(f"{name!r} is too large or too small for the poisson loss: rescale it")
         self.targets = Targets(data.y[None], 0.0, data.mean)
 
     def means(self, sums: Floats) -> Floats:
         return np.asarray(np.exp(sums.clip(-FARTHEST_LOG, FARTHEST_LOG)))
 
     def deviances(self, means: Floats, labels: Floats) -> Floats:
-        return np.asarray(2 * (means - xlogy(labels, means))[..., 0, :] - self.saturated(labels))
+        excess = 2 * (means - xlogy(labels, means))[..., 0, :] - self.saturated(labels)
+        return np.asarray(excess.clip(0))  # in a close fit, rounding takes it below
 
     def saturated(self, labels: Floats) -> Floats:
         return np.asarray(2 * (labels - xlogy(labels, labels))[0])

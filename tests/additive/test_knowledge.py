@@ -138,6 +138,22 @@ def test_a_limit_on_complexity_goes_by_the_loss(tmp_path):
     assert [front.select(max_complexity=each.complexity).selected for each in front] == list(front)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(5))
+def test_under_poisson_an_exact_tariff_is_found(seed):
+    X = np.random.default_rng(seed).integers(2, size=(300, 2))
+    y = 10 * 2 ** X[:, 0] * 3 ** X[:, 1]
+    model = ef.AdditiveRegressor(loss="poisson", max_evaluations=5_000, random_state=seed)
+    assert model.fit(X, y).predict(X) == pytest.approx(y, rel=0.01)
+
+
+@pytest.mark.parametrize("unit", [1e-140, 1e140])
+def test_poisson_refuses_targets_that_it_could_not_predict(unit):
+    X, y = table(50)
+    with pytest.raises(ef.InputError, match="rescale it"):
+        fit(X, abs(y) * unit, loss="poisson")
+
+
 def test_under_poisson_effects_multiply():
     X, _ = table(3_000)
     mean = 2 * 1.02 ** (X["speed"] - 50) * np.where(X["month"] == "aug", 1.4, 1)
