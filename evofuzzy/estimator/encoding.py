@@ -38,7 +38,10 @@ def training_set(
     spelling: Spelling | None = None,
     style: Style = BARE,
 ) -> TrainingSet:
-    """`frame` has text for column names. Later rows come with a model's `inputs` and `spelling`."""
+    """`frame` has text for column names. Later rows come with a model's `inputs` and `spelling`.
+
+    Cells are read by `spelling`. `style` is only carried along, for the model that is learnt.
+    """
     if inputs is None and not 1 <= frame.shape[1] <= MAX_INPUTS:
         raise InputError(f"X has {frame.shape[1]} columns; it needs 1 to {MAX_INPUTS:,}")
     if frame.empty or len(targets) != len(frame):
@@ -99,7 +102,9 @@ def _class_codes(labels: pd.Series, classes: NDArray[Any]) -> pd.Series:
     words = [level_name(label) for label in classes]
     codes = level_codes(labels, words)
     if (unknown := codes == UNSEEN).any():
-        raise InputError(f"{labels[unknown].iloc[0]!r} is none of the classes {', '.join(words)}")
+        raise InputError(
+            f"{labels[unknown].tolist()[0]!r} is none of the classes {', '.join(words)}"
+        )
     return pd.Series(codes, labels.index, name=labels.name)
 
 
