@@ -12,6 +12,7 @@ from joblib import Parallel, delayed
 import evofuzzy as ef
 
 SIZES, N_TABLES = (30, 100, 1000), 100
+SLIPS = [10], [100], [10, 10, 10]
 LONG_TAILS = {
     "Student's t, 1": lambda pattern, random: pattern + random.standard_t(1, len(pattern)),
     "Student's t, 2": lambda pattern, random: pattern + random.standard_t(2, len(pattern)),
@@ -26,26 +27,27 @@ LONG_TAILS = {
 }
 CLEAN = {
     "normal": lambda pattern, random: random.normal(50 + 8 * pattern, 5),
+    "tiers": lambda pattern, random: random.normal(np.where(pattern > 1, 20, 10), 0.1),
     "skewed": lambda pattern, random: random.lognormal(0.4 * pattern, 0.25),
 }
 
 
-def share_with_wild_rows(make, n_rows, factor):
-    """The first target is multiplied by the factor."""
+def share_with_wild_rows(make, n_rows, factors):
+    """The first targets are multiplied by the factors, and must then all be found."""
     random, found = np.random.default_rng(n_rows), 0
     for _ in range(N_TABLES):
         X = random.normal(size=(n_rows, 4))
         y = make(X[:, 0] + X[:, 1].clip(0), random)
-        y[0] *= factor
+        y[: len(factors)] *= factors
         with warnings.catch_warnings(action="ignore", category=ef.WildTargetWarning):
             wild = ef.AdditiveRegressor(max_evaluations=1, random_state=0).fit(X, y).wild_rows_
-        found += len(wild) > 0 if factor == 1 else 0 in wild
+        found += set(range(len(factors))) <= set(wild) if factors else len(wild) > 0
     return found / N_TABLES
 
 
 if __name__ == "__main__":
-    cases = {name: (make, 1) for name, make in (LONG_TAILS | CLEAN).items()}
-    cases |= {f"{name}, a slip × {k}": (make, k) for name, make in CLEAN.items() for k in (10, 100)}
+    cases = {name: (make, []) for name, make in (LONG_TAILS | CLEAN).items()}
+    cases |= {f"{name}, slips × {k}": (make, k) for name, make in CLEAN.items() for k in SLIPS}
     runs = (delayed(share_with_wild_rows)(make, n, k) for make, k in cases.values() for n in SIZES)
     shares = np.reshape(Parallel(-1)(runs), (len(cases), len(SIZES)))
     print(pd.DataFrame(shares, list(cases), SIZES).to_string())

@@ -25,7 +25,8 @@ from evofuzzy.hedge.sample import LEAST_ROWS, TILE_ROWS
 MOST_WILD = 3
 """More such rows are a feature of the table."""
 APART = 1.5
-"""A suspect lies this many times as far from the median as any ordinary target."""
+"""A suspect lies this many times as far from the median as any ordinary target. So does the end of
+a tail, beside the tenth farthest."""
 WORSE = 3.0
 """With the skew taken away, a wild target is missed by this many times the worst other miss."""
 CHANCE = 0.01
@@ -67,34 +68,41 @@ def wild_rows(data: TrainingSet, pilot: Pilot) -> Indices:
 
 
 def _unexplained(data: TrainingSet, suspects: Indices, pilot: Pilot) -> Indices:
-    y, is_ordinary = _unskewed(data.y, suspects), ~np.isin(np.arange(len(data.y)), suspects)
-    low, high = float(y[is_ordinary].min()), float(y[is_ordinary].max())
-    outputs = (replace(data.output, low=low, high=high),)
-    base = pilot(replace(data, y=y.clip(low, high), outputs=outputs))
-    lines = [rule.conclusion for rule in base.rules if isinstance(rule.conclusion, Line)]
-    design = columns_of(base, list(terms_of(base, lines, data.X)), data.X, n_starts=1).T
+    is_ordinary = ~np.isin(np.arange(len(data.y)), suspects)
+    distances = np.sort(abs(data.y - np.median(data.y))[is_ordinary])
+    has_tail = distances[-1] > APART * distances[-LEAST_ROWS]  # which tiers, say, have not
+    y = _unskewed(data.y, suspects) if has_tail else data.y
+    design = _design(data, y.clip(y[is_ordinary].min(), y[is_ordinary].max()), pilot)
     on_both_scales = np.stack([y, data.y], axis=1)
     fits = design @ np.linalg.lstsq(design[is_ordinary], on_both_scales[is_ordinary])[0]
-    misses, plain_misses = abs(on_both_scales - fits).T
-    fitted, inputs = fits[:, 0], _with_levels_as_flags(data, suspects)
+    misses, plain = abs(on_both_scales - fits).T
+    inputs = _with_levels_as_flags(data, suspects)
     causes, kept = np.hstack([inputs, design]), np.ones(len(y), bool)
     for row in suspects:  # farthest first, since a wild target drags the lines
         alike = (at for at in suspects if at != row and _goes_halfway(data.y[at], data.y, row))
         kept[row] = (
             misses[row] <= WORSE * misses[is_ordinary].max()
-            or _chance_of(plain_misses[row], plain_misses[is_ordinary], len(suspects)) > CHANCE
-            or _goes_halfway(fitted[row], y, row)
+            or (has_tail and _chance_of(plain[row], plain[is_ordinary], len(suspects)) > CHANCE)
+            or _goes_halfway(fits[row, 0], y, row)
             or _goes_halfway(_on_each(causes[kept], data.y[kept], causes[row]), data.y, row)
             or any(_singled_out(inputs[[row, other]], inputs[is_ordinary]) for other in alike)
         )
     return np.flatnonzero(~kept)
 
 
+def _design(data: TrainingSet, y: Array, pilot: Pilot) -> Array:
+    """`[row, term]`, of the rules that suit these targets."""
+    output = replace(data.output, low=float(y.min()), high=float(y.max()))
+    base = pilot(replace(data, y=y, outputs=(output,)))
+    lines = [rule.conclusion for rule in base.rules if isinstance(rule.conclusion, Line)]
+    return columns_of(base, list(terms_of(base, lines, data.X)), data.X, n_starts=1).T
+
+
 def _unskewed(y: Array, suspects: Indices) -> Array:
     """On the scale, from linear to logarithmic, on which the other targets are least skewed."""
 
     def skew(values: Array) -> float:
-        offsets = values - values.mean()
+        offsets = (values - values.mean()) / np.ptp(values)
         return float(np.mean((offsets / offsets.std()) ** 3))
 
     ordinary = np.delete(y, suspects)

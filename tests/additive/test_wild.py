@@ -37,6 +37,26 @@ def test_a_table_with_slips_gives_the_model_of_its_other_rows(slips):
     assert found.score(X, y) > 0.9
 
 
+@pytest.mark.parametrize("step", [0, 1.5])
+def test_a_slip_among_price_tiers_goes(step):
+    """Rules meet most rows exactly and miss those at the step, which looks like a long tail."""
+    for seed in range(4):
+        X, _, noise = rows(1000, seed)
+        y = np.where(X["a"] > step, 20, 10) + noise / 10
+        y[0] *= 10
+        with pytest.warns(ef.WildTargetWarning):
+            assert model(max_evaluations=1).fit(X, y).wild_rows_.tolist() == [0]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("unit", [1, 1e-200])
+def test_a_slip_in_forty_rows_goes(unit):
+    X, y = prices(40)
+    with pytest.warns(ef.WildTargetWarning):
+        found = model(max_evaluations=1).fit(X, unit * y.mask(y.index == 7, 200))
+    assert found.wild_rows_.tolist() == [7]
+
+
 def test_without_drop_wild_a_slip_hides_the_pattern_also_from_a_refit():
     X, y = prices()
     typed = y.mask(y.index == 7, 5000)
