@@ -170,9 +170,7 @@ def _lay_for_classes(curve: Curve, rows: PerRow, outcome: Outcome, block: int) -
 @inlined
 def _exp(x: Lanes) -> Lanes:
     """To five digits: the series for a 64th of x, squared six times."""
-    small, result = maximum(x, -FARTHEST_LOG) * (1 / 64), spread(_EXP_SERIES[0])
-    for term in _EXP_SERIES[1:]:
-        result = result * small + term
+    result = _polynomial(_EXP_SERIES, maximum(x, -FARTHEST_LOG) * (1 / 64))
     for _ in range(6):
         result *= result
     return result
@@ -182,8 +180,14 @@ def _exp(x: Lanes) -> Lanes:
 def _log(x: Lanes) -> Lanes:
     """From 1 to 100: the series of atanh, for the fourth root."""
     near = root(root(x))
-    ratio, result = (near - 1) / (near + 1), spread(_ATANH_SERIES[0])
-    square = ratio * ratio
-    for term in _ATANH_SERIES[1:]:
-        result = result * square + term
-    return 8 * ratio * result
+    ratio = (near - 1) / (near + 1)
+    return 8 * ratio * _polynomial(_ATANH_SERIES, ratio * ratio)
+
+
+@inlined
+def _polynomial(coefficients: tuple[np.float32, ...], x: Lanes) -> Lanes:
+    """The highest power's comes first."""
+    result = spread(coefficients[0])
+    for coefficient in coefficients[1:]:
+        result = result * x + coefficient
+    return result
