@@ -1,6 +1,6 @@
 """What each part of the annealing plan is worth: python -m benchmarks.stages [additive|memetic]
 
-Each line is the six sets' ratio, over five folds, with one part switched off.
+Each line is how much the test error rises with one part switched off.
 """
 
 from benchmarks.timing import SIX, timed  # isort: skip
@@ -8,6 +8,7 @@ from benchmarks.timing import SIX, timed  # isort: skip
 import sys
 import time
 from contextlib import ExitStack
+from itertools import islice, product
 from unittest.mock import patch
 
 import numpy as np
@@ -15,11 +16,16 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 import evofuzzy as ef
-from benchmarks.accuracy import geometric_mean, published
 from evofuzzy.additive.family import Additive
 from evofuzzy.experiment.methods import LEARNERS
 from evofuzzy.hedge import chain, committee, plan
 from evofuzzy.mamdani.memetic.family import Memetic
+
+N_SEEDS = 3
+LARGE = "keel:california", "keel:compactiv", "keel:abalone"
+GROUPS = {f"keel:{name}": "the six" for name in SIX} | dict.fromkeys(LARGE, "large")
+GROUPS |= dict.fromkeys(["example:diabetes", "keel:dee"], "noisy")
+COLUMNS = "selected", "within 15", "within 8", "CPU s"
 
 
 def without_move(name):
@@ -48,24 +54,30 @@ def errors(model, train, test):
     return found[front.selected_index], *within, seconds
 
 
-def measure(method, variant):
-    def mean_over_folds(name):
-        folds = enumerate(ef.load_dataset(name).folds())
-        return np.mean(
-            [errors(LEARNERS[method].build(seed), *fold) for seed, fold in folds], axis=0
-        )
+def measure(method, variant, seed):
+    """The errors of each set, as a mean over folds. Of a large set only the first is used."""
+
+    def of_set(name):
+        folds = islice(enumerate(ef.load_dataset(name).folds()), 1 if name in LARGE else None)
+        build = LEARNERS[method].build
+        return np.mean([errors(build(5 * seed + at), *fold) for at, fold in folds], axis=0)
 
     with ExitStack() as patches:
         for each in VARIANTS[variant]():
             patches.enter_context(each)
-        table = np.array([mean_over_folds(f"keel:{name}") for name in SIX])
-        diabetes = mean_over_folds("example:diabetes")[0]
-    table[:, :3] /= published("cubist")[[f"keel:{name}" for name in SIX]].to_numpy()[:, None]
-    return *geometric_mean(pd.DataFrame(table)), diabetes
+        return pd.DataFrame(map(of_set, GROUPS), list(GROUPS), COLUMNS)
 
 
 if __name__ == "__main__":
     method = sys.argv[1] if sys.argv[1:] else "additive"
-    rows = Parallel(-1)(delayed(measure)(method, variant) for variant in VARIANTS)
-    columns = "chosen", "within 15", "within 8", "CPU s", "example:diabetes"
-    print(pd.DataFrame(rows, list(VARIANTS), columns).round(3).to_string())
+    runs = list(product(VARIANTS, range(N_SEEDS)))
+    found = Parallel(-1)(delayed(measure)(method, *run) for run in runs)
+    logs = np.log(pd.concat(found, keys=runs, names=["variant", "seed", "set"]))
+    changes = 100 * (logs - logs.loc["everything"]).drop("everything", level="variant")
+    groups = changes.rename(GROUPS, level="set").groupby(["set", "variant"])
+    print(
+        "100 × the change in log(error)",
+        groups.agg(lambda each: each.mean(skipna=False)).round(1),
+        sep="\n",
+    )
+    print("Its standard error", groups.sem().round(1), sep="\n")
